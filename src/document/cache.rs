@@ -1,0 +1,61 @@
+//! The text of recently read documents, so that paging through one parses it once.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::Format;
+
+const MOST_ENTRIES: usize = 1024;
+
+/// A hash of the content, which cannot go stale as a path or a time can.
+pub fn key(format: Format, bytes: &[u8]) -> u128 {
+    xxhash_rust::xxh3::xxh3_128_with_seed(bytes, format as u64)
+}
+
+pub struct Cache {
+    /// The most recently used comes last.
+    entries: VecDeque<(u128, Arc<str>)>,
+    most_bytes: usize,
+}
+
+impl Cache {
+    pub const fn new(most_bytes: usize) -> Self {
+        Self { entries: VecDeque::new(), most_bytes }
+    }
+
+    pub fn get(&mut self, key: u128) -> Option<Arc<str>> {
+        let place = self.entries.iter().rposition(|(known, _)| *known == key)?;
+        let (_, text) = self.entries.remove(place)?;
+        self.entries.push_back((key, text.clone()));
+        Some(text)
+    }
+
+    /// The newest text stays whatever its size, because the longest documents are those that get paged.
+    pub fn put(&mut self, key: u128, text: Arc<str>) {
+        self.entries.retain(|(known, _)| *known != key);
+        let mut bytes = text.len() + self.entries.iter().map(|(_, text)| text.len()).sum::<usize>();
+        while (bytes > self.most_bytes || self.entries.len() >= MOST_ENTRIES)
+            && let Some((_, oldest)) = self.entries.pop_front()
+        {
+            bytes -= oldest.len();
+        }
+        self.entries.push_back((key, text));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn drops_the_least_recently_used_and_keeps_the_newest() {
+        let mut cache = Cache::new(8);
+        cache.put(1, "aaaa".into());
+        cache.put(2, "bbbb".into());
+        assert_eq!(cache.get(1).as_deref(), Some("aaaa"));
+        cache.put(3, "cccc".into());
+        assert_eq!([1, 2, 3].map(|key| cache.get(key).is_some()), [true, false, true]);
+        cache.put(4, "longer than the cache".into());
+        assert_eq!([1, 3, 4].map(|key| cache.get(key).is_some()), [false, false, true]);
+    }
+}

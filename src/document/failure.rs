@@ -1,0 +1,70 @@
+//! Why a worker gave no result: as its exit status, and as the error that the caller sees.
+
+use super::caps;
+use super::worker::Task;
+use crate::error::{Code, Error};
+use crate::limits::DOCUMENT_BYTES;
+use crate::shown::size;
+
+/// The numbers are exit statuses, clear of those that a panic or a usage error gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    Damaged = 10,
+    Encrypted,
+    Scan,
+    Blank,
+    UnmappedFonts,
+    OldOffice,
+    Unsupported,
+    Unpacked,
+    Reply,
+    Memory,
+    Time,
+}
+
+pub type Parsed<T> = Result<T, Failure>;
+
+/// To a reader, whatever a library objects to comes to the same thing.
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(_: E) -> Self {
+        Self::Damaged
+    }
+}
+
+impl Failure {
+    pub fn from_status(status: i32) -> Option<Self> {
+        use Failure::*;
+        [Damaged, Encrypted, Scan, Blank, UnmappedFonts, OldOffice, Unsupported, Unpacked, Reply, Memory, Time]
+            .into_iter()
+            .find(|failure| *failure as i32 == status)
+    }
+
+    pub fn error(self, task: Task) -> Error {
+        let unreadable =
+            |predicate: &str, hint| Error::new(Code::Document, format!("The {task} {predicate}")).hint(hint);
+        let past = |code, predicate: &str, limit: String| {
+            Error::new(code, format!("The {task} {predicate} the limit of {limit}"))
+                .hint("It is very large or damaged. Save a smaller copy, or a part of it, and read that.")
+        };
+        let recognize = "Run it through text recognition (OCR), or export its pages as images and view those.";
+        let replace = "Get a fresh copy, or save it again from its own program.";
+        match self {
+            Self::Damaged => unreadable("is damaged", replace),
+            Self::Encrypted => unreadable("is encrypted", "Open it with its password and save a copy without one."),
+            Self::Scan => unreadable("has no text: it is a scan, or holds only pictures", recognize),
+            Self::Blank => unreadable("has no text: its pages are blank or damaged", replace),
+            Self::UnmappedFonts => unreadable("has no text that can be read: its fonts name no characters", recognize),
+            Self::OldOffice => unreadable(
+                "is damaged, or is an Office 97-2003 file under a newer name",
+                "Open it in an office program and save it in the current format.",
+            ),
+            Self::Unsupported => {
+                unreadable("is damaged, or of a kind that cannot be decoded", "Save it as PNG or JPEG.")
+            }
+            Self::Unpacked => past(Code::Limit, "unpacks to more than", size(DOCUMENT_BYTES)),
+            Self::Reply => past(Code::Limit, "holds more text than", size(caps::REPLY_BYTES)),
+            Self::Memory => past(Code::Limit, "needs more memory than", size(caps::MEMORY_BYTES)),
+            Self::Time => past(Code::Timeout, "takes longer to read than", format!("{} s", caps::TIME.as_secs())),
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Text from PDF and Office files, and images that fit a model. Bytes come in; the disk is never touched.
+//!
+//! Parsers of these formats can panic, loop or swell, so they run only in a child process: `child` is the
+//! parent's half of that, and `worker` the child's.
+
+mod cache;
+mod caps;
+mod child;
+mod failure;
+mod format;
+mod office;
+mod pdf;
+mod picture;
+mod worker;
+
+#[cfg(test)]
+#[path = "../../tests/fsmcp/fixtures/mod.rs"]
+mod fixtures;
+
+use std::sync::{Arc, Mutex};
+
+pub use format::Format;
+pub use picture::Picture;
+pub use worker::{WORKER_ARGUMENT, worker};
+
+use crate::error::Result;
+use crate::job::{Job, lock};
+use cache::Cache;
+use worker::Task;
+
+static RECENT: Mutex<Cache> = Mutex::new(Cache::new(32 << 20));
+
+/// A document's text in reading order. Errors carry no path.
+pub fn extract(format: Format, bytes: &[u8], job: &Job) -> Result<Arc<str>> {
+    let key = cache::key(format, bytes);
+    if let Some(text) = lock(&RECENT).get(key) {
+        return Ok(text);
+    }
+    let reply = child::run(Task::Text(format), bytes, job)?;
+    let text: Arc<str> = String::from_utf8_lossy(&reply).into();
+    lock(&RECENT).put(key, text.clone());
+    Ok(text)
+}
+
+/// An image in a form that clients accept, or `None` if the bytes are no image. Errors carry no path.
+pub fn picture(bytes: Vec<u8>, job: &Job) -> Result<Option<Picture>> {
+    if picture::format_of(&bytes).is_none() {
+        return Ok(None);
+    }
+    let reply = child::run(Task::Picture, &bytes, job)?;
+    Ok(Picture::from_reply(bytes, &reply))
+}
+
+/// Opens a page, sheet, slide or appendix with a line of its own.
+fn begin_section(text: &mut String, title: impl std::fmt::Display) {
+    end_paragraph(text);
+    text.push_str(&format!("--- {title} ---\n"));
+}
+
+/// Leaves one blank line before whatever comes next, unless that is the first thing in its section.
+fn end_paragraph(text: &mut String) {
+    if !(text.is_empty() || text.ends_with("\n\n") || text.ends_with(" ---\n")) {
+        text.push('\n');
+    }
+}

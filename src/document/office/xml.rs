@@ -1,0 +1,54 @@
+//! Finds things in Office XML by local name, since the strict and transitional formats differ only in namespace.
+
+use roxmltree::Node;
+
+pub trait Element<'a>: Copy {
+    fn name(self) -> &'a str;
+    /// The child elements. Of content given in several forms for several readers, only one form is seen.
+    fn elements(self) -> Vec<Self>;
+    fn value(self, attribute: &str) -> Option<&'a str>;
+    /// The `r:id` that leads to another part or to an address.
+    fn relation(self) -> Option<&'a str>;
+
+    fn all(self, name: &str) -> impl Iterator<Item = Self> {
+        self.elements().into_iter().filter(move |child| child.name() == name)
+    }
+
+    /// The first element down a path of names.
+    fn at(self, path: &[&str]) -> Option<Self> {
+        path.iter().try_fold(self, |parent, name| parent.all(name).next())
+    }
+
+    /// The `val` of the element down a path, which is how Word gives most settings.
+    fn setting(self, path: &[&str]) -> Option<&'a str> {
+        self.at(path)?.value("val")
+    }
+}
+
+impl<'a> Element<'a> for Node<'a, 'a> {
+    fn name(self) -> &'a str {
+        self.tag_name().name()
+    }
+
+    fn elements(self) -> Vec<Self> {
+        let mut elements = Vec::new();
+        for child in self.children().filter(Node::is_element) {
+            match child.name() {
+                "AlternateContent" => elements.extend(child.first_element_child().into_iter().flat_map(Self::elements)),
+                // Content controls may wrap paragraphs, rows, cells or runs.
+                "sdt" | "sdtContent" | "customXml" => elements.extend(child.elements()),
+                "sdtPr" | "sdtEndPr" => {}
+                _ => elements.push(child),
+            }
+        }
+        elements
+    }
+
+    fn value(self, attribute: &str) -> Option<&'a str> {
+        self.attributes().find(|given| given.name() == attribute).map(|given| given.value())
+    }
+
+    fn relation(self) -> Option<&'a str> {
+        self.attributes().find(|given| given.name() == "id" && given.namespace().is_some()).map(|given| given.value())
+    }
+}

@@ -1,0 +1,244 @@
+//! Follows the drawing instructions of a page, and keeps only where each glyph lands.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use hayro_syntax::content::UntypedIter;
+use hayro_syntax::object::{Array, Dict, Name, Object, ObjectIdentifier, Stream};
+use hayro_syntax::page::{Page, Resources};
+use kurbo::{Affine, Point, Rect, Vec2};
+
+use super::annotations::{self, decode, matrix_of};
+use super::fonts::Font;
+use super::runs::{Direction, Run, Runs};
+use crate::document::failure::{Failure, Parsed};
+use crate::limits::DOCUMENT_BYTES;
+
+const MOST_NESTED_FORMS: usize = 32;
+/// The size of type that is assumed for a field which does not draw itself.
+const FIELD_SIZE: f64 = 10.0;
+
+/// What `q` saves and `Q` restores.
+#[derive(Clone)]
+struct State<'a> {
+    transform: Affine,
+    font: Option<Rc<Font<'a>>>,
+    size: f64,
+    letter_spacing: f64,
+    word_spacing: f64,
+    stretch: f64,
+    leading: f64,
+    rise: f64,
+    /// As the text is that recognition lays over a scan.
+    invisible: bool,
+}
+
+impl State<'_> {
+    fn new(transform: Affine) -> Self {
+        Self {
+            transform,
+            font: None,
+            size: 1.0,
+            letter_spacing: 0.0,
+            word_spacing: 0.0,
+            stretch: 1.0,
+            leading: 0.0,
+            rise: 0.0,
+            invisible: false,
+        }
+    }
+
+    /// The pen's move for one unit of advance.
+    fn step(&self) -> Vec2 {
+        if self.font.as_ref().is_some_and(|font| font.vertical) {
+            Vec2::new(0.0, -1.0)
+        } else {
+            Vec2::new(self.stretch, 0.0)
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Reader<'a> {
+    /// By the bytes of their dictionaries.
+    fonts: HashMap<&'a [u8], Rc<Font<'a>>>,
+    unpacked: u64,
+    /// Whether any page so far has shown an image, or the curves of a drawing or of outlined letters.
+    pub saw_pictures: bool,
+    visible: Rect,
+    runs: Runs,
+    open_forms: Vec<ObjectIdentifier>,
+    /// Text that the file gives in place of the glyphs being drawn. The first of them takes it all.
+    actual_text: Option<String>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn read(&mut self, page: &Page<'a>) -> Parsed<Vec<Run>> {
+        let edges = page.intersected_crop_box();
+        self.visible = Rect::new(edges.x0, edges.y0, edges.x1, edges.y1).inflate(2.0, 2.0);
+        (self.runs, self.open_forms, self.actual_text) = Default::default();
+        let has_content = page
+            .raw()
+            .get::<Array<'_>>("Contents")
+            .map_or(page.raw().contains_key("Contents"), |parts| parts.raw_iter().next().is_some());
+        match page.page_stream() {
+            Some(content) => self.follow(content, page.resources(), State::new(Affine::IDENTITY))?,
+            None if has_content => return Err(Failure::Damaged),
+            None => {}
+        }
+        for annotation in page.raw().get::<Array<'a>>("Annots").iter().flat_map(Array::filter_iter::<Dict<'a>>) {
+            self.annotate(&annotation, page.resources())?;
+        }
+        Ok(std::mem::take(&mut self.runs).finish())
+    }
+
+    fn annotate(&mut self, annotation: &Dict<'a>, resources: &Resources<'a>) -> Parsed<()> {
+        let Some(place) = annotations::place(annotation) else { return Ok(()) };
+        let glyphs_before = self.runs.glyphs();
+        if let Some((form, transform)) = annotations::appearance(annotation, place) {
+            self.follow_form(&form, resources, State::new(transform))?;
+        }
+        if self.runs.glyphs() == glyphs_before
+            && let Some(value) = annotations::field_value(annotation)
+        {
+            // On the field's first line, and no wider than its text or its box.
+            let start = Point::new(place.x0, (place.center().y - FIELD_SIZE / 3.0).max(place.y1 - 1.5 * FIELD_SIZE));
+            let width = Vec2::new(place.width().min(value.len() as f64 * FIELD_SIZE / 2.0), 0.0);
+            self.runs.add(value.trim(), Direction::of(width), start, start + width, FIELD_SIZE);
+        }
+        Ok(())
+    }
+
+    fn follow(&mut self, content: &[u8], resources: &Resources<'a>, mut state: State<'a>) -> Parsed<()> {
+        self.unpacked += content.len() as u64;
+        if self.unpacked > DOCUMENT_BYTES {
+            return Err(Failure::Unpacked);
+        }
+        let mut fonts_by_name = HashMap::new();
+        let mut saved = Vec::new();
+        // For each open span of marked content, whether it gave actual text.
+        let mut spans = Vec::new();
+        let (mut line, mut pen) = (Affine::IDENTITY, Affine::IDENTITY);
+        let mut instructions = UntypedIter::new(content);
+        while let Some(instruction) = instructions.next() {
+            let operand = |place| instruction.operands().nth(place);
+            let number = |place| match operand(place) {
+                Some(Object::Number(number)) => number.as_f64(),
+                _ => 0.0,
+            };
+            let matrix = || Affine::new(std::array::from_fn(number));
+            let operator: &[u8] = instruction.operator;
+            match (operator, operand(0)) {
+                (b"q", _) => saved.push(state.clone()),
+                (b"Q", _) => state = saved.pop().unwrap_or(state),
+                (b"cm", _) => state.transform *= matrix(),
+                (b"Tc", _) => state.letter_spacing = number(0),
+                (b"Tw", _) => state.word_spacing = number(0),
+                (b"Tz", _) => state.stretch = number(0) / 100.0,
+                (b"TL", _) => state.leading = number(0),
+                (b"TD", _) => state.leading = -number(1),
+                (b"Tr", _) => state.invisible = number(0) == 3.0,
+                (b"Ts", _) => state.rise = number(0),
+                (b"\"", _) => (state.word_spacing, state.letter_spacing) = (number(0), number(1)),
+                (b"Tf", Some(Object::Name(name))) => {
+                    let load = || self.font(&resources.get_font(name).unwrap_or_default());
+                    state.font = Some(fonts_by_name.entry(name.clone()).or_insert_with(load).clone());
+                    state.size = number(1);
+                }
+                (b"Do", Some(Object::Name(name))) => match resources.get_x_object(name) {
+                    Some(form) if is_a(form.dict(), "Form") => self.follow_form(&form, resources, state.clone())?,
+                    image => self.saw_pictures |= image.is_some(),
+                },
+                (b"BI" | b"c", _) => self.saw_pictures = true,
+                (b"BMC" | b"BDC", _) => {
+                    let given = operand(1).and_then(actual_text).filter(|_| self.actual_text.is_none());
+                    spans.push(given.is_some());
+                    self.actual_text = given.or(self.actual_text.take());
+                }
+                (b"EMC", _) if spans.pop() == Some(true) => self.actual_text = None,
+                _ => {}
+            }
+            let new_line = match operator {
+                b"BT" => Some(Affine::IDENTITY),
+                b"Tm" => Some(matrix()),
+                b"Td" | b"TD" => Some(line.pre_translate(Vec2::new(number(0), number(1)))),
+                b"T*" | b"'" | b"\"" => Some(line.pre_translate(Vec2::new(0.0, -state.leading))),
+                _ => None,
+            };
+            if let Some(start) = new_line {
+                (line, pen) = (start, start);
+            }
+            if matches!(operator, b"Tj" | b"TJ" | b"'" | b"\"") {
+                match instruction.operands().last() {
+                    Some(Object::Array(items)) => self.show(items.iter::<Object<'_>>(), &state, &mut pen),
+                    other => self.show(other.into_iter().cloned(), &state, &mut pen),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn font(&mut self, dictionary: &Dict<'a>) -> Rc<Font<'a>> {
+        self.fonts.entry(dictionary.data()).or_insert_with(|| Rc::new(Font::new(dictionary))).clone()
+    }
+
+    fn follow_form(&mut self, form: &Stream<'a>, inherited: &Resources<'a>, mut state: State<'a>) -> Parsed<()> {
+        if self.open_forms.len() >= MOST_NESTED_FORMS || self.open_forms.contains(&form.obj_id()) {
+            return Ok(());
+        }
+        let Ok(content) = form.decoded() else { return Ok(()) };
+        let own = form.dict().get("Resources").map(Resources::new);
+        state.transform *= matrix_of(form);
+        self.open_forms.push(form.obj_id());
+        self.follow(&content, own.as_ref().unwrap_or(inherited), state)?;
+        self.open_forms.pop();
+        Ok(())
+    }
+
+    /// Places strings of glyphs, with the moves that numbers between them ask for.
+    fn show<'b>(&mut self, items: impl Iterator<Item = Object<'b>>, state: &State<'a>, pen: &mut Affine) {
+        let Some(font) = &state.font else { return };
+        let on_page = state.transform * *pen;
+        let origin = on_page * Point::new(0.0, state.rise);
+        let apply = |vector: Vec2| on_page * vector.to_point() - on_page.translation().to_point();
+        let step = apply(state.step());
+        let direction = Direction::of(step * state.size);
+        let size = apply(Vec2::new(0.0, state.size * font.em)).length();
+        let letter_spacing = if font.vertical { -state.letter_spacing } else { state.letter_spacing };
+        let mut travelled = 0.0;
+        for item in items {
+            match item {
+                Object::Number(back) if font.vertical => travelled += back.as_f64() / 1000.0 * state.size,
+                Object::Number(back) => travelled -= back.as_f64() / 1000.0 * state.size,
+                Object::String(codes) => {
+                    // Over a longer string, letter spacing is a style. Over a short one it can stand for a space,
+                    // unless it only fits a recognized word to its picture.
+                    let spaced_out =
+                        state.invisible || codes.as_bytes().len() > 3 && letter_spacing.abs() < state.size.abs() / 2.0;
+                    for glyph in font.glyphs(codes.as_bytes()) {
+                        let start = origin + step * travelled;
+                        let advance = glyph.advance * state.size;
+                        let end = start + step * (advance + if spaced_out { letter_spacing } else { 0.0 });
+                        let actual = self.actual_text.as_mut().map(std::mem::take);
+                        if self.visible.contains(start) && size.is_normal() {
+                            self.runs.add(actual.as_ref().unwrap_or(&glyph.text), direction, start, end, size);
+                        }
+                        travelled += advance + letter_spacing;
+                        travelled += if glyph.takes_word_spacing { state.word_spacing } else { 0.0 };
+                    }
+                }
+                _ => {}
+            }
+        }
+        *pen = pen.pre_translate(state.step() * travelled);
+    }
+}
+
+fn is_a(dictionary: &Dict<'_>, subtype: &str) -> bool {
+    dictionary.get::<Name<'_>>("Subtype").is_some_and(|name| name.as_str() == subtype)
+}
+
+fn actual_text(properties: &Object<'_>) -> Option<String> {
+    let Object::Dict(properties) = properties else { return None };
+    properties.get("ActualText").map(decode)
+}

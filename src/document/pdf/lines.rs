@@ -1,0 +1,107 @@
+//! Writes rows of runs as lines: a tab between cells, a blank line between paragraphs, broken words mended.
+
+use super::columns::Row;
+use super::runs::{CELL_GAP, is_word_gap};
+use crate::document::end_paragraph;
+
+pub fn write(block: &[Row], text: &mut String) {
+    let step = |upper: &Row, lower: &Row| (lower[0].baseline - upper[0].baseline) / lower[0].size;
+    // Double-spaced text must not become a paragraph a line.
+    let steps = block.array_windows().map(|[upper, lower]| step(upper, lower));
+    let line_step = steps.filter(|step| *step > 1.0).fold(2.5, f64::min);
+    let mut above = None;
+    for row in block {
+        let line = line_of(row);
+        // The rows of a table are often padded.
+        let follows =
+            |above: &Row| step(above, row) < if above.len().min(row.len()) > 1 { 3.0 } else { 1.35 * line_step };
+        if above.replace(row).is_some_and(follows) {
+            text.pop();
+            if row.len() > 1 || !join_wrapped(text, &line) {
+                text.push('\n');
+            }
+        } else {
+            end_paragraph(text);
+        }
+        text.push_str(&line);
+        text.push('\n');
+    }
+}
+
+/// Says whether `next` goes on with a word that `text` broke off, and drops a hyphen that only marked the break.
+pub fn join_wrapped(text: &mut String, next: &str) -> bool {
+    let Some(before) = text.strip_suffix(['-', '\u{2010}']) else { return false };
+    if !before.ends_with(char::is_alphabetic) || !next.starts_with(char::is_lowercase) {
+        return false;
+    }
+    // In a compound or an option's name, the hyphen is more likely its own.
+    if !before.trim_end_matches(char::is_alphabetic).ends_with('-') {
+        text.pop();
+    }
+    true
+}
+
+fn line_of(row: &Row) -> String {
+    let mut line = row[0].text.clone();
+    for [before, run] in row.array_windows() {
+        let gap = (run.left - before.right) / run.size.max(before.size);
+        // Justified text stretches most after a sentence.
+        let after_sentence = before.text.ends_with(['.', '?', '!']) && gap < 2.0 * CELL_GAP;
+        if gap >= CELL_GAP && !after_sentence {
+            line.push('\t');
+        } else if gap < -0.5 || is_word_gap(&line, &run.text, gap, false) {
+            line.push(' ');
+        }
+        line.push_str(&run.text);
+    }
+    shorten_leaders(&mut line);
+    if line.contains(reads_leftwards) { in_spoken_order(&line) } else { line }
+}
+
+/// The dots that lead to a page number can be most of a table of contents.
+fn shorten_leaders(line: &mut String) {
+    for leader in [". . . . . .", ".........."] {
+        let mut from = 0;
+        while let Some(start) = line[from..].find(leader).map(|found| from + found) {
+            let length = line.len() - start - line[start..].trim_start_matches(['.', ' ']).len();
+            line.replace_range(start..start + line[start..start + length].trim_end().len(), "...");
+            from = start + "...".len();
+        }
+    }
+}
+
+/// Hebrew, Arabic and their neighbours, except for their digits.
+pub fn reads_leftwards(character: char) -> bool {
+    matches!(character, '\u{590}'..='\u{8FF}') && !character.is_numeric()
+}
+
+/// Turns a line from the order in which it is seen to the order in which it is read.
+fn in_spoken_order(line: &str) -> String {
+    let reads_rightwards = |character: char| character.is_alphanumeric() && !reads_leftwards(character);
+    let mut characters: Vec<_> = line.chars().collect();
+    let mostly_leftwards = line.matches(reads_leftwards).count() >= line.matches(reads_rightwards).count();
+    let [main, embedded]: [fn(char) -> bool; 2] =
+        if mostly_leftwards { [reads_leftwards, reads_rightwards] } else { [reads_rightwards, reads_leftwards] };
+    if mostly_leftwards {
+        characters.reverse();
+    }
+    for stretch in characters.split_mut(|character| main(*character) || *character == '\t') {
+        let is_embedded = |character: &char| embedded(*character);
+        if let (Some(first), Some(last)) = (stretch.iter().position(is_embedded), stretch.iter().rposition(is_embedded))
+        {
+            stretch[first..=last].reverse();
+        }
+    }
+    characters.into_iter().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn leftward_text_is_turned_round_and_its_numbers_are_not() {
+        assert_eq!(in_spoken_order("\u{5D3}\u{5D2} 12 \u{5D1}\u{5D0}"), "\u{5D0}\u{5D1} 12 \u{5D2}\u{5D3}");
+        assert_eq!(in_spoken_order("say \u{5D1}\u{5D0} now"), "say \u{5D0}\u{5D1} now");
+    }
+}
