@@ -1,0 +1,252 @@
+//! The state directory: its layout, its format version, and the ledger that several processes share.
+#![expect(clippy::disallowed_methods, reason = "these are fsmcp's own files")]
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, BufReader, ErrorKind, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::Effect;
+use super::record::{FORMAT, Header, Record};
+use crate::error::{Code, Error, Result};
+use crate::sandbox::platform;
+use crate::settings::Settings;
+use crate::shown::Shown;
+
+/// Counters that spare each change a look at the others. They can be worked out again from the entries.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Ledger {
+    pub last_id: u64,
+    /// No entry is older.
+    pub oldest_id: u64,
+    pub bytes: u64,
+    pub last_review: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Journal {
+    pub dir: PathBuf,
+}
+
+pub(super) fn private_file() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    options.read(true).write(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}
+
+fn make_private_dir(path: &Path, recursive: bool) -> io::Result<()> {
+    crate::fault::point(true)?;
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(recursive).create(path)
+}
+
+/// The numbers that name a directory's entries, in rising order.
+pub(super) fn numbers_in(dir: &Path) -> Vec<u64> {
+    let names = fs::read_dir(dir).into_iter().flatten().flatten();
+    let mut numbers: Vec<u64> = names.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+    numbers.sort_unstable();
+    numbers
+}
+
+impl Journal {
+    /// The journal, whether or not it has been made yet. One of a newer format is an error.
+    pub fn open(settings: &Settings) -> Result<Self> {
+        let unknown =
+            || Error::new(Code::History, "There is no home directory to keep the undo history in").hint(Self::FIX);
+        let journal = Self { dir: settings.policy.state_dir.clone().ok_or_else(unknown)? };
+        // Each record has its own format too, so a damaged number here need not stop anything.
+        match fs::read_to_string(journal.dir.join("format")).ok().and_then(|text| text.trim().parse::<u32>().ok()) {
+            Some(format) if format > FORMAT => {
+                let cause = format!("holds a history of format {format}, and this fsmcp knows only format {FORMAT}");
+                Err(Error::about(Code::History, &journal.dir, cause)
+                    .hint("Upgrade fsmcp, or set another --state-dir or --no-undo."))
+            }
+            _ => Ok(journal),
+        }
+    }
+
+    const FIX: &str = "The user can free space there, set another --state-dir, or go without undo with --no-undo.";
+
+    pub fn failure(&self, cause: impl std::fmt::Display) -> Error {
+        Error::new(Code::History, format!("The undo history in {} cannot be written: {cause}", self.dir.shown()))
+            .at(&self.dir)
+            .hint(Self::FIX)
+    }
+
+    pub fn entry(&self, id: u64) -> PathBuf {
+        self.dir.join("changes").join(id.to_string())
+    }
+
+    /// Where the history keeps what an action displaced.
+    pub fn slot(&self, id: u64, action: usize) -> PathBuf {
+        self.entry(id).join(action.to_string())
+    }
+
+    pub fn active(&self, id: u64) -> PathBuf {
+        self.dir.join("active").join(id.to_string())
+    }
+
+    pub fn ids(&self) -> Vec<u64> {
+        numbers_in(&self.dir.join("changes"))
+    }
+
+    fn make(&self) -> io::Result<File> {
+        // A directory that was made for us is ours to close; one with other things in it is not.
+        if fs::read_dir(&self.dir).is_ok_and(|mut entries| entries.next().is_none()) {
+            _ = File::open(&self.dir).and_then(|dir| platform::set_mode(&dir, 0o700));
+        }
+        ["changes", "active", "reviews"].iter().try_for_each(|name| make_private_dir(&self.dir.join(name), true))?;
+        private_file()
+            .create(true)
+            .truncate(true)
+            .open(self.dir.join("format"))?
+            .write_all(format!("{FORMAT}\n").as_bytes())?;
+        private_file().create(true).open(self.dir.join("ledger"))
+    }
+
+    /// Runs `update` while no other process can, and stores what it makes of the ledger.
+    pub fn with_ledger<T>(&self, update: impl FnOnce(&mut Ledger) -> io::Result<T>) -> io::Result<T> {
+        let mut file = private_file().open(self.dir.join("ledger")).or_else(|_| self.make())?;
+        file.lock()?;
+        let mut text = Vec::new();
+        file.read_to_end(&mut text)?;
+        let stored = serde_json::from_slice::<Ledger>(&text).ok().filter(|ledger| ledger.last_id < u64::MAX / 2);
+        let mut ledger = stored.unwrap_or_else(|| self.recount());
+        let outcome = update(&mut ledger)?;
+        if stored != Some(ledger) {
+            // Padded, so that it is rewritten in place in one piece.
+            file.rewind()?;
+            file.write_all(
+                format!("{:1$}\n", serde_json::to_string(&ledger)?, text.len().clamp(160, 4096) - 1).as_bytes(),
+            )?;
+            if text.len() > 4096 {
+                file.set_len(4096)?;
+            }
+        }
+        Ok(outcome)
+    }
+
+    /// Numbers a change and opens its record, which stays locked for as long as this process works on it.
+    pub fn begin(&self, mut header: Header) -> io::Result<Record> {
+        let file = self.with_ledger(|ledger| {
+            loop {
+                ledger.last_id += 1;
+                header.id = ledger.last_id;
+                match make_private_dir(&self.entry(header.id), false) {
+                    // The ledger is not flushed, so after a power cut it may lag behind.
+                    Err(cause) if cause.kind() == ErrorKind::AlreadyExists => continue,
+                    Err(cause) if cause.kind() == ErrorKind::NotFound => {
+                        make_private_dir(&self.entry(header.id), true)?
+                    }
+                    made => made?,
+                }
+                let create = || private_file().create(true).truncate(true).open(self.active(header.id));
+                let file = create().or_else(|_| self.make().and_then(|_| create()))?;
+                return file.lock().map(|()| file);
+            }
+        })?;
+        let id = header.id;
+        Record::begin(header, Some(file)).inspect_err(|_| self.discard(id))
+    }
+
+    /// Stores the preview under a provisional name, which `seal` changes.
+    pub fn store_preview(&self, id: u64, effects: &[Effect]) -> io::Result<()> {
+        crate::fault::point(true)?;
+        private_file()
+            .create(true)
+            .truncate(true)
+            .open(self.entry(id).join("unsealed"))?
+            .write_all(&serde_json::to_vec(effects)?)
+    }
+
+    /// Marks that the entry holds all that its change displaced. A rename needs no space, so a full disk allows it.
+    pub fn seal(&self, id: u64) -> io::Result<()> {
+        crate::fault::point(false)?;
+        if self.is_sealed(id) {
+            Ok(())
+        } else {
+            fs::rename(self.entry(id).join("unsealed"), self.entry(id).join("preview"))
+        }
+    }
+
+    pub fn is_sealed(&self, id: u64) -> bool {
+        !self.entry(id).join("unsealed").exists()
+    }
+
+    pub fn preview(&self, id: u64) -> Option<Vec<Effect>> {
+        serde_json::from_slice(&fs::read(self.entry(id).join("preview")).ok()?).ok()
+    }
+
+    /// Makes a change part of the history. `bytes` is what it keeps, less what it took out of other entries.
+    pub fn complete(&self, record: &Record, bytes: i64) -> io::Result<()> {
+        let Header { id, undoes, .. } = record.header;
+        crate::fault::point(false)?;
+        if let Some(undone) = undoes.map(|undone| self.entry(undone)).filter(|entry| entry.exists()) {
+            private_file()
+                .create(true)
+                .truncate(true)
+                .open(undone.join("undone"))?
+                .write_all(id.to_string().as_bytes())?;
+        }
+        fs::rename(self.active(id), self.entry(id).join("record"))?;
+        // Not every system can flush a directory.
+        _ = File::open(self.entry(id)).and_then(|entry| entry.sync_all());
+        let own = record.length() + fs::metadata(self.entry(id).join("preview")).map_or(0, |preview| preview.len());
+        self.with_ledger(|ledger| {
+            ledger.bytes = ledger.bytes.saturating_add(own).saturating_add_signed(bytes);
+            ledger.oldest_id = ledger.oldest_id.min(id);
+            Ok(())
+        })
+    }
+
+    /// Ends a change that leaves no history. Anything that a rollback had to keep stays until it is pruned.
+    pub fn discard(&self, id: u64) {
+        _ = fs::remove_file(self.entry(id).join("unsealed"))
+            .or_else(|_| fs::remove_file(self.entry(id).join("preview")));
+        _ = fs::remove_dir(self.entry(id));
+        _ = fs::remove_file(self.active(id));
+    }
+
+    /// The records of changes whose processes have died, now locked by this one.
+    pub fn claim_abandoned(&self) -> Vec<Record> {
+        let claim = |id: u64| {
+            let file = private_file().open(self.active(id)).ok()?;
+            // Under the ledger's lock, since a record is made and locked under it. Its owner may also just have finished.
+            self.with_ledger(|_| Ok(file.try_lock().is_ok() && self.active(id).exists()))
+                .ok()
+                .filter(|claimed| *claimed)?;
+            let Some(mut record) = Record::read(&mut BufReader::new(&file)).filter(|record| record.header.id == id)
+            else {
+                // Nothing is done before the first line is whole. One that is whole but unknown is left alone.
+                drop(file);
+                if fs::read(self.active(id)).is_ok_and(|bytes| !bytes.contains(&b'\n')) {
+                    self.discard(id);
+                }
+                return None;
+            };
+            record.file = Some(file);
+            Some(record)
+        };
+        numbers_in(&self.dir.join("active")).into_iter().rev().filter_map(claim).collect()
+    }
+
+    /// Whether any change is under way or abandoned. Each call asks, so this is all that most ever pay.
+    pub fn has_active(settings: &Settings) -> bool {
+        let active = settings.policy.state_dir.as_ref().and_then(|dir| fs::read_dir(dir.join("active")).ok());
+        active.is_some_and(|mut records| records.next().is_some())
+    }
+
+    /// A finished change's record, opened for reading. None if there is none, as for a change that failed.
+    pub fn open_record(&self, id: u64) -> Option<BufReader<File>> {
+        File::open(self.entry(id).join("record")).ok().map(BufReader::new)
+    }
+
+    pub fn undone_by(&self, id: u64) -> Option<u64> {
+        fs::read_to_string(self.entry(id).join("undone")).ok()?.parse().ok().filter(|later| *later > id)
+    }
+}

@@ -1,0 +1,100 @@
+//! Every change, whatever tool asks for it: plan, preview, approval, commit, history and undo.
+
+mod action;
+mod clone;
+mod commit;
+mod content;
+mod history;
+mod journal;
+mod overlay;
+mod plan;
+mod preview;
+mod print;
+mod record;
+mod retention;
+pub mod review;
+mod settle;
+mod transfer;
+mod undo;
+
+pub use self::content::Content;
+pub use self::history::{Change, History, reaching};
+pub use self::plan::{Plan, Traits};
+pub use self::preview::{Diffs, Effect, Verb};
+pub use self::settle::recover;
+pub use self::undo::plan_undo;
+use crate::context::Context;
+use crate::error::{Code, Result};
+use crate::sandbox::TreeLock;
+
+/// How often a plan is made again when another program keeps changing its files.
+const ATTEMPTS: usize = 5;
+
+pub type Approver<'a> = &'a dyn Fn(&[Effect]) -> Result<()>;
+
+#[derive(Clone, Copy)]
+pub struct Options<'a> {
+    /// The name under which the history shows the change.
+    pub tool: &'a str,
+    pub dry_run: bool,
+    pub diffs: Diffs,
+    /// Is shown the preview, and may refuse it.
+    pub approver: Option<Approver<'a>>,
+}
+
+#[derive(Debug, serde::Serialize)]
+pub struct Report {
+    /// The number to undo it by, if it changed anything and was recorded.
+    pub change: Option<u64>,
+    pub dry_run: bool,
+    pub steps: Vec<Effect>,
+    pub notes: Vec<String>,
+}
+
+/// Makes a plan with `planner` and carries it out, wholly or not at all.
+///
+/// Planning holds no lock. If the files turn out to have changed meanwhile, the plan is made again under the
+/// lock, so changes from several processes never lose each other.
+pub fn run(context: &Context, options: Options, planner: impl Fn(&mut Plan) -> Result<()>) -> Result<Report> {
+    let (mut lock, mut attempt, mut notes): (Option<TreeLock>, _, _) = (None, 0, Vec::new());
+    loop {
+        attempt += 1;
+        let mut plan = Plan::new(context);
+        planner(&mut plan)?;
+        plan.check_can_be_kept()?;
+        let steps = plan.preview(options.diffs, !options.dry_run)?;
+        context.job.check()?;
+        let Some(top) = plan.top().filter(|_| !options.dry_run) else {
+            return Ok(Report { change: None, dry_run: options.dry_run, steps, notes: plan.notes });
+        };
+        if let Some(approve) = options.approver {
+            plan.await_approval();
+            approve(&steps)?;
+        }
+        if !lock.as_ref().is_some_and(|lock| lock.covers(&top)) {
+            drop(lock.take());
+            let patience = context.job.unhurried().within(context.settings.request_timeout);
+            lock = Some(TreeLock::take(&top, &patience)?);
+        }
+        let committed = match settle::is_due(context) {
+            // The process that held the lock was killed, so the files may be half changed.
+            true if attempt == 1 => {
+                drop(lock.take());
+                notes = recover(context);
+                Err(plan::changed_meanwhile(&top))
+            }
+            _ => commit::commit(&mut plan, options.tool, &steps),
+        };
+        match committed {
+            Err(error) if error.code == Code::Conflict && options.approver.is_none() && attempt < ATTEMPTS => {}
+            done => {
+                return done.map(|change| Report {
+                    change,
+                    dry_run: false,
+                    steps,
+                    notes: [notes, plan.notes].concat(),
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Plans moves and copies, which must not carry anything out from under a rule or into one.
+
+use std::path::{Path, PathBuf};
+
+use super::overlay::{Becomes, join};
+use super::plan::{New, Plan, Step, sighting};
+use super::preview::{Draft, Effect, Verb};
+use crate::error::{Code, Error, Result};
+use crate::sandbox::{Kind, Need, Place, Restrictions, Skip, Skipped, State};
+use crate::shown::{self, Shown, count};
+
+impl Plan<'_> {
+    /// Moves `from`. With `overwrite`, a file or link at `to` gives way.
+    pub fn relocate(&mut self, from: &Place, to: &Place, overwrite: bool) -> Result<()> {
+        let kind = from.kind().ok_or_else(|| self.not_found(from))?;
+        let sandbox = &self.context.sandbox;
+        sandbox.check_removable(&from.path)?;
+        check_apart(from, to, "moved")?;
+        sandbox.check(&from.path, kind, Need::Change)?;
+        sandbox.check(&to.path, kind, Need::Change)?;
+        self.check_rules_stay(&from.path, &to.path)?;
+        self.observe(from);
+        let mut effect = Effect { destination: Some(to.path.clone()), ..Effect::new(Verb::Move, &from.path, kind) };
+        let step = if is_respelling(from, to) {
+            Step::Respell { from: from.path.clone(), to: to.path.clone() }
+        } else {
+            let replaces = self.give_way(to, kind, overwrite)?;
+            effect.detail = replaces.then(|| "replacing what was there".to_owned());
+            Step::Move { from: from.path.clone(), to: to.path.clone(), replaces }
+        };
+        self.rewritable.clear();
+        self.tree.relocate(&from.path, &to.path);
+        self.steps.push(step);
+        self.drafts.push(effect.into());
+        Ok(())
+    }
+
+    fn check_rules_stay(&mut self, from: &Path, to: &Path) -> Result<()> {
+        let rules = &self.context.sandbox.rules;
+        let deep = rules.reach_deep_into(from) || rules.reach_deep_into(to);
+        self.tree.walk(&mut self.resolver, from, &self.context.job, |place, below| {
+            let (kind, moved) = (place.kind().unwrap_or(Kind::File), join(to, below));
+            let (before, after) = (rules.restrictions(&place.path, kind), rules.restrictions(&moved, kind));
+            rules
+                .refuse(&place.path, kind, before.without(after))
+                .map_err(|rule| rule.during("The move would lift a rule"))?;
+            rules
+                .refuse(&moved, kind, after.without(before))
+                .map_err(|rule| rule.during("The move would come under a rule"))?;
+            Ok(deep || below.as_os_str().is_empty())
+        })
+    }
+
+    /// Makes room at `to` for a `kind`, and says whether something there is replaced.
+    fn give_way(&mut self, to: &Place, kind: Kind, overwrite: bool) -> Result<bool> {
+        let taken = |fix: String| {
+            Error::about(
+                Code::AlreadyExists,
+                &to.path,
+                format!("already exists, as a {}", to.kind().map_or("", Kind::noun)),
+            )
+            .hint(fix)
+        };
+        match to.kind() {
+            None => self.make_way(to, true).map(|()| false),
+            Some(Kind::Directory) => {
+                Err(taken(format!("To put it inside that directory, give {}/ as the destination.", to.path.shown())))
+            }
+            Some(Kind::File | Kind::Link) if kind != Kind::Directory && !overwrite => {
+                Err(taken("Choose another destination, delete it first, or set `overwrite`.".to_owned()))
+            }
+            Some(Kind::File) if kind != Kind::Directory => self.check_replaceable(to).map(|()| true),
+            Some(Kind::Link) if kind != Kind::Directory => {
+                self.context.sandbox.check(&to.path, Kind::Link, Need::Change).map(|()| true)
+            }
+            Some(_) => Err(taken("Choose another destination, or delete it first.".to_owned())),
+        }
+    }
+
+    /// Copies `from` with all beneath it. With `overwrite`, directories merge and files give way.
+    pub fn copy(&mut self, from: &Place, to: &Place, overwrite: bool) -> Result<Skipped> {
+        let kind = from.kind().ok_or_else(|| self.not_found(from))?;
+        check_apart(from, to, "copied")?;
+        if kind == Kind::Special || is_respelling(from, to) {
+            return Err(Error::about(Code::WrongKind, &from.path, "cannot be copied there")
+                .hint("Copy a file, directory or link to a new name."));
+        }
+        let rules = &self.context.sandbox.rules;
+        self.context.sandbox.check(&from.path, kind, Need::Read)?;
+        let (mut entries, mut skipped, mut bytes) = (Vec::new(), Skipped::default(), 0);
+        self.tree.walk(&mut self.resolver, &from.path, &self.context.job, |place, below| {
+            let kind = place.kind().unwrap_or(Kind::File);
+            let held = rules.restrictions(&place.path, kind);
+            if held.denies() || kind == Kind::Special {
+                skipped.add(if held.denies() { Skip::Denied } else { Skip::Special }, &place.path);
+                return Ok(false);
+            }
+            bytes += place.entry().filter(|_| kind == Kind::File).map_or(0, |entry| entry.meta.size());
+            self.seen.extend(sighting(&self.tree, place));
+            entries.push((below.to_owned(), kind, held));
+            Ok(true)
+        })?;
+        let detail = match kind {
+            Kind::Directory => format!("{}, {}", count(entries.len().saturating_sub(1), "entry"), shown::size(bytes)),
+            _ => shown::size(bytes),
+        };
+        let effect = Effect { destination: Some(to.path.clone()), ..Effect::new(Verb::Copy, &from.path, kind) };
+        self.drafts.push(effect.detail(detail).into());
+        self.rewritable.clear();
+        // The directory that this copy makes and is now filling.
+        let mut fresh: Option<PathBuf> = None;
+        for (below, kind, held) in entries {
+            self.context.job.check()?;
+            let (source, path) = (join(&from.path, &below), join(&to.path, &below));
+            let is_inside_fresh = fresh.as_ref().is_some_and(|fresh| below.starts_with(fresh));
+            let target = match () {
+                () if below.as_os_str().is_empty() => to.clone(),
+                () if is_inside_fresh => Place { path, state: State::Missing { parents: 0 } },
+                () => self.place(path)?,
+            };
+            if overwrite && kind == Kind::Directory && target.kind() == Some(Kind::Directory) {
+                continue;
+            }
+            // Inside a new directory, an entry may keep a rule that it had. It may never gain one.
+            let kept = if is_inside_fresh { held } else { Restrictions::default() };
+            rules.refuse(&target.path, kind, rules.restrictions(&target.path, kind).without(kept))?;
+            self.copy_entry(source, &target, kind, overwrite)?;
+            if kind == Kind::Directory && !is_inside_fresh {
+                fresh = Some(below);
+            }
+        }
+        Ok(skipped)
+    }
+
+    fn copy_entry(&mut self, source: PathBuf, target: &Place, kind: Kind, overwrite: bool) -> Result<()> {
+        let replaces = self.give_way(target, kind, overwrite)?;
+        if replaces {
+            let both_files = kind == Kind::File && target.kind() == Some(Kind::File);
+            let sides = self.tree.content(&target.path).zip(self.tree.content(&source)).filter(|_| both_files);
+            self.drafts.push(Draft { effect: Effect::new(Verb::Modify, &target.path, kind), sides });
+        }
+        let becomes = if kind == Kind::Directory { Becomes::EmptyDirectory } else { self.tree.at(&source) };
+        self.tree.set(&target.path, becomes);
+        self.steps.push(Step::Put { path: target.path.clone(), new: New::CopyOf(source), replaces });
+        Ok(())
+    }
+}
+
+fn check_apart(from: &Place, to: &Place, verb: &str) -> Result<()> {
+    if !to.path.starts_with(&from.path) {
+        return Ok(());
+    }
+    let place = if to.path == from.path { "onto" } else { "into" };
+    Err(Error::about(Code::InvalidArgument, &from.path, format!("cannot be {verb} {place} itself"))
+        .hint("Choose another destination."))
+}
+
+/// Whether `to` is only another spelling of `from`, as where letter case does not count. A second hard link has
+/// the same identity too, but then the directory lists both names.
+pub(super) fn is_respelling(from: &Place, to: &Place) -> bool {
+    let Some((source, target)) = from.entry().zip(to.entry()) else { return false };
+    let is_listed = || {
+        let listing = target.parent.list(crate::sandbox::platform::ITSELF.as_ref()).map(|(_, listing)| listing);
+        listing.is_ok_and(|listing| {
+            [source, target].iter().all(|entry| listing.iter().any(|(name, _)| *name == entry.name))
+        })
+    };
+    source.meta.stamp.identity == target.meta.stamp.identity
+        && from.path.parent() == to.path.parent()
+        && source.name != target.name
+        && !is_listed()
+}

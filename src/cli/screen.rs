@@ -1,0 +1,274 @@
+//! Everything that a command prints goes through here, so that no file's text can steer a terminal.
+
+use std::borrow::Cow;
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::path::{Path, PathBuf};
+
+use comfy_table::{Attribute, Cell, CellAlignment, ContentArrangement, Table, presets};
+use jiff::Timestamp;
+use owo_colors::{OwoColorize, Style};
+use serde_json::json;
+
+use super::progress::Progress;
+use crate::error::{Code, Error, Result};
+use crate::job::Job;
+use crate::sandbox::{Kind, real_path};
+use crate::shown::{self, Shown, push_escaped, steers_display};
+
+/// Text with every control character made visible, but for line endings and tabs.
+pub(super) fn harmless(text: &str) -> Cow<'_, str> {
+    let is_harmful = |character: char| steers_display(character) && !matches!(character, '\n' | '\t');
+    if !text.contains(is_harmful) {
+        return text.into();
+    }
+    let mut safe = String::with_capacity(text.len());
+    for character in text.replace("\r\n", "\n").chars() {
+        if is_harmful(character) { push_escaped(&mut safe, character) } else { safe.push(character) }
+    }
+    safe.into()
+}
+
+/// Styles text for one of the two streams, where it shows colour.
+#[derive(Clone, Copy)]
+pub(super) struct Palette(bool);
+
+impl Palette {
+    fn of(stream: impl anstream::stream::RawStream) -> Self {
+        // Making the stream also turns escape codes on in a Windows console.
+        Self(
+            stream.is_terminal()
+                && anstream::AutoStream::auto(stream).current_choice() == anstream::ColorChoice::AlwaysAnsi,
+        )
+    }
+
+    /// `text` must be harmless already.
+    pub fn paint(self, text: &str, style: Style) -> Cow<'_, str> {
+        if self.0 && !text.is_empty() { text.style(style).to_string().into() } else { text.into() }
+    }
+}
+
+pub(super) fn style_of(kind: Kind) -> Style {
+    match kind {
+        Kind::Directory => Style::new().blue().bold(),
+        Kind::Link => Style::new().cyan(),
+        Kind::Special => Style::new().yellow(),
+        Kind::File => Style::new(),
+    }
+}
+
+pub(super) struct Screen {
+    out: BufWriter<Stdout>,
+    pub json: bool,
+    pub is_terminal: bool,
+    pub palette: Palette,
+    pub error_palette: Palette,
+    /// Paths below this are printed relative to it.
+    here: Option<PathBuf>,
+    progress: Option<Progress>,
+}
+
+impl Screen {
+    pub fn new(json: bool) -> Self {
+        Self {
+            out: BufWriter::with_capacity(64 << 10, io::stdout()),
+            json,
+            is_terminal: io::stdout().is_terminal(),
+            palette: Palette::of(io::stdout()),
+            error_palette: Palette::of(io::stderr()),
+            here: None,
+            progress: None,
+        }
+    }
+
+    pub fn spell_from(&mut self, here: Option<&Path>) {
+        self.here = here.map(|here| if cfg!(windows) { real_path(here) } else { here.to_owned() });
+    }
+
+    pub fn show_progress(&mut self, job: &Job) {
+        self.progress = (io::stderr().is_terminal() && !self.json).then(|| Progress::follow(job));
+    }
+
+    /// Runs `print` with no progress bar in its way.
+    pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
+        let _hidden = self.progress.as_ref().map(Progress::hide);
+        print()
+    }
+
+    pub fn relative<'p>(&self, path: &'p Path) -> &'p Path {
+        match self.here.as_ref().and_then(|here| path.strip_prefix(here).ok()) {
+            Some(below) if below.as_os_str().is_empty() => Path::new("."),
+            below => below.unwrap_or(path),
+        }
+    }
+
+    pub fn path(&self, path: &Path) -> String {
+        self.relative(path).shown().into_owned()
+    }
+
+    /// Writes bytes as they are. On a terminal they must be harmless already.
+    pub fn raw(&mut self, bytes: impl AsRef<[u8]>) {
+        let _hidden = self.progress.as_ref().filter(|_| self.is_terminal).map(Progress::hide);
+        let written = self.out.write_all(bytes.as_ref());
+        end_if_failed(written.and_then(|()| if self.is_terminal { self.out.flush() } else { Ok(()) }));
+    }
+
+    pub fn line(&mut self, text: impl AsRef<str>) {
+        self.raw([text.as_ref(), "\n"].concat());
+    }
+
+    /// A file's own text, which a pipe gets exactly.
+    pub fn content(&mut self, text: &str) {
+        if self.is_terminal { self.raw(&*harmless(text)) } else { self.raw(text) }
+    }
+
+    /// A path by itself. A pipe gets its exact bytes, unless they would break the line.
+    pub fn path_line(&mut self, path: &Path, kind: Kind, null: bool) {
+        let bytes = path.as_os_str().as_encoded_bytes();
+        if self.is_terminal || !null && bytes.iter().any(u8::is_ascii_control) {
+            return self.line(self.palette.paint(&path.shown(), style_of(kind)));
+        }
+        self.raw(bytes);
+        self.raw(if null { "\0" } else { "\n" });
+    }
+
+    pub fn print_json(&mut self, value: &impl serde::Serialize) {
+        if !self.is_terminal {
+            end_if_failed(serde_json::to_writer(&mut self.out, value).map_err(Into::into));
+            return self.raw("\n");
+        }
+        let text = serde_json::to_string_pretty(value).unwrap_or_default();
+        let escape =
+            |c: char| if steers_display(c) && c != '\n' { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+        self.line(text.chars().map(escape).collect::<String>());
+    }
+
+    /// On a terminal a table that fits its width, and in a pipe lines with tabs between the cells. A heading that
+    /// begins with `>` aligns its column to the right.
+    pub fn table(&mut self, headings: &[&str], rows: impl IntoIterator<Item = Vec<Cell>>) {
+        if !self.is_terminal {
+            return rows
+                .into_iter()
+                .for_each(|row| self.line(row.iter().map(Cell::content).collect::<Vec<_>>().join("\t")));
+        }
+        let mut table = Table::new();
+        table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic);
+        // A terminal that gives no width gives 0.
+        let width = table.width().filter(|width| *width >= 20).unwrap_or(80);
+        if self.palette.0 { table.enforce_styling() } else { table.force_no_tty() }.set_width(width);
+        if headings.iter().any(|heading| !heading.is_empty()) {
+            table.set_header(
+                headings
+                    .iter()
+                    .map(|heading| Cell::new(heading.trim_start_matches('>')).add_attribute(Attribute::Bold)),
+            );
+        }
+        table.add_rows(rows);
+        for (column, heading) in table.column_iter_mut().zip(headings) {
+            column.set_padding((0, 2));
+            column.set_cell_alignment(if heading.starts_with('>') {
+                CellAlignment::Right
+            } else {
+                CellAlignment::Left
+            });
+        }
+        self.line(table.trim_fmt());
+    }
+
+    /// How long ago on a terminal, and the exact time in a pipe.
+    pub fn time(&self, time: Timestamp) -> String {
+        match Timestamp::now().duration_since(time).as_secs() {
+            _ if !self.is_terminal => format!("{time:.0}"),
+            0..60 => "just now".to_owned(),
+            seconds @ 60..3600 => format!("{} ago", shown::count(seconds / 60, "minute")),
+            seconds @ 3600..86_400 => format!("{} ago", shown::count(seconds / 3600, "hour")),
+            _ => time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string(),
+        }
+    }
+
+    /// With units on a terminal, and in bytes in a pipe.
+    pub fn size(&self, bytes: u64) -> String {
+        if self.is_terminal { shown::size(bytes) } else { bytes.to_string() }
+    }
+
+    pub fn flush(&mut self) {
+        end_if_failed(self.out.flush());
+    }
+
+    /// Writes to stderr, after all that stdout has been given. `text` must be harmless already.
+    pub fn tell(&mut self, text: &str) {
+        self.flush();
+        _ = self.aside(|| io::stderr().write_all(text.as_bytes()));
+    }
+
+    pub fn notes(&mut self, notes: &[String]) {
+        for note in notes {
+            self.tell(&format!(
+                "{}\n",
+                self.error_palette.paint(&format!("note: {}", harmless(&as_flags(note))), Style::new().dimmed())
+            ));
+        }
+    }
+
+    pub fn error(&mut self, error: &Error) {
+        let hints: Vec<String> = error.hints.iter().map(|hint| as_flags(hint)).collect();
+        if self.json {
+            let path = error.path.as_deref().map(shown::for_json);
+            self.print_json(
+                &json!({"error": {"code": error.code, "message": error.message, "path": path, "hints": hints}}),
+            );
+            return self.flush();
+        }
+        let label = |text, style: Style| self.error_palette.paint(text, style.bold());
+        let mut text = format!("{} {}\n", label("error:", Style::new().red()), harmless(&error.message));
+        text.extend(hints.iter().map(|hint| format!("{} {}\n", label("hint:", Style::new().cyan()), harmless(hint))));
+        self.tell(&text);
+    }
+
+    /// Asks a question that takes y or n. Escape or q gives None.
+    pub fn confirm(&mut self, question: &str) -> Result<Option<bool>> {
+        self.flush();
+        // A key pressed before the question was there is no answer to it.
+        #[cfg(unix)]
+        let _ = rustix::termios::tcflush(io::stderr(), rustix::termios::QueueSelector::IFlush);
+        self.aside(|| dialoguer::Confirm::new().with_prompt(question).interact_opt()).map_err(unanswerable)
+    }
+}
+
+pub(super) fn unanswerable(cause: dialoguer::Error) -> Error {
+    _ = dialoguer::console::Term::stderr().is_term().then(|| dialoguer::console::Term::stderr().show_cursor());
+    match io::Error::from(cause).kind() {
+        io::ErrorKind::Interrupted => Error::new(Code::Cancelled, "Cancelled"),
+        _ => Error::argument("There is no terminal to ask on")
+            .hint("Run it in one, or preview with --dry-run and then run it plainly."),
+    }
+}
+
+/// A closed pipe means that the reader has all that it wants.
+fn end_if_failed(written: io::Result<()>) {
+    let Err(cause) = written else { return };
+    if cause.kind() == io::ErrorKind::BrokenPipe {
+        std::process::exit(0);
+    }
+    _ = writeln!(io::stderr(), "error: The output cannot be written: {cause}");
+    std::process::exit(2);
+}
+
+/// Respells the tools' parameters in a hint or a note as this door's flags.
+fn as_flags(text: &str) -> String {
+    shown::respell(text, |parameter| {
+        Some(match parameter {
+            "include_ignored" => "--no-ignore".to_owned(),
+            "include_hidden" => "--all".to_owned(),
+            "replaceAll" => "--all".to_owned(),
+            "max_file_size" => "--max-filesize".to_owned(),
+            "context_lines" => "-C".to_owned(),
+            "offset and limit" => "--lines".to_owned(),
+            "read_media_file" => "fsmcp read --raw".to_owned(),
+            "undo without id" => "fsmcp history".to_owned(),
+            "destination" => "the destination".to_owned(),
+            "encoding" | "head" | "tail" | "recursive" | "overwrite" | "permanent" | "regex" | "documents"
+            | "exclude" => format!("--{parameter}"),
+            _ => return None,
+        })
+    })
+}

@@ -1,0 +1,40 @@
+//! What every operation is given: the settings, the sandbox and the call's job.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::error::{Code, Error, Result};
+use crate::job::Job;
+use crate::sandbox::{Resolver, Sandbox, Walk};
+use crate::settings::Settings;
+use crate::shown;
+
+#[derive(Clone)]
+pub struct Context {
+    pub settings: Arc<Settings>,
+    pub sandbox: Arc<Sandbox>,
+    pub job: Job,
+    /// Where relative paths start, if not at the allowed directories.
+    pub base: Option<PathBuf>,
+}
+
+impl Context {
+    pub fn resolver(&self) -> Resolver<'_> {
+        Resolver::new(&self.sandbox, self.base.as_deref())
+    }
+
+    pub fn walk(&self) -> Walk<'_> {
+        Walk::new(&self.sandbox, &self.job)
+    }
+
+    /// Refuses to take a file whole that is past `--max-file-size`.
+    pub fn check_size(&self, path: &Path, size: u64) -> Result<()> {
+        let limit = self.settings.max_file_size;
+        if size <= limit {
+            return Ok(());
+        }
+        let (size, limit) = (shown::size(size), shown::size(limit));
+        Err(Error::about(Code::TooLarge, path, format!("is {size}, past the limit of {limit} for taking a file whole"))
+            .hint("The user can raise --max-file-size."))
+    }
+}

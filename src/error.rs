@@ -1,0 +1,125 @@
+//! The one error type: a stable code, the cause, the path concerned and the fix.
+
+use std::fmt;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::shown::Shown;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The kind of failure. Scripts rely on these names, which `docs/terminal.md` lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Code {
+    AccessDenied,
+    Rule,
+    NotFound,
+    AlreadyExists,
+    WrongKind,
+    NotEmpty,
+    PermissionDenied,
+    InvalidPath,
+    InvalidArgument,
+    InvalidPattern,
+    InvalidSettings,
+    Binary,
+    Encoding,
+    Document,
+    NoMatch,
+    Ambiguous,
+    TooLarge,
+    Limit,
+    Timeout,
+    Cancelled,
+    Conflict,
+    Rejected,
+    History,
+    /// A change failed and could not be wholly taken back, so "nothing was changed" would be untrue.
+    Incomplete,
+    Io,
+}
+
+#[derive(Clone, Debug)]
+pub struct Error {
+    pub code: Code,
+    /// The cause, with the path in it.
+    pub message: String,
+    pub path: Option<PathBuf>,
+    /// Ways to fix it. A parameter's name stands in backticks, so that each door can respell it.
+    pub hints: Vec<String>,
+}
+
+impl Error {
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), path: None, hints: Vec::new() }
+    }
+
+    /// An error whose message is the path followed by `predicate`, such as "is a directory".
+    pub fn about(code: Code, path: &Path, predicate: impl fmt::Display) -> Self {
+        Self::new(code, format!("{} {predicate}", path.shown())).at(path)
+    }
+
+    pub fn argument(message: impl Into<String>) -> Self {
+        Self::new(Code::InvalidArgument, message)
+    }
+
+    /// A failed system call, where `action` is a verb such as "read".
+    pub fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
+        let (code, hint) = match cause.kind() {
+            ErrorKind::NotFound => (Code::NotFound, "Check the path."),
+            ErrorKind::AlreadyExists => (Code::AlreadyExists, "Choose another name."),
+            ErrorKind::PermissionDenied => (Code::PermissionDenied, "Check its permissions and its directory's."),
+            ErrorKind::InvalidFilename => (Code::InvalidPath, "Use a shorter or plainer name."),
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+                (Code::Io, "Free some space and try again.")
+            }
+            ErrorKind::ResourceBusy => (Code::Io, "Close the program that is using it and try again."),
+            _ => (Code::Io, "Remove that cause and try again."),
+        };
+        Self::new(code, format!("Cannot {action} {}: {cause}", path.shown())).at(path).hint(hint)
+    }
+
+    pub fn at(mut self, path: &Path) -> Self {
+        self.path = Some(path.to_owned());
+        self
+    }
+
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.hints.push(hint.into());
+        self
+    }
+
+    /// Says which part of a call failed, such as "Edit 2 of 5".
+    pub fn during(mut self, part: impl fmt::Display) -> Self {
+        self.message = format!("{part}: {}", self.message);
+        self
+    }
+
+    /// Names the file on an error from code that saw only its bytes.
+    pub fn within(self, path: &Path) -> Self {
+        if self.path.is_some() { self } else { self.during(path.shown()).at(path) }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.message)?;
+        self.hints.iter().try_for_each(|hint| write!(out, "\n{hint}"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Gives an I/O failure its action and path.
+pub trait IoContext<T> {
+    fn doing(self, action: &str, path: &Path) -> Result<T>;
+}
+
+impl<T> IoContext<T> for io::Result<T> {
+    fn doing(self, action: &str, path: &Path) -> Result<T> {
+        self.map_err(|cause| Error::io(action, path, &cause))
+    }
+}

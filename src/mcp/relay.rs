@@ -1,0 +1,108 @@
+//! Runs each call on the very thread that runs the event loop, and has a new thread take the loop over if the call
+//! turns out to be slow.
+//!
+//! A small call thus pays for no hand-over between threads, which would cost more than the call itself, and yet a
+//! stalled disk holds the others up for only a tick or two. The watching thread sleeps while nothing happens.
+
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
+use std::sync::{Arc, Mutex};
+use std::thread::Thread;
+use std::time::Duration;
+
+use tokio::runtime::Runtime;
+use tokio::sync::{mpsc, oneshot};
+
+use crate::job::lock;
+
+const TICK: Duration = Duration::from_millis(1);
+const TICKS_BEFORE_SLEEP: u32 = 50;
+
+type Work = Box<dyn FnOnce() + Send>;
+
+#[derive(Clone)]
+pub(super) struct Relay(mpsc::UnboundedSender<Work>);
+
+impl Relay {
+    /// Gives what `work` returns, or an error if it panics.
+    pub fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> oneshot::Receiver<T> {
+        let (sender, receiver) = oneshot::channel();
+        _ = self.0.send(Box::new(move || drop(sender.send(work()))));
+        receiver
+    }
+}
+
+struct Shared {
+    runtime: Runtime,
+    queue: Mutex<mpsc::UnboundedReceiver<Work>>,
+    /// Odd while the leading thread is inside a call. Whoever makes it even again has the lead.
+    turn: AtomicU64,
+    watcher: Thread,
+    is_done: AtomicBool,
+}
+
+impl Shared {
+    fn lead(&self) {
+        loop {
+            let next = self.runtime.block_on(async {
+                // The last call's answer goes out before the next call begins.
+                tokio::task::yield_now().await;
+                std::future::poll_fn(|context| lock(&self.queue).poll_recv(context)).await
+            });
+            let Some(work) = next else { return };
+            let turn = self.turn.fetch_add(1, SeqCst) + 1;
+            self.watcher.unpark();
+            _ = catch_unwind(AssertUnwindSafe(work));
+            if self.turn.compare_exchange(turn, turn + 1, SeqCst, SeqCst).is_err() {
+                return;
+            }
+        }
+    }
+
+    fn start_leader(self: &Arc<Self>) -> io::Result<()> {
+        let shared = self.clone();
+        std::thread::Builder::new().stack_size(8 << 20).spawn(move || shared.lead()).map(drop)
+    }
+}
+
+/// Drives `main` to its end. The calling thread only watches, since it must outlive all the others.
+pub(super) fn drive<T: Send + 'static, F: Future<Output = T> + Send + 'static>(
+    main: impl FnOnce(Relay) -> F,
+) -> io::Result<T> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let ((sender, queue), (finished, mut outcome)) = (mpsc::unbounded_channel(), oneshot::channel());
+    let shared = Arc::new(Shared {
+        runtime,
+        queue: Mutex::new(queue),
+        turn: AtomicU64::new(0),
+        watcher: std::thread::current(),
+        is_done: AtomicBool::new(false),
+    });
+    let (main, ending) = (shared.runtime.spawn(main(Relay(sender.clone()))), shared.clone());
+    shared.runtime.spawn(async move {
+        _ = finished.send(main.await);
+        ending.is_done.store(true, SeqCst);
+        ending.watcher.unpark();
+        drop(sender);
+    });
+    shared.start_leader()?;
+    let (mut seen, mut quiet_ticks, mut lacks_leader) = (0, TICKS_BEFORE_SLEEP, false);
+    while !shared.is_done.load(SeqCst) {
+        if quiet_ticks < TICKS_BEFORE_SLEEP || lacks_leader {
+            std::thread::sleep(TICK)
+        } else {
+            std::thread::park()
+        }
+        let turn = shared.turn.load(SeqCst);
+        if lacks_leader
+            || turn == seen && turn % 2 == 1 && shared.turn.compare_exchange(turn, turn + 1, SeqCst, SeqCst).is_ok()
+        {
+            lacks_leader = shared.start_leader().is_err();
+        }
+        (seen, quiet_ticks) = (turn, if turn == seen { quiet_ticks + 1 } else { 0 });
+    }
+    // Dropping the runtime would wait for threads that may be stalled.
+    std::mem::forget(shared);
+    outcome.try_recv().map_err(io::Error::other)?.map_err(io::Error::other)
+}

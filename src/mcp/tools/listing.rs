@@ -1,0 +1,200 @@
+//! The reference's tools that list and describe.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::error::Result;
+use crate::mcp::call::Call;
+use crate::mcp::pages::Lines;
+use crate::mcp::reply::Reply;
+use crate::mcp::table::Tool;
+use crate::ops::allowed::{self, Access};
+use crate::ops::list::{self, Item, Order};
+use crate::ops::{info, skip_notes};
+use crate::sandbox::{Kind, Skipped};
+use crate::shown::{Shown, clipped, some_of};
+
+pub(super) fn tag(item: &Item) -> &'static str {
+    if item.leads_to_directory() { "[DIR]" } else { "[FILE]" }
+}
+
+/// The reference's form of a size.
+pub(super) fn size(bytes: u64) -> String {
+    match (bytes.max(1).ilog2() / 10).min(4) {
+        0 => format!("{bytes} B"),
+        unit => {
+            // Halves round up, as in JavaScript.
+            let hundredths = (u128::from(bytes) * 100 + (1 << (10 * unit - 1))) >> (10 * unit);
+            format!("{}.{:02} {}", hundredths / 100, hundredths % 100, ["B", "KB", "MB", "GB", "TB"][unit as usize])
+        }
+    }
+}
+
+/// What a listing's lines cannot show.
+#[derive(Default)]
+pub(super) struct Remarks {
+    links: Vec<String>,
+    special: Vec<String>,
+}
+
+impl Remarks {
+    pub fn see(&mut self, item: &Item) {
+        if let Some(link) = &item.link {
+            let state = if link.target_type.is_none() { " (out of reach)" } else { "" };
+            self.links.push(format!("{} -> {}{state}", item.name().shown(), clipped(&link.target.shown(), 200)));
+        }
+        self.special.extend((item.kind == Kind::Special).then(|| item.name().shown().into_owned()));
+    }
+
+    pub fn notes(self, lines: &Lines, offset: Option<usize>, skipped: &Skipped) -> Vec<String> {
+        let listed =
+            |what: &str, items: Vec<String>| (!items.is_empty()).then(|| format!("{what}: {}", some_of(items, 30)));
+        let empty = (lines.is_empty() && offset.unwrap_or(0) == 0).then(|| "there is nothing to list".to_owned());
+        [empty, listed("symbolic links", self.links), listed("pipes, sockets or devices", self.special)]
+            .into_iter()
+            .flatten()
+            .chain(skip_notes(skipped))
+            .collect()
+    }
+}
+
+/// List a directory as [DIR] and [FILE] lines.
+#[derive(Deserialize, JsonSchema)]
+pub struct ListDirectory {
+    path: PathBuf,
+    /// Entries to skip
+    offset: Option<usize>,
+}
+
+impl Tool for ListDirectory {
+    fn run(self, call: &Call) -> Result<Reply> {
+        let (mut lines, mut remarks) = (Lines::new(call, self.offset), Remarks::default());
+        let skipped =
+            list::run(call.context, &list::start(call.context, &self.path)?, &list::Request::one_level(), |item| {
+                lines.push(|line| {
+                    remarks.see(&item);
+                    line.extend([tag(&item), " ", &item.name().shown()]);
+                })
+            })?;
+        let notes = remarks.notes(&lines, self.offset, &skipped);
+        Ok(lines.finish(call, "", notes))
+    }
+}
+
+/// List a directory with its files' sizes, and totals.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ListDirectoryWithSizes {
+    path: PathBuf,
+    /// Default name; the others put the largest or newest first
+    sort_by: Option<SortBy>,
+    /// Entries to skip
+    offset: Option<usize>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum SortBy {
+    Name,
+    Size,
+    Modified,
+}
+
+impl Tool for ListDirectoryWithSizes {
+    fn run(self, call: &Call) -> Result<Reply> {
+        let request = list::Request { details: true, ..list::Request::one_level() };
+        let (mut items, skipped) = list::collect(call.context, &list::start(call.context, &self.path)?, &request)?;
+        let order = [Order::Name, Order::Size, Order::Modified][self.sort_by.unwrap_or(SortBy::Name) as usize];
+        list::sort(&mut items, order);
+        let (mut lines, mut remarks) = (Lines::new(call, self.offset), Remarks::default());
+        _ = items.iter().try_for_each(|item| {
+            lines.push(|line| {
+                remarks.see(item);
+                _ = write!(line, "{} {:30} ", tag(item), item.name().shown());
+                if !item.leads_to_directory() {
+                    _ = write!(line, "{:>10}", item.details.map_or("?".to_owned(), |details| size(details.size)));
+                }
+                if let Some(details) = item.details.filter(|_| order == Order::Modified) {
+                    _ = write!(line, "  {:.0}", details.modified);
+                }
+            })
+        });
+        let directories = items.iter().filter(|item| item.leads_to_directory()).count();
+        let combined = size(items.iter().map(Item::file_size).fold(0, u64::saturating_add));
+        let footer =
+            format!("Total: {} files, {directories} directories\nCombined size: {combined}", items.len() - directories);
+        let notes = remarks.notes(&lines, self.offset, &skipped);
+        Ok(lines.finish(call, &footer, notes))
+    }
+}
+
+/// Show a directory's tree as JSON, without what git ignores. A large tree loses its deepest levels first.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct DirectoryTree {
+    path: PathBuf,
+    /// Globs to leave out
+    exclude_patterns: Option<Vec<String>>,
+    /// Levels to show
+    depth: Option<usize>,
+    include_ignored: Option<bool>,
+}
+
+impl Tool for DirectoryTree {
+    fn run(self, call: &Call) -> Result<Reply> {
+        let request = list::Request {
+            exclude: self.exclude_patterns.unwrap_or_default(),
+            depth: super::nonzero(self.depth),
+            include_hidden: true,
+            include_ignored: self.include_ignored == Some(true),
+            ..list::Request::default()
+        };
+        super::tree::reply(call, &list::start(call.context, &self.path)?, request)
+    }
+}
+
+/// Get a file's or directory's size, times and permissions, and a link's target.
+#[derive(Deserialize, JsonSchema)]
+pub struct GetFileInfo {
+    path: PathBuf,
+}
+
+impl Tool for GetFileInfo {
+    fn run(self, call: &Call) -> Result<Reply> {
+        let info = info::describe(call.context, &self.path)?;
+        // Some file systems do not record when a file was made.
+        let [created, modified, accessed] =
+            [info.created, None, info.accessed].map(|time| time.unwrap_or(info.modified));
+        let mut body = format!(
+            "size: {}\ncreated: {created:.3}\nmodified: {modified:.3}\naccessed: {accessed:.3}\nisDirectory: {}\nisFile: {}\npermissions: {}",
+            info.size,
+            info.kind == Kind::Directory,
+            info.kind == Kind::File,
+            info.permissions.mode,
+        );
+        body.extend(info.target.map(|target| format!("\nisSymbolicLink: true\ntarget: {}", target.shown())));
+        Ok(body.into())
+    }
+}
+
+/// List the directories that may be used, and any rules on them.
+#[derive(Deserialize, JsonSchema)]
+pub struct ListAllowed {}
+
+impl Tool for ListAllowed {
+    fn run(self, call: &Call) -> Result<Reply> {
+        let allowed = allowed::directories(call.context);
+        let mut reply = Reply::from("Allowed directories:".to_owned());
+        for directory in &allowed.directories {
+            reply.body.extend(["\n", &directory.path.shown()]);
+            reply.notes.extend(
+                (directory.access != Access::ReadWrite)
+                    .then(|| format!("{} is {}", directory.path.shown(), directory.access.words())),
+            );
+        }
+        Ok(reply.noting((!allowed.rules.is_empty()).then(|| format!("rules: {}", allowed.rules.join(", ")))))
+    }
+}

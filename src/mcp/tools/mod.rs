@@ -1,0 +1,61 @@
+//! The tools: each a parameter struct, whose doc comments are what the model reads, and a renderer.
+//!
+//! Defaults stand in the descriptions, since some clients drop `default` from a schema.
+
+pub(super) mod changing;
+pub(super) mod compact;
+pub(super) mod extra;
+pub(super) mod listing;
+pub(super) mod reading;
+pub(super) mod searching;
+mod tree;
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use super::arguments::{Reader, same_name, typed};
+use super::schema;
+use crate::error::Result;
+use crate::ops::batch::Step;
+use crate::text::{Edit, Encoding, encoding_named};
+
+/// A number for which 0 is only a filler.
+fn nonzero<T: Default + PartialEq>(number: Option<T>) -> Option<T> {
+    number.filter(|number| *number != T::default())
+}
+
+fn encoding(label: Option<&str>) -> Result<Option<Encoding>> {
+    label.filter(|label| !label.eq_ignore_ascii_case("auto")).map(encoding_named).transpose()
+}
+
+/// The arguments that are present, for a next page.
+fn present<const N: usize>(arguments: [(&str, Value); N]) -> Map<String, Value> {
+    arguments.into_iter().filter(|(_, value)| !value.is_null()).map(|(name, value)| (name.to_owned(), value)).collect()
+}
+
+/// A list as a tool takes it, by itself or in an object under one of `names`.
+fn list<T: JsonSchema + DeserializeOwned>(names: &[&str], mut json: Value) -> Result<Vec<T>> {
+    if let Some(inner) = json
+        .as_object_mut()
+        .filter(|object| object.len() == 1)
+        .and_then(|object| names.iter().find_map(|name| object.shift_remove(*name)))
+    {
+        json = inner;
+    }
+    typed(Reader { strict: true, notes: Vec::new() }.value(names[0], &schema::of::<Vec<T>>(), json)?)
+}
+
+/// `edit_file`'s list of edits, or `edit`'s list of operations.
+pub fn edits_from_json(json: Value) -> Result<Vec<Edit>> {
+    let first = [&json[0], &json["edits"][0], &json["operations"][0], &json].into_iter().find_map(Value::as_object);
+    if first.is_some_and(|edit| edit.keys().any(|key| same_name(key, "type"))) {
+        return compact::edits(list(&["operations", "edits"], json)?);
+    }
+    Ok(list::<changing::TextEdit>(&["edits"], json)?.into_iter().map(Into::into).collect())
+}
+
+/// `batch`'s list of changes.
+pub fn batch_from_json(json: Value) -> Result<Vec<Step>> {
+    changing::steps(list(&["changes"], json)?)
+}

@@ -1,0 +1,233 @@
+//! The tools that find files by name and by content.
+
+use std::fmt::Write;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::nonzero;
+use crate::context::Context;
+use crate::error::Result;
+use crate::mcp::call::Call;
+use crate::mcp::pages::{Lines, page};
+use crate::mcp::reply::Reply;
+use crate::mcp::table::Tool;
+use crate::ops::search::{self, Matches, Output, Scope};
+use crate::ops::{list, skip_notes};
+use crate::settings::ToolSet;
+use crate::shown::Shown;
+use crate::text::Pattern;
+
+pub(super) const NOTHING_FOUND: &str = "No matches found";
+/// A longer line is shown as a window around its match.
+const LONG_LINE: usize = 500;
+
+/// Find files and directories by name, and give their full paths. Skips what git ignores. For content, use search.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SearchFiles {
+    path: PathBuf,
+    /// A glob (*.rs at any depth, src/**/*.{js,ts}), or part of a name in any case
+    pattern: String,
+    /// Globs to leave out
+    exclude_patterns: Option<Vec<String>>,
+    include_ignored: Option<bool>,
+    /// Results to skip
+    offset: Option<usize>,
+}
+
+impl Tool for SearchFiles {
+    fn run(self, call: &Call) -> Result<Reply> {
+        let request = list::Request {
+            pattern: Some(self.pattern),
+            exclude: self.exclude_patterns.unwrap_or_default(),
+            include_hidden: true,
+            include_ignored: self.include_ignored == Some(true),
+            ..list::Request::default()
+        };
+        let (start, mut lines) = (list::start(call.context, &self.path)?, Lines::new(call, self.offset));
+        let skipped =
+            list::run(call.context, &start, &request, |item| lines.push(|line| line.push_str(&item.path.shown())))?;
+        let footer = if lines.is_empty() { NOTHING_FOUND } else { "" };
+        Ok(lines.finish(call, footer, skip_notes(&skipped)))
+    }
+}
+
+/// Search inside files, like grep. Gives each file's path, then N:text for a match and N-text for context, with lines
+/// counted from 1. Skips binaries and what git ignores.
+#[derive(Deserialize, JsonSchema)]
+pub struct Search {
+    /// A directory or a file
+    root_path: PathBuf,
+    /// Literal text, unless regex is set
+    pattern: String,
+    regex: Option<bool>,
+    /// Only files that match this glob, such as *.{c,h}
+    file_pattern: Option<String>,
+    /// Default true
+    recursive: Option<bool>,
+    /// Default false
+    case_sensitive: Option<bool>,
+    /// Default 100
+    max_results: Option<usize>,
+    /// Skip larger files; default 10485760
+    max_file_size: Option<u64>,
+    context_lines: Option<usize>,
+    /// Default 30
+    timeout_secs: Option<u64>,
+    /// Whole words only
+    word: Option<bool>,
+    /// Globs to leave out
+    exclude: Option<Vec<String>>,
+    include_ignored: Option<bool>,
+    /// Default lines
+    output: Option<Form>,
+    /// Results to skip
+    offset: Option<usize>,
+    /// Also look inside PDF, DOCX, XLSX and PPTX
+    documents: Option<bool>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Form {
+    Lines,
+    Files,
+    Count,
+}
+
+/// The results of one page: matching lines, or files.
+struct Results {
+    output: Output,
+    context: u64,
+    files: Vec<Matches>,
+    /// Results in `files` that belong to earlier pages.
+    earlier: usize,
+    /// All results in `files`.
+    held: usize,
+    bytes: usize,
+}
+
+impl Results {
+    fn weight(&self, file: &Matches) -> usize {
+        if self.output == Output::Lines { file.count as usize } else { 1 }
+    }
+
+    fn add(&mut self, piece: Matches) {
+        // What lies wholly on earlier pages is dropped, but for the last piece, which may hold this page's context.
+        if self.held <= self.earlier {
+            let tail = self.files.pop().filter(|last| last.path == piece.path);
+            let kept = tail.as_ref().map_or(0, |tail| tail.lines.len().saturating_sub(self.context as usize));
+            self.files =
+                tail.map(|mut tail| Matches { lines: tail.lines.split_off(kept), ..tail }).into_iter().collect();
+            let held = self.files.iter().flat_map(|file| &file.lines).filter(|line| line.is_match).count();
+            (self.earlier, self.held, self.bytes) = (self.earlier - self.held + held, held, 0);
+        } else {
+            self.bytes +=
+                piece.path.as_os_str().len().min(8) + piece.lines.iter().map(|line| line.text.len() + 3).sum::<usize>();
+        }
+        self.held += self.weight(&piece);
+        match self.files.last_mut().filter(|last| last.path == piece.path) {
+            Some(last) => last.lines.extend(piece.lines),
+            None => self.files.push(piece),
+        }
+    }
+
+    fn found(&self) -> usize {
+        self.held.saturating_sub(self.earlier)
+    }
+
+    /// The first `shown` results, with up to `context` lines around each.
+    fn render(&self, shown: usize, context: u64) -> String {
+        let (mut text, mut to_skip, mut left) = (String::new(), self.earlier, shown);
+        for file in &self.files {
+            if self.output != Output::Lines {
+                if to_skip == 0 && left > 0 {
+                    left -= 1;
+                    text.push_str(&file.path.shown());
+                    _ = if self.output == Output::Count { writeln!(text, ":{}", file.count) } else { writeln!(text) };
+                }
+                to_skip = to_skip.saturating_sub(1);
+                continue;
+            }
+            let all: Vec<u64> = file.lines.iter().filter(|line| line.is_match).map(|line| line.number).collect();
+            let wanted = &all[to_skip.min(all.len())..];
+            let wanted = &wanted[..left.min(wanted.len())];
+            (to_skip, left) = (to_skip.saturating_sub(all.len()), left - wanted.len());
+            let Some((first, last)) = wanted.first().zip(wanted.last()) else { continue };
+            _ = writeln!(text, "{}{}", if text.is_empty() { "" } else { "\n" }, file.path.shown());
+            for line in file
+                .lines
+                .iter()
+                .filter(|line| (first.saturating_sub(context)..=last.saturating_add(context)).contains(&line.number))
+            {
+                // Another page's match is only context here.
+                let mark = if line.is_match && (first..=last).contains(&&line.number) { ':' } else { '-' };
+                _ = writeln!(text, "{}{mark}{}", line.number, line.text);
+            }
+        }
+        text.pop();
+        if shown == 0 { NOTHING_FOUND.to_owned() } else { text }
+    }
+}
+
+impl Tool for Search {
+    fn run(self, call: &Call) -> Result<Reply> {
+        let (offset, most) = (self.offset.unwrap_or(0), nonzero(self.max_results).unwrap_or(100));
+        let output = [Output::Lines, Output::Files, Output::Count][self.output.unwrap_or(Form::Lines) as usize];
+        let around = self.context_lines.unwrap_or(0).min(call.budget / 4).min(100_000);
+        let request = search::Request {
+            scope: Scope {
+                path: self.root_path,
+                include: self.file_pattern.into_iter().collect(),
+                exclude: self.exclude.unwrap_or_default(),
+                depth: (self.recursive == Some(false)).then_some(1),
+                include_ignored: self.include_ignored == Some(true),
+            },
+            pattern: Pattern {
+                text: self.pattern,
+                regex: self.regex == Some(true),
+                case_sensitive: self.case_sensitive == Some(true),
+                word: self.word == Some(true),
+            },
+            output,
+            context: (around, around),
+            max_file_size: Some(nonzero(self.max_file_size).unwrap_or(10 << 20)),
+            documents: self.documents == Some(true),
+            // One more than is wanted shows that there are more, and the rest are the last one's context.
+            most_in_a_file: (output == Output::Lines)
+                .then(|| offset.saturating_add(most.min(call.budget / 3)).saturating_add(1 + around) as u64),
+            longest_shown: Some(LONG_LINE.min(call.budget / 4)),
+            spans: false,
+        };
+        let job = call.context.job.within(Some(Duration::from_secs(nonzero(self.timeout_secs).unwrap_or(30))));
+        let mut results =
+            Results { output, context: around as u64, files: Vec::new(), earlier: offset, held: 0, bytes: 0 };
+        let (mut has_more, budget) = (false, call.budget);
+        let skipped = search::run(&Context { job, ..call.context.clone() }, call.index, &request, |piece| {
+            has_more = results.bytes > budget;
+            results.add(piece);
+            has_more |= results.found() > most;
+            if has_more { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        let found = results.found().min(most);
+        let mut notes: Vec<String> = skip_notes(&skipped)
+            .into_iter()
+            .map(|note| note.replace("--request-timeout", "`timeout_secs` and --request-timeout"))
+            .collect();
+        let sets = &call.context.settings.tools;
+        if found > 0 && output == Output::Lines && (sets.contains(&ToolSet::Compact) || sets.contains(&ToolSet::All)) {
+            notes.push("these lines count from 1, but the tools read and edit count from 0".to_owned());
+        }
+        notes.extend(request.pattern.advice().filter(|_| found == 0).map(str::to_owned));
+        // The match itself must show, however much context was asked for.
+        let context = crate::mcp::pages::largest(around, |context| {
+            results.render(found.min(1), context as u64).len() <= call.budget / 2
+        });
+        notes.extend((context < around).then(|| format!("context was cut to {context} lines at the ends to fit")));
+        Ok(page(call, offset, found, has_more, notes, |shown| results.render(shown, context as u64)))
+    }
+}

@@ -1,0 +1,78 @@
+//! Says which directories are allowed, and what may be done with one path.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::context::Context;
+use crate::sandbox::{Disk, Kind, Links, Need, Restrictions, Source};
+use crate::shown;
+
+#[derive(Debug, Serialize)]
+pub struct Allowed {
+    pub directories: Vec<Directory>,
+    pub rules: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Access {
+    ReadWrite,
+    ReadOnly,
+    Denied,
+    Unavailable,
+}
+
+impl Access {
+    pub fn words(self) -> &'static str {
+        ["read and write", "read-only", "denied by a rule", "unavailable"][self as usize]
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Directory {
+    #[serde(serialize_with = "shown::serialize_path")]
+    pub path: PathBuf,
+    pub source: Source,
+    pub access: Access,
+}
+
+pub fn directories(context: &Context) -> Allowed {
+    let rules = &context.sandbox.rules;
+    let directories = context.sandbox.roots().map(|root| {
+        let held = rules.restrictions(&root.path, Kind::Directory).without(Restrictions::WRITABLE);
+        let access = match () {
+            () if !root.is_available() => Access::Unavailable,
+            () if held.denies() => Access::Denied,
+            () if held.is_empty() => Access::ReadWrite,
+            () => Access::ReadOnly,
+        };
+        Directory { path: root.path.clone(), source: root.source, access }
+    });
+    Allowed { directories: directories.collect(), rules: rules.texts().map(str::to_owned).collect() }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Verdict {
+    /// Where the path ends, if it may be followed.
+    #[serde(serialize_with = "shown::serialize_path")]
+    pub path: PathBuf,
+    pub read: bool,
+    pub change: bool,
+    /// What stands in the way, if anything does.
+    pub reason: Option<String>,
+}
+
+pub fn judge(context: &Context, path: &Path) -> Verdict {
+    let attempt = |need| {
+        let place = context.resolver().resolve(path, Links::Follow, need, &Disk)?;
+        context.sandbox.check(&place.path, place.kind().unwrap_or(Kind::File), need).map(|()| place.path)
+    };
+    let (read, change) = (attempt(Need::Read), attempt(Need::Change));
+    Verdict {
+        reason: read.as_ref().err().or(change.as_ref().err()).map(|refusal| refusal.message.clone()),
+        read: read.is_ok(),
+        change: change.is_ok(),
+        path: read.unwrap_or_else(|_| path.to_owned()),
+    }
+}

@@ -1,0 +1,52 @@
+//! Lists, packs and unpacks zip, tar and tar.gz archives, with every entry going through the sandbox.
+
+mod members;
+mod pack;
+mod unpack;
+
+use std::path::{Path, PathBuf};
+
+pub use self::members::Member;
+pub use self::pack::plan as plan_pack;
+pub use self::unpack::plan as plan_unpack;
+use crate::context::Context;
+use crate::error::Result;
+use crate::sandbox::{Globs, slashed};
+
+#[derive(Debug)]
+pub struct Request {
+    pub path: PathBuf,
+    /// Without one, it is named after `path` and lies beside it.
+    pub destination: Option<PathBuf>,
+    pub exclude: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Format {
+    Zip,
+    Tar,
+    TarGz,
+}
+
+/// The format that a name's ending asks for, and the name without that ending.
+fn by_name(path: &Path) -> Option<(Format, &str)> {
+    let name = path.file_name()?.to_str()?;
+    let endings = [(".zip", Format::Zip), (".tar", Format::Tar), (".tar.gz", Format::TarGz), (".tgz", Format::TarGz)];
+    endings.into_iter().find_map(|(ending, format)| {
+        let (stem, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+        end.eq_ignore_ascii_case(ending).then_some((format, stem))
+    })
+}
+
+pub fn list(context: &Context, request: &Request) -> Result<Vec<Member>> {
+    let place = context.resolver().readable(&request.path)?;
+    let (exclude, (_, mut members)) =
+        (Globs::new(&request.exclude, &place.path)?, members::Archive::open(&place, &context.job)?);
+    members.retain(|member| !is_excluded(&exclude, &member.path));
+    Ok(members)
+}
+
+fn is_excluded(exclude: &Globs, name: &Path) -> bool {
+    let mut levels = name.strip_prefix(".").unwrap_or(name).components().as_path().ancestors();
+    !exclude.is_empty() && levels.any(|level| !level.as_os_str().is_empty() && exclude.matches(&slashed(level)))
+}

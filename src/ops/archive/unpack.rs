@@ -1,0 +1,117 @@
+//! Plans unpacking an archive, which never overwrites and never leaves its destination.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
+
+use super::members::{Allowance, Archive, Member};
+use super::{Request, by_name, is_excluded};
+use crate::change::{Content, Plan, Traits};
+use crate::error::{Code, Error, IoContext, Result};
+use crate::ops::skip_notes;
+use crate::sandbox::{Globs, Kind, Links, Need, Place, Skip, Skipped};
+use crate::shown::{Shown, clipped};
+
+fn escapes(member: &Member) -> Error {
+    Error::new(
+        Code::AccessDenied,
+        format!("its entry \"{}\" would lead out of the destination", clipped(&member.path.shown(), 200)),
+    )
+    .hint("An archive like this is refused whole.")
+}
+
+/// A name from an archive as a plain relative path, unless it could leave.
+fn plain(name: &Path) -> Option<PathBuf> {
+    name.components()
+        .filter(|part| *part != Component::CurDir)
+        .map(|part| matches!(part, Component::Normal(_)).then_some(part))
+        .collect()
+}
+
+/// Whether a link `depth` directories down stays inside. After a name, which may itself be a link, `..` could go anywhere.
+fn stays_inside(target: &Path, depth: usize) -> bool {
+    let parts = || target.components().filter(|part| *part != Component::CurDir);
+    let up = parts().take_while(|part| *part == Component::ParentDir).count();
+    up <= depth && parts().skip(up).all(|part| matches!(part, Component::Normal(_))) && !target.as_os_str().is_empty()
+}
+
+pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
+    let source = plan.existing(&request.path, Links::Follow, Need::Read)?;
+    let (archive, members) = Archive::open(&source, &plan.context.job)?;
+    let beside = || match by_name(&source.path).filter(|(_, stem)| !stem.trim_matches('.').is_empty()) {
+        Some((_, stem)) => source.path.with_file_name(stem),
+        None => source.path.with_added_extension("unpacked"),
+    };
+    let destination = plan.resolve(&request.destination.clone().unwrap_or_else(beside), Links::Follow, Need::Read)?;
+    let exclude = Globs::new(&request.exclude, &destination.path)?;
+    plan.make_dir(&destination, true)?;
+    let allowance = Allowance::new(source.entry().map_or(0, |entry| entry.meta.size()));
+    let mut unpacker = Unpacker {
+        archive: Rc::new(RefCell::new(archive)),
+        top: destination.path,
+        allowance,
+        sizes: HashMap::new(),
+        skipped: Skipped::default(),
+    };
+    for member in &members {
+        let name = plain(&member.path).ok_or_else(|| escapes(member).within(&source.path))?;
+        if !is_excluded(&exclude, &name) {
+            unpacker.add(plan, member, name).map_err(|error| error.within(&source.path))?;
+        }
+    }
+    plan.notes.extend(skip_notes(&unpacker.skipped));
+    Ok(())
+}
+
+struct Unpacker {
+    archive: Rc<RefCell<Archive>>,
+    top: PathBuf,
+    allowance: Allowance,
+    /// Of the files so far, for hard links to them.
+    sizes: HashMap<PathBuf, u64>,
+    skipped: Skipped,
+}
+
+impl Unpacker {
+    fn place(&self, plan: &mut Plan, member: &Member, name: &Path) -> Result<(Place, usize)> {
+        let place = plan.resolve(&self.top.join(name), Links::Keep, Need::Read)?;
+        let depth = place.path.strip_prefix(&self.top).map_err(|_| escapes(member))?.iter().count();
+        Ok((place, depth))
+    }
+
+    fn add(&mut self, plan: &mut Plan, member: &Member, name: PathBuf) -> Result<()> {
+        let (place, depth) = self.place(plan, member, &name)?;
+        match (member.kind, &member.target) {
+            (Kind::Directory, _) => plan.make_dir(&place, true),
+            (Kind::Link, Some(target)) if stays_inside(target, depth.saturating_sub(1)) => {
+                plan.make_link(&place, target.clone())
+            }
+            (Kind::Link, _) => Err(escapes(member)),
+            (Kind::Special, _) => {
+                self.skipped.add(Skip::Special, &place.path);
+                Ok(())
+            }
+            (Kind::File, Some(earlier)) => {
+                let (earlier, size) = plain(earlier)
+                    .and_then(|earlier| self.sizes.get_key_value(&earlier))
+                    .ok_or_else(|| escapes(member))?;
+                self.allowance.spend(*size, 0)?;
+                let (original, _) = self.place(plan, member, earlier)?;
+                plan.copy(&original, &place, false).map(drop)
+            }
+            (Kind::File, None) => {
+                self.allowance.spend(member.size, 0)?;
+                self.sizes.insert(name, member.size);
+                let (archive, job, path) = (self.archive.clone(), plan.context.job.unhurried(), place.path.clone());
+                let (position, size) = (member.position, member.size);
+                let extract = move |file: &mut std::fs::File| {
+                    let extracted = archive.borrow_mut().extract(position, size, file, &job);
+                    job.check().and_then(|()| extracted.doing("unpack", &path))
+                };
+                let traits = Traits { mode: member.mode.map(|mode| mode & 0o777 | 0o400), modified: member.modified };
+                plan.create(&place, Content::Stream(Rc::new(extract)), traits, true)
+            }
+        }
+    }
+}

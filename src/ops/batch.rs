@@ -1,0 +1,49 @@
+//! Several changes as one: in order, each seeing those before it, and all or none.
+
+use std::path::PathBuf;
+
+use super::{Operation, delete, edit, transfer, write};
+use crate::change::Plan;
+use crate::error::{Error, Result};
+use crate::limits;
+
+#[derive(Debug)]
+pub enum Step {
+    Write(write::Request),
+    Edit(edit::Request),
+    Mkdir { path: PathBuf, with_parents: bool },
+    Copy { request: transfer::Request, recursive: bool },
+    Move(transfer::Request),
+    Delete(delete::Request),
+}
+
+impl Step {
+    fn plan(&self, plan: &mut Plan) -> Result<()> {
+        let enabled = |operation| plan.context.settings.check_enabled(operation);
+        match self {
+            Self::Write(request) => enabled(Operation::Write).and_then(|()| write::plan(plan, request)),
+            Self::Edit(request) => enabled(Operation::Edit).and_then(|()| edit::plan(plan, request)),
+            Self::Mkdir { path, with_parents } => {
+                enabled(Operation::Mkdir).and_then(|()| write::plan_directory(plan, path, *with_parents))
+            }
+            Self::Copy { request, recursive } => {
+                enabled(Operation::Copy).and_then(|()| transfer::plan_copy(plan, request, *recursive))
+            }
+            Self::Move(request) => enabled(Operation::Move).and_then(|()| transfer::plan_move(plan, request)),
+            Self::Delete(request) => enabled(Operation::Delete).and_then(|()| delete::plan(plan, request)),
+        }
+    }
+}
+
+pub fn plan(plan: &mut Plan, steps: &[Step]) -> Result<()> {
+    limits::check_items(steps.len(), "changes")?;
+    if steps.is_empty() {
+        return Err(Error::argument("The list of changes is empty").hint("Give at least one."));
+    }
+    for (number, step) in (1..).zip(steps) {
+        let earlier_notes = plan.notes.len();
+        step.plan(plan).map_err(|error| error.during(format_args!("Step {number} of {}", steps.len())))?;
+        plan.notes[earlier_notes..].iter_mut().for_each(|note| *note = format!("step {number}: {note}"));
+    }
+    Ok(())
+}

@@ -1,0 +1,202 @@
+//! Compares two files, or two directories.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::read::{OpenFile, Text};
+use crate::context::Context;
+use crate::error::{Code, Error, IoContext, Result};
+use crate::sandbox::{Disk, Found, Kind, Place, Resolver, Skip, Skipped, Visit};
+use crate::shown::{self, Shown};
+use crate::text::{Source, Span, diff};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    OnlyLeft,
+    OnlyRight,
+    Differs,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Difference {
+    pub status: Status,
+    #[serde(serialize_with = "shown::serialize_path")]
+    pub left: PathBuf,
+    #[serde(serialize_with = "shown::serialize_path")]
+    pub right: PathBuf,
+    /// The hunks of a unified diff.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<String>,
+    /// How they differ, where no diff shows it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+}
+
+impl Difference {
+    pub fn line(&self, spell: impl Fn(&Path) -> String) -> String {
+        let detail = self.detail.as_ref().map(|detail| format!(" ({detail})")).unwrap_or_default();
+        match self.status {
+            Status::OnlyLeft => format!("only in left: {}{detail}", spell(&self.left)),
+            Status::OnlyRight => format!("only in right: {}{detail}", spell(&self.right)),
+            Status::Differs => format!("differ: {} and {}{detail}", spell(&self.left), spell(&self.right)),
+        }
+    }
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Comparison {
+    pub differences: Vec<Difference>,
+    pub skipped: Skipped,
+}
+
+/// Diffs are worked out until they come to `room` bytes.
+pub fn run(context: &Context, left: &Path, right: &Path, room: usize) -> Result<Comparison> {
+    let mut resolver = context.resolver();
+    let (left, right) = (resolver.readable(left)?, resolver.readable(right)?);
+    let mut comparer = Comparer { context, resolver, room };
+    let mut comparison = Comparison::default();
+    context.job.begin("comparing");
+    if left.kind() != Some(Kind::Directory) {
+        comparison.differences.extend(comparer.files(&left, &right)?);
+        return Ok(comparison);
+    }
+    right.require(Kind::Directory)?;
+    let mut pairs: BTreeMap<PathBuf, [Option<(Kind, bool)>; 2]> = BTreeMap::new();
+    for (side, top) in [&left, &right].into_iter().enumerate() {
+        let visit = |(): &mut (), entry: &Visit, found: &mut Found<_>| {
+            let is_open = if entry.kind == Kind::Directory { entry.is_entered } else { !entry.restrictions().denies() };
+            if !is_open && entry.kind != Kind::Directory {
+                found.skipped.add(Skip::Denied, entry.path);
+            }
+            found.items.extend(entry.path.strip_prefix(&top.path).map(|below| (below.to_owned(), entry.kind, is_open)));
+        };
+        let skipped = context.walk().run(
+            top,
+            || (),
+            visit,
+            |(below, kind, is_open)| {
+                pairs.entry(below).or_default()[side] = Some((kind, is_open));
+                ControlFlow::Continue(())
+            },
+        )?;
+        // Half a listing would make the other side's files seem to be its alone.
+        skipped.require_complete(&context.job)?;
+        comparison.skipped.absorb(skipped);
+    }
+    // A directory whose entries have no counterparts to be compared with.
+    let mut settled: Option<PathBuf> = None;
+    for (below, sides) in pairs {
+        if settled.as_ref().is_some_and(|settled| below.starts_with(settled)) {
+            continue;
+        }
+        if !matches!(sides, [Some((Kind::Directory, true)), Some((Kind::Directory, true))]) {
+            settled = Some(below.clone());
+        }
+        match comparer.entries(left.path.join(&below), right.path.join(&below), sides) {
+            Ok(difference) => comparison.differences.extend(difference),
+            Err(stop) if stop.code == Code::Cancelled => return Err(stop),
+            Err(stop) if stop.code == Code::Timeout => {
+                comparison.skipped.timed_out = true;
+                break;
+            }
+            Err(_) => comparison.skipped.add(Skip::Unreadable, &below),
+        }
+    }
+    Ok(comparison)
+}
+
+struct Comparer<'a> {
+    context: &'a Context,
+    resolver: Resolver<'a>,
+    room: usize,
+}
+
+impl Comparer<'_> {
+    fn entries(
+        &mut self,
+        left: PathBuf,
+        right: PathBuf,
+        sides: [Option<(Kind, bool)>; 2],
+    ) -> Result<Option<Difference>> {
+        let alone = |kind: Kind| (kind != Kind::File).then(|| kind.noun().to_owned());
+        let (status, detail) = match sides {
+            [Some((kind, _)), None] => (Status::OnlyLeft, alone(kind)),
+            [None, Some((kind, _))] => (Status::OnlyRight, alone(kind)),
+            [Some((one, _)), Some((other, _))] if one != other => {
+                (Status::Differs, Some(format!("a {} and a {}", one.noun(), other.noun())))
+            }
+            [Some((kind @ (Kind::File | Kind::Link), true)), Some((_, true))] => {
+                let (left, right) =
+                    (self.resolver.place(left.clone(), &Disk)?, self.resolver.place(right.clone(), &Disk)?);
+                if kind == Kind::File {
+                    return self.files(&left, &right);
+                }
+                let (one, other) =
+                    (self.resolver.link_target(&left, &Disk)?, self.resolver.link_target(&right, &Disk)?);
+                if one == other {
+                    return Ok(None);
+                }
+                (Status::Differs, Some(format!("links to {} and to {}", one.shown(), other.shown())))
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(Difference { status, left, right, diff: None, detail }))
+    }
+
+    fn files(&mut self, left: &Place, right: &Place) -> Result<Option<Difference>> {
+        self.context.job.advance(1);
+        if self.are_equal(left, right)? {
+            return Ok(None);
+        }
+        let text = |place: &Place| {
+            let text = Text::open(self.context, &place.path, None)?;
+            text.check_whole().and_then(|()| text.page(Span::default(), usize::MAX, false)).map(|page| page.text)
+        };
+        let texts = if self.room == 0 {
+            Err(Error::new(Code::Limit, ""))
+        } else {
+            text(left).and_then(|left| Ok((left, text(right)?)))
+        };
+        let (diff, detail) = match texts
+            .map(|(left, right)| String::from_utf8_lossy(&diff::hunks(left.as_bytes(), right.as_bytes())).into_owned())
+        {
+            Ok(diff) if diff.is_empty() => (None, Some("the same text in different bytes")),
+            Ok(diff) => (Some(diff), None),
+            Err(error) => match error.code {
+                Code::Cancelled | Code::Timeout => return Err(error),
+                Code::Limit => (None, None),
+                Code::TooLarge => (None, Some("too large for a diff")),
+                _ => (None, Some("binary")),
+            },
+        };
+        self.room = self.room.saturating_sub(diff.as_ref().map_or(0, String::len));
+        Ok(Some(Difference {
+            status: Status::Differs,
+            left: left.path.clone(),
+            right: right.path.clone(),
+            diff,
+            detail: detail.map(str::to_owned),
+        }))
+    }
+
+    fn are_equal(&self, left: &Place, right: &Place) -> Result<bool> {
+        const STRIDE: u64 = 256 << 10;
+        let (one, other) = (OpenFile::new(left)?, OpenFile::new(right)?);
+        if one.size != other.size {
+            return Ok(false);
+        }
+        for at in (0..one.size).step_by(STRIDE as usize) {
+            self.context.job.check()?;
+            if one.bytes(at..at + STRIDE).doing("read", &left.path)?
+                != other.bytes(at..at + STRIDE).doing("read", &right.path)?
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

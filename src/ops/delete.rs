@@ -1,0 +1,32 @@
+//! Deletes a file, a link or a directory, into the history unless it is to be for good.
+
+use std::path::PathBuf;
+
+use crate::change::Plan;
+use crate::error::Result;
+use crate::sandbox::{Links, Need};
+use crate::shown::Shown;
+
+#[derive(Debug, Default)]
+pub struct Request {
+    pub path: PathBuf,
+    pub recursive: bool,
+    /// A missing path is no error.
+    pub force: bool,
+    pub permanent: bool,
+}
+
+pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
+    let place = plan.resolve(&request.path, Links::Keep, Need::Change)?;
+    if request.permanent {
+        plan.make_permanent();
+    }
+    match place.kind() {
+        Some(_) => plan.remove(&place, request.recursive),
+        None if request.force => {
+            plan.notes.push(format!("{} does not exist", place.path.shown()));
+            Ok(())
+        }
+        None => Err(plan.not_found(&place)),
+    }
+}

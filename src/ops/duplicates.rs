@@ -1,0 +1,122 @@
+//! Finds files of equal content, reading as little as it can: sizes first, then beginnings, then the rest.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::{ControlFlow, Range};
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use serde::Serialize;
+use xxhash_rust::xxh3::Xxh3;
+
+use super::read::OpenFile;
+use super::search::{Scope, is_candidate};
+use crate::context::Context;
+use crate::error::Result;
+use crate::sandbox::{Found, Handles, Kind, Open, Skip, Skipped, Visit};
+use crate::shown;
+use crate::text::Source;
+
+/// Where each round of comparing stops reading.
+const ROUNDS: [u64; 3] = [4 << 10, 1 << 20, u64::MAX];
+
+#[derive(Debug, Serialize)]
+pub struct Group {
+    pub size: u64,
+    /// What all the copies but one take up.
+    pub wasted: u64,
+    #[serde(serialize_with = "shown::serialize_paths")]
+    pub paths: Vec<PathBuf>,
+}
+
+struct Candidate {
+    path: PathBuf,
+    size: u64,
+    /// Of all that has been read so far. None if it could not be read.
+    hash: Option<u128>,
+}
+
+/// Groups of equal files, the most wasteful first. Hard links to one file count once, since they waste nothing.
+pub fn find(context: &Context, path: PathBuf, min_size: u64, exclude: Vec<String>) -> Result<(Vec<Group>, Skipped)> {
+    let (start, walk, everything) = Scope { path, exclude, include_ignored: true, ..Scope::default() }.open(context)?;
+    start.require(Kind::Directory)?;
+    context.job.begin("comparing");
+    let visit = |(): &mut (), entry: &Visit, found: &mut Found<_>| {
+        if is_candidate(entry, &everything, &mut found.skipped) {
+            let meta = entry.folder.meta(entry.name).map_err(|_| found.skipped.add(Skip::Unreadable, entry.path));
+            found.items.extend(
+                meta.ok().filter(|meta| meta.size() >= min_size.max(1)).map(|meta| (entry.path.to_owned(), meta)),
+            );
+        }
+    };
+    let (mut files, mut linked) = (Vec::new(), HashSet::new());
+    let mut skipped = walk.run(
+        &start,
+        || (),
+        visit,
+        |(path, meta)| {
+            if meta.links == 1 || linked.insert(meta.stamp.identity) {
+                files.push(Candidate { path, size: meta.size(), hash: Some(0) });
+            }
+            ControlFlow::Continue(())
+        },
+    )?;
+    // A pool of its own, so that a stalled disk holds up no other call. Nobody can foresee the seed, and so nobody
+    // can craft two files that hash alike.
+    let pool = rayon::ThreadPoolBuilder::new()
+        .build()
+        .map_err(|cause| crate::error::Error::new(crate::error::Code::Io, cause.to_string()))?;
+    let (seed, mut from) = (std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0), 0);
+    for to in ROUNDS {
+        keep_alike(&mut files);
+        let local = || (Handles::new(&context.sandbox), vec![0; 128 << 10]);
+        pool.install(|| {
+            files.par_iter_mut().filter(|file| file.size > from).for_each_init(local, |(handles, buffer), file| {
+                file.hash = extend_hash(context, handles, buffer, file, from..to.min(file.size), seed);
+            });
+        });
+        context.job.unhurried().check()?;
+        skipped.timed_out |= context.job.check().is_err();
+        files
+            .iter()
+            .filter(|file| file.hash.is_none() && context.job.check().is_ok())
+            .for_each(|file| skipped.add(Skip::Unreadable, &file.path));
+        from = to;
+    }
+    keep_alike(&mut files);
+    let mut groups: HashMap<_, Vec<PathBuf>> = HashMap::new();
+    files.into_iter().for_each(|file| groups.entry((file.size, file.hash)).or_default().push(file.path));
+    let group =
+        |((size, _), paths): ((u64, _), Vec<PathBuf>)| Group { size, wasted: size * (paths.len() as u64 - 1), paths };
+    let mut groups: Vec<Group> = groups.into_iter().map(group).collect();
+    groups.sort_unstable_by(|left, right| right.wasted.cmp(&left.wasted).then_with(|| left.paths.cmp(&right.paths)));
+    Ok((groups, skipped))
+}
+
+/// Drops the files that nothing else is like so far.
+fn keep_alike(files: &mut Vec<Candidate>) {
+    let mut counts: HashMap<_, usize> = HashMap::new();
+    files.iter().for_each(|file| *counts.entry((file.size, file.hash)).or_default() += 1);
+    files.retain(|file| file.hash.is_some() && counts[&(file.size, file.hash)] > 1);
+}
+
+fn extend_hash(
+    context: &Context,
+    handles: &mut Handles,
+    buffer: &mut [u8],
+    file: &Candidate,
+    part: Range<u64>,
+    seed: u64,
+) -> Option<u128> {
+    let (parent, name) = handles.locate(&file.path).ok()?;
+    let (opened, _) = parent.open(name, Open::Read).ok().filter(|(_, meta)| meta.size() == file.size)?;
+    let (source, mut hasher, mut at) = (OpenFile { file: opened, size: part.end }, Xxh3::with_seed(seed), part.start);
+    hasher.update(&file.hash?.to_le_bytes());
+    context.job.advance(1);
+    while at < part.end {
+        context.job.check().ok()?;
+        let filled = source.fill(buffer, at).ok().filter(|filled| *filled > 0)?;
+        hasher.update(&buffer[..filled]);
+        at += filled as u64;
+    }
+    Some(hasher.digest128())
+}

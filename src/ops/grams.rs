@@ -1,0 +1,241 @@
+//! A bit filter of the four-byte grams in a text, and the grams that a pattern cannot match without.
+//!
+//! ASCII letters are folded on both sides, so one filter serves searches in either case. A filter can say that a
+//! gram is surely absent, and nothing else is ever concluded from it.
+
+use regex_syntax::hir::{Class, Hir, HirKind};
+
+/// The only characters outside ASCII that fold to a letter in it: the Kelvin sign and the long s.
+const FOLDS_INTO_ASCII: [char; 2] = ['\u{212a}', '\u{17f}'];
+/// How many spellings of one stretch of a pattern are followed.
+const MOST_SPELLINGS: usize = 16;
+const MOST_WORDS: usize = 1 << 15;
+
+fn hash(gram: u32) -> usize {
+    (u64::from(gram).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize
+}
+
+/// A power of two bits. With none, every gram may be there.
+#[derive(Debug, Default)]
+pub(super) struct Filter(Box<[u64]>);
+
+impl Filter {
+    pub fn bytes(&self) -> usize {
+        self.0.len() * 8
+    }
+
+    fn may_hold(&self, hash: usize) -> bool {
+        self.0.get((hash / 64) & self.0.len().wrapping_sub(1)).is_none_or(|word| word & 1 << (hash % 64) != 0)
+    }
+}
+
+pub(super) struct FilterBuilder {
+    words: Vec<u64>,
+    gram: u32,
+    is_usable: bool,
+}
+
+impl FilterBuilder {
+    pub fn new(text_bytes: u64) -> Self {
+        let words = (text_bytes.min(1 << 30) as usize / 24).next_power_of_two().min(MOST_WORDS);
+        Self { words: vec![0; words], gram: 0, is_usable: true }
+    }
+
+    /// Takes the next piece of UTF-8.
+    pub fn feed(&mut self, piece: &[u8]) {
+        let (mask, mut gram) = (self.words.len() - 1, self.gram);
+        for byte in piece {
+            gram = gram << 8 | u32::from(byte.to_ascii_lowercase());
+            self.words[(hash(gram) / 64) & mask] |= 1 << (hash(gram) % 64);
+            if *byte >= 0xaa && (gram & 0xff_ffff == 0xe2_84aa || gram & 0xffff == 0xc5bf) {
+                self.is_usable = false;
+            }
+        }
+        self.gram = gram;
+    }
+
+    /// Halves the filter for as long as most of its bits stay clear.
+    pub fn finish(mut self) -> Filter {
+        while self.words.len() > 1 {
+            let (low, high) = self.words.split_at(self.words.len() / 2);
+            let halved: Vec<u64> = low.iter().zip(high).map(|(low, high)| low | high).collect();
+            if halved.iter().map(|word| word.count_ones() as usize).sum::<usize>() > halved.len() * 22 {
+                break;
+            }
+            self.words = halved;
+        }
+        if self.is_usable { Filter(self.words.into()) } else { Filter::default() }
+    }
+}
+
+/// What a text must hold for a pattern to match in it.
+#[derive(Clone, Debug)]
+pub(super) enum Query {
+    Gram(usize),
+    All(Vec<Query>),
+    Any(Vec<Query>),
+}
+
+/// The folded texts that part of a pattern can match, where they are few.
+type Spellings = Vec<Vec<u8>>;
+
+impl Query {
+    const ANYTHING: Self = Self::All(Vec::new());
+
+    pub fn for_pattern(pattern: &Hir) -> Self {
+        analyse(pattern).map_or_else(|query| query, |spellings| Self::for_spellings(&spellings))
+    }
+
+    fn for_spellings(spellings: &Spellings) -> Self {
+        let grams = |text: &Vec<u8>| {
+            Self::All(text.array_windows().take(64).map(|gram| Self::Gram(hash(u32::from_be_bytes(*gram)))).collect())
+        };
+        Self::Any(spellings.iter().map(grams).collect())
+    }
+
+    pub fn may_match(&self, filter: &Filter) -> bool {
+        match self {
+            Self::Gram(hash) => filter.may_hold(*hash),
+            Self::All(parts) => parts.iter().all(|part| part.may_match(filter)),
+            Self::Any(parts) => parts.iter().any(|part| part.may_match(filter)),
+        }
+    }
+
+    /// Whether it can rule any text out.
+    pub fn is_selective(&self) -> bool {
+        !self.may_match(&Filter(Box::new([0])))
+    }
+}
+
+/// All the spellings of a pattern, or else what it needs.
+fn analyse(pattern: &Hir) -> Result<Spellings, Query> {
+    match pattern.kind() {
+        HirKind::Empty | HirKind::Look(_) => Ok(vec![Vec::new()]),
+        HirKind::Literal(literal) => Ok(vec![literal.0.to_ascii_lowercase()]),
+        HirKind::Capture(group) => analyse(&group.sub),
+        HirKind::Class(class) => members(class).ok_or(Query::ANYTHING),
+        HirKind::Repetition(repeat) => match (repeat.min, repeat.max, analyse(&repeat.sub)) {
+            (0, Some(1), Ok(spellings)) if spellings.len() < MOST_SPELLINGS => {
+                Ok([spellings, vec![Vec::new()]].concat())
+            }
+            (0, ..) => Err(Query::ANYTHING),
+            (_, _, once) => Err(once.map_or_else(|query| query, |spellings| Query::for_spellings(&spellings))),
+        },
+        HirKind::Alternation(branches) => {
+            let branches: Vec<_> = branches.iter().map(analyse).collect();
+            match branches.iter().cloned().collect::<Result<Vec<_>, _>>().map(|spellings| spellings.concat()) {
+                Ok(spellings) if spellings.len() <= MOST_SPELLINGS => Ok(spellings),
+                _ => Err(Query::Any(
+                    branches
+                        .into_iter()
+                        .map(|branch| branch.map_or_else(|query| query, |spellings| Query::for_spellings(&spellings)))
+                        .collect(),
+                )),
+            }
+        }
+        HirKind::Concat(parts) => {
+            let (mut needs, mut stretch): (Vec<Query>, Spellings) = (Vec::new(), vec![Vec::new()]);
+            for part in parts.iter().map(analyse) {
+                let fits = |next: &Spellings| {
+                    stretch.len() * next.len() <= MOST_SPELLINGS && stretch.iter().all(|start| start.len() < 256)
+                };
+                stretch = match part {
+                    Ok(next) if fits(&next) => {
+                        stretch.iter().flat_map(|start| next.iter().map(|end| [&start[..], end].concat())).collect()
+                    }
+                    part => {
+                        needs.push(Query::for_spellings(&stretch));
+                        part.unwrap_or_else(|query| {
+                            needs.push(query);
+                            vec![Vec::new()]
+                        })
+                    }
+                };
+            }
+            if needs.is_empty() {
+                Ok(stretch)
+            } else {
+                Err(Query::All([needs, vec![Query::for_spellings(&stretch)]].concat()))
+            }
+        }
+    }
+}
+
+/// A small class's members, folded. A text that holds one of `FOLDS_INTO_ASCII` has no filter, so those drop out.
+fn members(class: &Class) -> Option<Spellings> {
+    let mut members: Spellings = match class {
+        Class::Unicode(class) => {
+            let characters =
+                class.iter().flat_map(|range| range.start()..=range.end()).filter(|c| !FOLDS_INTO_ASCII.contains(c));
+            characters.take(9).map(|character| character.to_ascii_lowercase().to_string().into_bytes()).collect()
+        }
+        Class::Bytes(class) => class
+            .iter()
+            .flat_map(|range| range.start()..=range.end())
+            .take(9)
+            .map(|byte| vec![byte.to_ascii_lowercase()])
+            .collect(),
+    };
+    let is_whole = (1..9).contains(&members.len());
+    members.sort_unstable();
+    members.dedup();
+    (is_whole && members.len() <= 4).then_some(members)
+}
+
+#[cfg(test)]
+mod tests {
+    use grep_matcher::Matcher;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::text::Pattern;
+
+    fn filter_of(text: &str) -> Filter {
+        let mut builder = FilterBuilder::new(4096);
+        text.as_bytes().chunks(3).for_each(|piece| builder.feed(piece));
+        builder.finish()
+    }
+
+    #[test]
+    fn a_filter_rules_out_what_is_absent() {
+        let filter = filter_of("static int Parse_Header(void)");
+        for (text, is_possible) in
+            [("parse_header", true), ("parse_footer", false), (r"parse_\w+(footer|trailer)", false), (r"\w+", true)]
+        {
+            let pattern = Pattern { text: text.to_owned(), regex: true, case_sensitive: false, word: false };
+            assert_eq!(Query::for_pattern(&pattern.syntax().unwrap()).may_match(&filter), is_possible, "{text}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 1500, rng_seed: proptest::test_runner::RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_filter_never_rules_out_a_match(
+            text in "[aAkK\u{212a}s\u{17f}éÉ ]{8,40}",
+            (start, length) in (0..8_usize, 3..12_usize),
+            forms in prop::collection::vec(0..14_usize, 12),
+            case_sensitive: bool,
+        ) {
+            // The pattern is a piece of the text with its characters disguised, so that most patterns match.
+            let disguise = |(c, form): (char, &usize)| match form {
+                0 => format!("{c}+"),
+                1 => format!("{c}x?"),
+                2 => format!("[{c}z]"),
+                3 => format!("({c}|kkkk)"),
+                4 => ".".to_owned(),
+                5 => format!("(?i:{})", c.to_uppercase()),
+                6 => format!("(ssss)*{c}"),
+                _ => c.to_string(),
+            };
+            let source = text.chars().skip(start).take(length).zip(&forms).map(disguise).collect();
+            let pattern = Pattern { text: source, regex: true, case_sensitive, word: false };
+            let plain = text.replace(FOLDS_INTO_ASCII, "k");
+            for text in [&text, &plain] {
+                if pattern.within_lines().unwrap().is_match(text.as_bytes()).unwrap() {
+                    prop_assert!(Query::for_pattern(&pattern.syntax().unwrap()).may_match(&filter_of(text)));
+                }
+            }
+        }
+    }
+}

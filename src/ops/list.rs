@@ -1,0 +1,192 @@
+//! Lists a directory or a tree, whole or by name. Listings, trees and finding by name are all this.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use crate::context::Context;
+use crate::error::Result;
+use crate::sandbox::{Globs, Kind, Place, Skipped, Visit, Walk};
+use crate::shown;
+use crate::text::Pattern;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Syntax {
+    /// A glob, or without wildcards a part of a name.
+    #[default]
+    Either,
+    Glob,
+    Regex,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub pattern: Option<String>,
+    pub syntax: Syntax,
+    /// Globs always are.
+    pub case_sensitive: bool,
+    pub exclude: Vec<String>,
+    /// None goes all the way down.
+    pub depth: Option<usize>,
+    pub include_hidden: bool,
+    pub include_ignored: bool,
+    /// Whether to look up sizes, times and modes.
+    pub details: bool,
+    /// Whether to look up where links point.
+    pub targets: bool,
+}
+
+impl Request {
+    /// All that one directory holds.
+    pub fn one_level() -> Self {
+        Self { depth: Some(1), include_hidden: true, include_ignored: true, targets: true, ..Self::default() }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Item {
+    #[serde(serialize_with = "shown::serialize_path")]
+    pub path: PathBuf,
+    #[serde(rename = "type")]
+    pub kind: Kind,
+    pub depth: usize,
+    /// For a directory, whether its entries follow.
+    #[serde(skip)]
+    pub is_entered: bool,
+    #[serde(flatten)]
+    pub details: Option<Details>,
+    #[serde(flatten)]
+    pub link: Option<Box<Link>>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Details {
+    pub size: u64,
+    pub modified: Timestamp,
+    pub mode: u32,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Link {
+    #[serde(serialize_with = "shown::serialize_path")]
+    pub target: PathBuf,
+    /// None if it leads nowhere, or nowhere that may be seen.
+    pub target_type: Option<Kind>,
+}
+
+impl Item {
+    pub fn name(&self) -> &std::ffi::OsStr {
+        self.path.file_name().unwrap_or_default()
+    }
+
+    /// Whether it is a directory, or a link to one.
+    pub fn leads_to_directory(&self) -> bool {
+        self.link.as_ref().map_or(Some(self.kind), |link| link.target_type) == Some(Kind::Directory)
+    }
+
+    pub fn file_size(&self) -> u64 {
+        self.details.filter(|_| !self.leads_to_directory()).map_or(0, |details| details.size)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Order {
+    #[default]
+    Name,
+    Size,
+    Modified,
+}
+
+/// Sorts as people read: the largest or newest first, or by name with letter case aside.
+pub fn sort(items: &mut [Item], order: Order) {
+    match order {
+        Order::Size => items.sort_by_key(|item| std::cmp::Reverse(item.details.map_or(0, |details| details.size))),
+        Order::Modified => items.sort_by_key(|item| std::cmp::Reverse(item.details.map(|details| details.modified))),
+        Order::Name => items.sort_by_cached_key(|item| {
+            // As in Unicode's collation: punctuation, then digits, then letters; and small letters before capitals.
+            let rank = |byte: &u8| {
+                b"_-,;:!?.".iter().position(|mark| mark == byte).map_or(byte.to_ascii_lowercase(), |at| b'!' + at as u8)
+            };
+            let name = item.name().as_encoded_bytes();
+            name.iter().map(rank).chain([0]).chain(name.iter().map(|byte| !byte)).collect::<Vec<u8>>()
+        }),
+    }
+}
+
+/// The directory to list.
+pub fn start(context: &Context, path: &Path) -> Result<Place> {
+    let start = context.resolver().readable(path)?;
+    start.require(Kind::Directory).map(|()| start)
+}
+
+pub fn run(
+    context: &Context,
+    start: &Place,
+    request: &Request,
+    emit: impl FnMut(Item) -> ControlFlow<()> + Send,
+) -> Result<Skipped> {
+    let wanted = match request.pattern.as_deref().filter(|pattern| !matches!(*pattern, "" | "*" | "**" | "**/*")) {
+        None => None,
+        Some(regex) if request.syntax == Syntax::Regex => {
+            Pattern { text: regex.to_owned(), regex: true, case_sensitive: true, word: false }.syntax()?;
+            Some(Globs::from_regex(regex, request.case_sensitive)?)
+        }
+        Some(part) if request.syntax == Syntax::Either && !part.contains(['*', '?', '[', '{', '/']) => {
+            Some(Globs::containing(part, request.case_sensitive)?)
+        }
+        Some(glob) => Some(Globs::new(&[glob], &start.path)?),
+    };
+    let walk = Walk {
+        max_depth: request.depth.unwrap_or(usize::MAX),
+        include_ignored: request.include_ignored,
+        include_hidden: request.include_hidden,
+        exclude: Globs::new(&request.exclude, &start.path)?,
+        ..context.walk()
+    };
+    context.job.begin("listing");
+    // A matcher of its own spares each thread a lock.
+    walk.run(
+        start,
+        || wanted.clone(),
+        |wanted, entry, found| {
+            if wanted.as_ref().is_none_or(|wanted| entry.matches(wanted)) {
+                found.items.push(describe(context, request, entry));
+            }
+        },
+        emit,
+    )
+}
+
+pub fn collect(context: &Context, start: &Place, request: &Request) -> Result<(Vec<Item>, Skipped)> {
+    let mut items = Vec::new();
+    let skipped = run(context, start, request, |item| {
+        items.push(item);
+        ControlFlow::Continue(())
+    })?;
+    Ok((items, skipped))
+}
+
+fn describe(context: &Context, request: &Request, entry: &Visit) -> Item {
+    let follows = request.targets && entry.kind == Kind::Link;
+    let mut item = Item {
+        path: entry.path.to_owned(),
+        kind: entry.kind,
+        depth: entry.depth,
+        is_entered: entry.is_entered,
+        details: None,
+        link: None,
+    };
+    // Of what is denied, a listing shows only the name.
+    if !request.details && !follows || entry.restrictions().denies() {
+        return item;
+    }
+    let end = follows.then(|| context.resolver().readable(entry.path).ok()).flatten();
+    let end = end.as_ref().and_then(Place::entry).map(|end| end.meta);
+    let target = follows.then(|| entry.folder.read_link(entry.name).ok()).flatten();
+    item.link = target.map(|target| Box::new(Link { target, target_type: end.map(|end| end.kind) }));
+    let meta = request.details.then(|| end.or_else(|| entry.folder.meta(entry.name).ok())).flatten();
+    item.details = meta.map(|meta| Details { size: meta.size(), modified: meta.modified(), mode: meta.permissions() });
+    item
+}

@@ -1,0 +1,51 @@
+//! The operations: a typed request in, and a typed outcome or a plan's steps out. Both doors call these.
+
+pub mod allowed;
+pub mod archive;
+pub mod batch;
+pub mod compare;
+pub mod delete;
+pub mod duplicates;
+pub mod edit;
+mod grams;
+pub mod index;
+pub mod info;
+pub mod list;
+pub mod media;
+pub mod read;
+pub mod replace;
+mod scan;
+pub mod search;
+mod skipped;
+pub mod transfer;
+pub mod usage;
+pub mod write;
+
+pub use self::skipped::skip_notes;
+
+/// What `--disable` takes away: one of these, whatever it is called in a tool set or in a terminal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Read,
+    ReadMany,
+    ReadMedia,
+    List,
+    Tree,
+    Find,
+    Search,
+    Info,
+    Allowed,
+    Duplicates,
+    Usage,
+    Diff,
+    Write,
+    Edit,
+    Mkdir,
+    Move,
+    Copy,
+    Delete,
+    Replace,
+    Batch,
+    Undo,
+    Archive,
+}

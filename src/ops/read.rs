@@ -1,0 +1,123 @@
+//! Opens a file to be read as text. A document is read as the text that is extracted from it.
+
+use std::fs::File;
+use std::io;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::context::Context;
+use crate::document::{self, Format};
+use crate::error::{Error, IoContext, Result};
+use crate::sandbox::{Place, platform};
+use crate::text::{Encoding, Page, Pager, Source, Span};
+
+/// How the note begins that ends a page which was cut short.
+pub const CUT_NOTE: &str = "[fsmcp: cut ";
+
+pub struct OpenFile {
+    pub file: File,
+    pub size: u64,
+}
+
+impl OpenFile {
+    pub fn new(place: &Place) -> Result<Self> {
+        place.open().map(|(file, meta)| Self { file, size: meta.size() })
+    }
+}
+
+impl Source for OpenFile {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn fill(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+        let (wanted, mut filled) = (self.size.saturating_sub(offset).min(buffer.len() as u64) as usize, 0);
+        while filled < wanted {
+            match platform::read_at(&self.file, &mut buffer[filled..wanted], offset + filled as u64)? {
+                0 => break,
+                read => filled += read,
+            }
+        }
+        Ok(filled)
+    }
+}
+
+/// A file's bytes, whole.
+pub fn whole(context: &Context, place: &Place) -> Result<Vec<u8>> {
+    let file = OpenFile::new(place)?;
+    context.check_size(&place.path, file.size)?;
+    file.bytes(0..file.size).doing("read", &place.path)
+}
+
+pub struct Text<'a> {
+    context: &'a Context,
+    pub path: PathBuf,
+    /// The file's own size, whatever was extracted from it.
+    pub size: u64,
+    pub extracted_from: Option<Format>,
+    source: Box<dyn Source>,
+    encoding: Option<Encoding>,
+}
+
+impl<'a> Text<'a> {
+    pub fn open(context: &'a Context, path: &Path, encoding: Option<Encoding>) -> Result<Self> {
+        let place = context.resolver().readable(path)?;
+        let file = OpenFile::new(&place)?;
+        let (size, head) = (file.size, file.bytes(0..crate::text::SNIFFED as u64).doing("read", &place.path)?);
+        let extracted_from = Format::of(&head, place.path.file_name().unwrap_or_default());
+        let source: Box<dyn Source> = match extracted_from {
+            Some(format) => {
+                let text = document::extract(format, &whole(context, &place)?, &context.job);
+                Box::new(Arc::<[u8]>::from(text.map_err(|error| error.within(&place.path))?))
+            }
+            // The files of `/proc` and the like claim to be empty.
+            None if size == 0 => Box::new(
+                place.entry().and_then(|entry| entry.parent.read(&entry.name, 16 << 20).ok()).unwrap_or_default(),
+            ),
+            None if size == head.len() as u64 => Box::new(head),
+            None => Box::new(file),
+        };
+        let encoding = encoding.filter(|_| extracted_from.is_none());
+        Ok(Self { context, path: place.path, size, extracted_from, source, encoding })
+    }
+
+    /// Its length as it is paged.
+    pub fn length(&self) -> u64 {
+        self.source.size()
+    }
+
+    /// Refuses to read a large file without a range.
+    pub fn check_whole(&self) -> Result<()> {
+        self.context.check_size(&self.path, self.size).map_err(|error| Error {
+            hints: vec!["Read part of it with `head`, `tail`, or `offset and limit`, or search it.".to_owned()],
+            ..error
+        })
+    }
+
+    fn with_pager<T>(&self, read: impl FnOnce(Pager) -> Result<T>) -> Result<T> {
+        Pager::new(&*self.source, self.encoding, &self.context.job)
+            .and_then(read)
+            .map_err(|error| error.within(&self.path))
+    }
+
+    pub fn page(&self, span: Span, room: usize, numbered: bool) -> Result<Page> {
+        // Without a budget, a page is still never more than a file may be.
+        let most =
+            usize::try_from(self.context.settings.max_file_size.max(1 << 20).saturating_mul(3)).unwrap_or(usize::MAX);
+        self.with_pager(|pager| pager.page(span, room.min(most), numbered))
+    }
+
+    pub fn stream(&self, span: Span, counted: bool, take: impl FnMut(Page, u64) -> ControlFlow<()>) -> Result<()> {
+        self.with_pager(|pager| pager.stream(span, counted, take))
+    }
+
+    /// What a reader should know about a page, beyond its text.
+    pub fn notes(&self, page: &Page) -> Vec<String> {
+        let extracted = self.extracted_from.map(|format| format!("this text was extracted from a {format} file"));
+        let past_end = page
+            .lines_in_file
+            .map(|lines| format!("that is past the end: the file has {}", crate::shown::count(lines, "line")));
+        [extracted, page.charset.note(), past_end].into_iter().flatten().collect()
+    }
+}

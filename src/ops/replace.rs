@@ -1,0 +1,121 @@
+//! Replaces a pattern in every file of a tree, or in none.
+//!
+//! The plan holds a recipe for each file and not its new content, so memory follows the largest files.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::read::OpenFile;
+use super::search::{Scope, is_candidate};
+use super::skip_notes;
+use super::write::check_not_a_document;
+use crate::change::{Content, Plan};
+use crate::document::Format;
+use crate::error::{Code, Result};
+use crate::sandbox::{Found, Globs, Kind, Open, Restrictions, Skip, Visit};
+use crate::shown::count;
+use crate::text::{self, Buffer, Pattern, Replacer, Source};
+
+#[derive(Debug)]
+pub struct Request {
+    pub scope: Scope,
+    pub pattern: Pattern,
+    pub replacement: String,
+}
+
+struct Hit {
+    path: PathBuf,
+    matches: usize,
+    /// Of the content that the matches were counted in.
+    hash: u64,
+}
+
+fn rewrite(replacer: &Replacer, bytes: &[u8], most: u64) -> Result<(Vec<u8>, usize)> {
+    let mut buffer = Buffer::new(bytes, None)?;
+    let matches = replacer.apply(&mut buffer, most)?;
+    Ok((buffer.into_bytes()?, matches))
+}
+
+fn examine(replacer: &Replacer, entry: &Visit, most: u64) -> Result<Option<Result<Hit>>, Skip> {
+    let (file, meta) = entry.folder.open(entry.name, Open::Read).map_err(|_| Skip::Unreadable)?;
+    let file = OpenFile { file, size: meta.size() };
+    let mut bytes = file.bytes(0..text::SNIFFED as u64).map_err(|_| Skip::Unreadable)?;
+    if Format::of(&bytes, entry.name).is_some() {
+        return Err(Skip::Document);
+    }
+    if file.size > bytes.len() as u64 {
+        text::decode(&bytes, Some(encoding_rs::UTF_8)).map_err(|_| Skip::Binary)?;
+        bytes = if file.size > most {
+            return Err(Skip::TooLarge);
+        } else {
+            file.bytes(0..file.size).map_err(|_| Skip::Unreadable)?
+        };
+    }
+    // Text before binary data, as in an installer, may hold the data's length. So a NUL anywhere rules a file out.
+    let (text, _) = text::decode(&bytes, None)
+        .ok()
+        .filter(|(text, _)| memchr::memchr(0, text.as_bytes()).is_none())
+        .ok_or(Skip::Binary)?;
+    if !replacer.is_match(&text) {
+        return Ok(None);
+    }
+    let hit = |(new, matches): (Vec<u8>, usize)| {
+        (new != bytes).then(|| Hit { path: entry.path.to_owned(), matches, hash: xxh3_64(&bytes) })
+    };
+    Ok(rewrite(replacer, &bytes, most).map(hit).map_err(|error| error.within(entry.path)).transpose())
+}
+
+pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
+    let (context, replacer) = (plan.context, Arc::new(Replacer::new(&request.pattern, &request.replacement)?));
+    let ((start, walk, include), most) = (request.scope.open(context)?, context.settings.max_file_size);
+    if start.kind() != Some(Kind::Directory) {
+        // A file named directly is never skipped: what would skip it is an error.
+        let bytes = plan.read(&start)?;
+        check_not_a_document(&start, &bytes)?;
+        Buffer::new(&bytes, None).map_err(|error| error.within(&start.path))?;
+    }
+    context.job.begin("searching");
+    let mut hits = Vec::new();
+    let visit = |(replacer, include): &mut (Replacer, Globs), entry: &Visit, found: &mut Found<Result<Hit>>| {
+        if !is_candidate(entry, include, &mut found.skipped) {
+            return;
+        }
+        // Even with ignored files included, `.git` is not meant.
+        let is_guarded = entry.depth > 0 && entry.restrictions() != entry.restrictions().without(Restrictions::GUARDS);
+        match if is_guarded { Err(Skip::Denied) } else { examine(replacer, entry, most) } {
+            Ok(hit) => found.items.extend(hit),
+            Err(why) => found.skipped.add(why, entry.path),
+        }
+    };
+    let skipped = walk.run(
+        &start,
+        || ((*replacer).clone(), include.clone()),
+        visit,
+        |hit| {
+            let flow = if hit.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+            hits.push(hit);
+            flow
+        },
+    )?;
+    skipped.require_complete(&context.job)?;
+    for hit in hits {
+        let (Hit { path, matches, hash }, replacer) = (hit?, replacer.clone());
+        let content = Content::Derived(
+            path.clone(),
+            std::rc::Rc::new(move |old| rewrite(&replacer, &old, most).map(|(new, _)| new)),
+        );
+        let file = plan.place(path.clone())?;
+        plan.overwrite(&file, content, Some(count(matches, "replacement"))).map_err(|error| match error.code {
+            Code::Rule | Code::PermissionDenied => error.hint("To change only the other files, name it in `exclude`."),
+            _ => error,
+        })?;
+        plan.count_replacements(matches);
+        plan.rely_on(path, hash);
+    }
+    let notes = skip_notes(&skipped).into_iter();
+    plan.notes.extend(notes.map(|note| note.replace("`max_file_size`", "--max-file-size")));
+    Ok(())
+}

@@ -1,0 +1,319 @@
+//! Finds the lines that match a pattern, in a file or a tree, and gives them in order as they are found.
+
+use std::ffi::OsStr;
+use std::io;
+use std::ops::{ControlFlow, Range};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use grep_matcher::Matcher;
+use grep_regex::RegexMatcher;
+use grep_searcher::{Searcher, SearcherBuilder, Sink, SinkContext, SinkMatch};
+use serde::Serialize;
+
+use super::grams::Query;
+use super::index::{Index, Lookup};
+use super::read::OpenFile;
+use super::scan::{Scanned, scan};
+use crate::context::Context;
+use crate::error::{Code, Error, Result};
+use crate::sandbox::{Found, Globs, Kind, Open, Place, Skip, Skipped, Visit, Walk};
+use crate::text::{self, Pattern, Source};
+use crate::{document, shown};
+
+/// A line must fit in memory to be searched.
+const LONGEST_LINE: usize = 512 << 20;
+/// A file named directly hands its lines over in pieces of this many.
+const PIECE: usize = 2048;
+
+/// Which files below a path are looked in.
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    pub path: PathBuf,
+    /// Globs, of which a file must match one if there are any.
+    pub include: Vec<String>,
+    pub exclude: Vec<String>,
+    pub depth: Option<usize>,
+    pub include_ignored: bool,
+}
+
+impl Scope {
+    /// Where to start, how to walk, and which files to take.
+    pub(super) fn open<'a>(&self, context: &'a Context) -> Result<(Place, Walk<'a>, Globs)> {
+        let start = context.resolver().readable(&self.path)?;
+        let include = if self.include.iter().any(|glob| matches!(glob.as_str(), "*" | "**" | "**/*")) {
+            &[][..]
+        } else {
+            &self.include
+        };
+        let (include, exclude) = (Globs::new(include, &start.path)?, Globs::new(&self.exclude, &start.path)?);
+        let walk = Walk {
+            max_depth: self.depth.unwrap_or(usize::MAX),
+            include_ignored: self.include_ignored,
+            exclude,
+            ..context.walk()
+        };
+        Ok((start, walk, include))
+    }
+}
+
+/// Whether an entry is a file to look in. One that is wanted but cannot be is counted as skipped.
+pub(super) fn is_candidate(entry: &Visit, include: &Globs, skipped: &mut Skipped) -> bool {
+    if matches!(entry.kind, Kind::Directory | Kind::Link)
+        || !(include.is_empty() || entry.depth == 0 || entry.matches(include))
+    {
+        return false;
+    }
+    let why = if entry.kind == Kind::Special {
+        Some(Skip::Special)
+    } else {
+        entry.restrictions().denies().then_some(Skip::Denied)
+    };
+    why.map(|why| skipped.add(why, entry.path)).is_none()
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Output {
+    #[default]
+    Lines,
+    Files,
+    Count,
+}
+
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub scope: Scope,
+    pub pattern: Pattern,
+    pub output: Output,
+    /// Lines to show before and after each match.
+    pub context: (usize, usize),
+    pub max_file_size: Option<u64>,
+    pub documents: bool,
+    /// No more matching lines than this are wanted from one file.
+    pub most_in_a_file: Option<u64>,
+    /// A longer line is shown as a window around its match.
+    pub longest_shown: Option<usize>,
+    /// Whether to say where in each line the matches are.
+    pub spans: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Line {
+    pub number: u64,
+    pub text: String,
+    pub is_match: bool,
+    /// In bytes of `text`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub spans: Vec<Range<usize>>,
+}
+
+/// What was found in one file. A file named directly may come in several pieces.
+#[derive(Debug, Serialize)]
+pub struct Matches {
+    #[serde(serialize_with = "shown::serialize_path")]
+    pub path: PathBuf,
+    pub count: u64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<Line>,
+}
+
+pub fn run(
+    context: &Context,
+    index: Option<&Arc<Index>>,
+    request: &Request,
+    mut emit: impl FnMut(Matches) -> ControlFlow<()> + Send,
+) -> Result<Skipped> {
+    let matcher = request.pattern.within_lines()?;
+    let (start, walk, include) = request.scope.open(context)?;
+    let worker = || Worker::new(context, request, matcher.clone());
+    context.job.begin("searching");
+    if start.kind() != Some(Kind::Directory) {
+        return worker().search_named(&start, &mut emit);
+    }
+    let query = index.map(|_| request.pattern.syntax().map(|syntax| Query::for_pattern(&syntax))).transpose()?;
+    let lookup = index.zip(query).map(|(index, query)| index.lookup(query));
+    let visit = |(worker, include): &mut (Worker, Globs), entry: &Visit, found: &mut Found<Matches>| {
+        if is_candidate(entry, include, &mut found.skipped)
+            && !entry.is_unwanted()
+            && let Err(why) = worker.search_entry(entry, lookup.as_ref(), &mut found.items)
+        {
+            found.skipped.add(why, entry.path);
+        }
+    };
+    let skipped = walk.run(&start, || (worker(), include.clone()), visit, emit)?;
+    if let Some(lookup) = lookup {
+        lookup.finish(context, &request.scope, start.path);
+    }
+    Ok(skipped)
+}
+
+struct Worker<'a> {
+    context: &'a Context,
+    request: &'a Request,
+    matcher: RegexMatcher,
+    searcher: Searcher,
+    buffer: Vec<u8>,
+}
+
+impl<'a> Worker<'a> {
+    fn new(context: &'a Context, request: &'a Request, matcher: RegexMatcher) -> Self {
+        let shows_lines = request.output == Output::Lines;
+        let (before, after) = if shows_lines { request.context } else { (0, 0) };
+        let mut builder = SearcherBuilder::new();
+        builder
+            .line_number(shows_lines)
+            .before_context(before)
+            .after_context(after)
+            .bom_sniffing(false)
+            .heap_limit(Some(LONGEST_LINE));
+        Self { context, request, matcher, searcher: builder.build(), buffer: Vec::new() }
+    }
+
+    fn search_entry(&mut self, entry: &Visit, lookup: Option<&Lookup>, found: &mut Vec<Matches>) -> Result<(), Skip> {
+        let check_size = |size: u64| {
+            if self.request.max_file_size.is_some_and(|most| size > most) { Err(Skip::TooLarge) } else { Ok(()) }
+        };
+        if let Some((size, verdict)) = lookup.and_then(|lookup| lookup.rules_out(entry)) {
+            return check_size(size).and(verdict);
+        }
+        let (file, meta) = entry.folder.open(entry.name, Open::Read).map_err(|_| Skip::Unreadable)?;
+        check_size(meta.size())?;
+        let mut collector = self.collector(entry.path, None);
+        let searched =
+            self.search(&OpenFile { file, size: meta.size() }, entry.name, self.request.documents, &mut collector);
+        found.extend(collector.take());
+        searched.map_err(|(why, _)| why)
+    }
+
+    /// A file named directly is searched at any size and of any kind, and what stops that is an error.
+    fn search_named(&mut self, place: &Place, emit: &mut dyn FnMut(Matches) -> ControlFlow<()>) -> Result<Skipped> {
+        let file = OpenFile::new(place)?;
+        let mut collector = self.collector(&place.path, Some(&mut *emit));
+        let searched = self.search(&file, place.path.file_name().unwrap_or_default(), true, &mut collector);
+        _ = collector.take().map(emit);
+        let mut skipped = Skipped::default();
+        match (searched, self.context.job.check()) {
+            (Ok(()), _) => {}
+            (Err(_), Err(stop)) if stop.code == Code::Timeout => skipped.timed_out = true,
+            (Err((_, Some(error))), _) | (_, Err(error)) => return Err(error.within(&place.path)),
+            (Err((why, None)), _) => skipped.add(why, &place.path),
+        }
+        Ok(skipped)
+    }
+
+    fn collector<'c>(
+        &self,
+        path: &'c Path,
+        emit: Option<&'c mut dyn FnMut(Matches) -> ControlFlow<()>>,
+    ) -> Collector<'c>
+    where
+        'a: 'c,
+    {
+        Collector { request: self.request, path, emit, lines: Vec::new(), count: 0, handed_over: 0 }
+    }
+
+    fn search(
+        &mut self,
+        file: &OpenFile,
+        name: &OsStr,
+        documents: bool,
+        collector: &mut Collector,
+    ) -> Result<(), (Skip, Option<Error>)> {
+        let (job, matcher) = (&self.context.job, &self.matcher);
+        let sink = Sinking { collector, matcher };
+        match scan(file, name, &mut self.buffer, job).map_err(|why| (why, None))? {
+            Scanned::Whole(text) => self.searcher.search_slice(matcher, text.as_bytes(), sink),
+            Scanned::Stream(reader) => self.searcher.search_reader(matcher, reader, sink),
+            Scanned::Document(_) if !documents => return Err((Skip::Document, None)),
+            Scanned::Document(format) => {
+                self.context
+                    .check_size(sink.collector.path, file.size)
+                    .map_err(|error| (Skip::TooLarge, Some(error)))?;
+                let bytes = file.bytes(0..file.size).map_err(|_| (Skip::Unreadable, None))?;
+                let text = document::extract(format, &bytes, job).map_err(|error| (Skip::Unreadable, Some(error)))?;
+                self.searcher.search_slice(matcher, text.as_bytes(), sink)
+            }
+        }
+        .map_err(|_| (Skip::Unreadable, None))
+    }
+}
+
+struct Collector<'a> {
+    request: &'a Request,
+    path: &'a Path,
+    /// Takes the lines piece by piece, where their order is already sure.
+    emit: Option<&'a mut dyn FnMut(Matches) -> ControlFlow<()>>,
+    lines: Vec<Line>,
+    count: u64,
+    handed_over: u64,
+}
+
+impl Collector<'_> {
+    fn take(&mut self) -> Option<Matches> {
+        let count = self.count - std::mem::replace(&mut self.handed_over, self.count);
+        (count > 0 || !self.lines.is_empty()).then(|| Matches {
+            path: self.path.to_owned(),
+            count,
+            lines: std::mem::take(&mut self.lines),
+        })
+    }
+}
+
+struct Sinking<'s, 'a> {
+    collector: &'s mut Collector<'a>,
+    matcher: &'s RegexMatcher,
+}
+
+impl Sinking<'_, '_> {
+    /// Keeps a line, and says whether to go on.
+    fn push(&mut self, number: Option<u64>, bytes: &[u8], is_match: bool) -> bool {
+        let (request, matcher) = (self.collector.request, self.matcher);
+        let bytes = bytes.strip_suffix(b"\n").map_or(bytes, |line| line.strip_suffix(b"\r").unwrap_or(line));
+        let line = String::from_utf8_lossy(bytes);
+        let text = match request.longest_shown.filter(|longest| line.len() > *longest) {
+            Some(longest) => {
+                text::window(&line, matcher.find(bytes).ok().flatten().map_or(0, |found| found.start()), longest)
+            }
+            None => (*line).into(),
+        };
+        let mut spans = Vec::new();
+        if is_match && request.spans {
+            _ = matcher.find_iter(text.as_bytes(), |found| {
+                spans.extend(
+                    Some(found.start()..found.end())
+                        .filter(|span| !span.is_empty() && text.get(span.clone()).is_some()),
+                );
+                true
+            });
+        }
+        self.collector.lines.push(Line { number: number.unwrap_or(0), text: text.into_owned(), is_match, spans });
+        if self.collector.lines.len() < PIECE || self.collector.emit.is_none() {
+            return true;
+        }
+        let piece = self.collector.take();
+        piece.zip(self.collector.emit.as_mut()).is_none_or(|(piece, emit)| emit(piece).is_continue())
+    }
+}
+
+impl Sink for Sinking<'_, '_> {
+    type Error = io::Error;
+
+    fn matched(&mut self, _: &Searcher, found: &SinkMatch) -> io::Result<bool> {
+        let request = self.collector.request;
+        if request.most_in_a_file.is_some_and(|most| self.collector.count >= most) {
+            return Ok(false);
+        }
+        self.collector.count += 1;
+        Ok(match request.output {
+            Output::Files => false,
+            Output::Count => true,
+            Output::Lines => self.push(found.line_number(), found.bytes(), true),
+        })
+    }
+
+    fn context(&mut self, _: &Searcher, line: &SinkContext) -> io::Result<bool> {
+        let has_enough = self.collector.request.most_in_a_file.is_some_and(|most| self.collector.count >= most);
+        Ok(!(has_enough && *line.kind() == grep_searcher::SinkContextKind::Before)
+            && self.push(line.line_number(), line.bytes(), false))
+    }
+}

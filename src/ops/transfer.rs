@@ -1,0 +1,48 @@
+//! Moves and copies. Both act on a link itself, and take their destination the same way.
+
+use std::path::PathBuf;
+
+use super::skip_notes;
+use crate::change::Plan;
+use crate::error::{Code, Error, Result};
+use crate::sandbox::{Kind, Links, Need, Place, ends_in_separator};
+
+#[derive(Debug)]
+pub struct Request {
+    pub source: PathBuf,
+    /// The new path, or with a trailing slash the directory to go in.
+    pub destination: PathBuf,
+    pub overwrite: bool,
+}
+
+fn destination(plan: &mut Plan, request: &Request, source: &Place) -> Result<Place> {
+    let inside = source.path.file_name().filter(|_| ends_in_separator(&request.destination));
+    let path = inside.map_or_else(|| request.destination.clone(), |name| request.destination.join(name));
+    plan.resolve(&path, Links::Keep, Need::Change)
+}
+
+pub fn plan_move(plan: &mut Plan, request: &Request) -> Result<()> {
+    let source = plan.existing(&request.source, Links::Keep, Need::Change)?;
+    let mut destination = destination(plan, request, &source)?;
+    // A new name that only looks like the old one has resolved to it, and is meant as it is spelled.
+    if let Some(name) = request
+        .destination
+        .file_name()
+        .filter(|_| destination.path == source.path && !ends_in_separator(&request.destination))
+        && request.source.file_name() != Some(name)
+    {
+        destination = plan.place(source.path.with_file_name(name))?;
+    }
+    plan.relocate(&source, &destination, request.overwrite)
+}
+
+pub fn plan_copy(plan: &mut Plan, request: &Request, recursive: bool) -> Result<()> {
+    let source = plan.existing(&request.source, Links::Keep, Need::Read)?;
+    if !recursive && source.kind() == Some(Kind::Directory) {
+        return Err(Error::about(Code::WrongKind, &source.path, "is a directory").hint("Set `recursive` to copy it."));
+    }
+    let destination = destination(plan, request, &source)?;
+    let skipped = plan.copy(&source, &destination, request.overwrite)?;
+    plan.notes.extend(skip_notes(&skipped));
+    Ok(())
+}

@@ -1,0 +1,108 @@
+//! Says where the space in a tree goes.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashSet};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::context::Context;
+use crate::error::Result;
+use crate::sandbox::{Found, Kind, Meta, Skip, Skipped, Visit};
+use crate::shown;
+
+const LARGEST_SHOWN: usize = 20;
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Share {
+    /// The files' lengths, with each hard-linked file counted once.
+    pub size: u64,
+    pub files: u64,
+    #[serde(serialize_with = "shown::serialize_path")]
+    pub path: PathBuf,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Usage {
+    pub total: Share,
+    /// Down to the depth asked for, the largest first.
+    pub directories: Vec<Share>,
+    pub largest_files: Vec<Share>,
+    #[serde(serialize_with = "shown::serialize_paths")]
+    pub empty_directories: Vec<PathBuf>,
+    pub skipped: Skipped,
+}
+
+struct Seen {
+    path: PathBuf,
+    depth: usize,
+    is_entered: bool,
+    file: Option<Meta>,
+}
+
+pub fn measure(context: &Context, path: &Path, depth: usize) -> Result<Usage> {
+    let start = super::list::start(context, path)?;
+    context.job.begin("measuring");
+    let visit = |(): &mut (), entry: &Visit, found: &mut Found<Seen>| {
+        let mut file = None;
+        if entry.kind == Kind::File {
+            let meta = if entry.restrictions().denies() {
+                Err(Skip::Denied)
+            } else {
+                entry.folder.meta(entry.name).map_err(|_| Skip::Unreadable)
+            };
+            file = meta.map_err(|why| found.skipped.add(why, entry.path)).ok();
+        }
+        found.items.push(Seen { path: entry.path.to_owned(), depth: entry.depth, is_entered: entry.is_entered, file });
+    };
+    let share = |path| Share { size: 0, files: 0, path };
+    let (mut directories, mut empty_directories) = (Vec::new(), Vec::new());
+    let (mut largest, mut linked) = (BinaryHeap::new(), HashSet::new());
+    // The directories that the walk is inside, each with whether anything has been seen in it.
+    let mut open = vec![(share(start.path.clone()), true)];
+    let mut close_to = |open: &mut Vec<(Share, bool)>, level: usize| {
+        while open.len() > level
+            && let Some((done, has_entries)) = open.pop()
+            && let Some((parent, _)) = open.last_mut()
+        {
+            (parent.size, parent.files) = (parent.size + done.size, parent.files + done.files);
+            empty_directories.extend((!has_entries).then(|| done.path.clone()));
+            directories.extend((open.len() <= depth && has_entries).then_some(done));
+        }
+    };
+    let skipped = context.walk().run(
+        &start,
+        || (),
+        visit,
+        |seen| {
+            close_to(&mut open, seen.depth);
+            let size =
+                seen.file.filter(|meta| meta.links == 1 || linked.insert(meta.stamp.identity)).map(|meta| meta.size());
+            if let Some((parent, has_entries)) = open.last_mut() {
+                (parent.size, parent.files, *has_entries) =
+                    (parent.size + size.unwrap_or(0), parent.files + u64::from(seen.file.is_some()), true);
+            }
+            match size {
+                Some(size)
+                    if largest.len() < LARGEST_SHOWN
+                        || largest.peek().is_some_and(|Reverse(least): &Reverse<Share>| size > least.size) =>
+                {
+                    largest.push(Reverse(Share { size, files: 1, path: seen.path }));
+                    _ = (largest.len() > LARGEST_SHOWN).then(|| largest.pop());
+                }
+                _ => open.extend(seen.is_entered.then(|| (share(seen.path), false))),
+            }
+            ControlFlow::Continue(())
+        },
+    )?;
+    // A directory that the time limit cut off may only seem empty.
+    open.iter_mut().for_each(|(_, has_entries)| *has_entries |= skipped.timed_out);
+    close_to(&mut open, 1);
+    let mut largest_files: Vec<Share> = largest.into_iter().map(|Reverse(file)| file).collect();
+    for shares in [&mut directories, &mut largest_files] {
+        shares.sort_unstable_by(|left, right| right.size.cmp(&left.size).then_with(|| left.path.cmp(&right.path)));
+    }
+    let total = open.pop().map_or_else(|| share(start.path), |(total, _)| total);
+    Ok(Usage { total, directories, largest_files, empty_directories, skipped })
+}

@@ -1,0 +1,231 @@
+//! The one glob dialect, for searches, excludes and rules.
+//!
+//! It is translated here because it differs from the libraries' dialects: brackets also match themselves, `?`
+//! is a character and not a byte, and each alternative in braces decides for itself whether it names a path.
+
+use std::borrow::Cow;
+
+use regex::bytes::{Regex, RegexBuilder};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::error::{Code, Error, Result};
+use crate::limits;
+use crate::shown::{Shown, clipped};
+
+const MOST_ALTERNATIVES: usize = 4096;
+const MOST_BYTES: usize = 32 << 10;
+
+#[derive(Clone, Debug, Default)]
+pub struct Globs {
+    names: Option<Regex>,
+    paths: Option<Regex>,
+}
+
+impl Globs {
+    /// Patterns for what lies below `start`, which an absolute pattern may begin with.
+    pub fn new(patterns: &[impl AsRef<str>], start: &std::path::Path) -> Result<Self> {
+        limits::check_items(patterns.len(), "patterns")?;
+        let start = format!("{}/", String::from_utf8_lossy(&super::slashed(start)).trim_end_matches('/'));
+        let (mut names, mut paths) = (Vec::new(), Vec::new());
+        for pattern in patterns {
+            for glob in alternatives(pattern.as_ref())? {
+                let glob = glob.trim_end_matches('/');
+                let anchored = [&start, "./", "/"].iter().find_map(|prefix| glob.strip_prefix(prefix));
+                match (anchored, glob.strip_prefix("**/").unwrap_or(glob)) {
+                    (None, name) if !name.contains('/') => names.push(name.to_owned()),
+                    _ => paths.push(anchored.unwrap_or(glob).to_owned()),
+                }
+            }
+        }
+        Self::compile(&names, &paths)
+    }
+
+    /// Names that hold `part`, with any kind of space for a space.
+    pub fn containing(part: &str, case_sensitive: bool) -> Result<Self> {
+        let part: String =
+            part.nfc().map(|c| if c == ' ' { r"\s".to_owned() } else { regex::escape(&c.to_string()) }).collect();
+        Self::from_regex(&part, case_sensitive)
+    }
+
+    /// Names in which a valid regular expression matches.
+    pub fn from_regex(regex: &str, case_sensitive: bool) -> Result<Self> {
+        Ok(Self { names: Some(build(&format!("{}{regex}", if case_sensitive { "" } else { "(?i)" }))?), paths: None })
+    }
+
+    /// From globs that are already free of braces.
+    pub(super) fn compile(names: &[String], paths: &[String]) -> Result<Self> {
+        let either = |globs: &[String]| {
+            let each: Vec<String> = globs.iter().map(|glob| translate(&glob.nfc().collect::<String>())).collect();
+            (!each.is_empty()).then(|| build(&format!("(?s)^(?:{})$", each.join("|")))).transpose()
+        };
+        Ok(Self { names: either(names)?, paths: either(paths)? })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.names.is_none() && self.paths.is_none()
+    }
+
+    pub(super) fn matches_name(&self, name: &[u8]) -> bool {
+        self.names.as_ref().is_some_and(|names| names.is_match(&composed(name)))
+    }
+
+    pub(super) fn matches_path<'a>(&self, path: impl FnOnce() -> Cow<'a, [u8]>) -> bool {
+        self.paths.as_ref().is_some_and(|paths| paths.is_match(&composed(&path())))
+    }
+
+    /// Whether a path below the start, with `/` between its names, matches.
+    pub fn matches(&self, relative: &[u8]) -> bool {
+        let name = memchr::memrchr(b'/', relative).map_or(relative, |slash| &relative[slash + 1..]);
+        self.matches_name(name) || self.matches_path(|| relative.into())
+    }
+}
+
+fn composed(bytes: &[u8]) -> Cow<'_, [u8]> {
+    if bytes.is_ascii() {
+        bytes.into()
+    } else {
+        String::from_utf8_lossy(bytes).nfc().collect::<String>().into_bytes().into()
+    }
+}
+
+fn build(regex: &str) -> Result<Regex> {
+    RegexBuilder::new(regex).size_limit(limits::PATTERN_BYTES).build().map_err(|_| {
+        Error::new(Code::Limit, "The name patterns are past the limit of 64 MiB compiled")
+            .hint("Use fewer or simpler ones.")
+    })
+}
+
+/// Text that a glob matches only as it stands.
+pub(super) fn escape(text: &str) -> String {
+    text.chars().flat_map(|c| r"\*?[]{}".contains(c).then_some('\\').into_iter().chain([c])).collect()
+}
+
+/// The globs that a pattern's braces stand for.
+pub(super) fn alternatives(pattern: &str) -> Result<Vec<String>> {
+    let bad = |cause: &str, fix: &str| {
+        Error::new(Code::InvalidPattern, format!("The pattern \"{}\" {cause}", clipped(&pattern.shown(), 200)))
+            .hint(fix)
+    };
+    if pattern.len() > MOST_BYTES {
+        return Err(bad("is past the limit of 32 KiB", "Use a shorter one."));
+    }
+    let first = if cfg!(windows) { pattern.replace('\\', "/") } else { pattern.to_owned() };
+    let (mut pending, mut done) = (vec![first], Vec::new());
+    while let Some(glob) = pending.pop() {
+        match first_group(&glob).map_err(|()| bad("has a { without its }", "Close it, as in *.{js,ts}."))? {
+            None => done.push(glob),
+            Some(marks) => {
+                let (before, after) = (&glob[..marks[0]], &glob[marks[marks.len() - 1] + 1..]);
+                pending.extend(marks.windows(2).map(|pair| format!("{before}{}{after}", &glob[pair[0] + 1..pair[1]])));
+            }
+        }
+        if pending.len() + done.len() > MOST_ALTERNATIVES {
+            return Err(bad("is past the limit of 4,096 alternatives", "Use fewer braces."));
+        }
+    }
+    Ok(done)
+}
+
+/// Where the first group of alternatives opens, divides and closes. Braces without a comma are plain text.
+fn first_group(glob: &str) -> Result<Option<Vec<usize>>, ()> {
+    let mut open: Vec<Vec<usize>> = Vec::new();
+    let mut bytes = glob.bytes().enumerate();
+    while let Some((at, byte)) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'{' => open.push(vec![at]),
+            b',' => open.last_mut().into_iter().for_each(|marks| marks.push(at)),
+            b'}' => match open.pop() {
+                Some(marks) if marks.len() > 1 => return Ok(Some([marks, vec![at]].concat())),
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+    if open.is_empty() { Ok(None) } else { Err(()) }
+}
+
+fn translate(glob: &str) -> String {
+    let (mut regex, mut rest) = (String::new(), glob);
+    while let Some(first) = rest.chars().next() {
+        let starts_name = rest.len() == glob.len() || glob[..glob.len() - rest.len()].ends_with('/');
+        let (piece, used): (Cow<str>, usize) = match first {
+            '*' if starts_name && rest.starts_with("**/") => ("(?-u:.*/)?".into(), 3),
+            '*' if starts_name && rest == "**" => ("(?-u:.*)".into(), 2),
+            '*' => ("(?-u:[^/]*)".into(), 1),
+            '?' => ("[^/]".into(), 1),
+            '[' if let Some(brackets) = bracketed(rest) => {
+                let literal = regex::escape(brackets);
+                let either = class(brackets).map_or(literal.clone(), |class| format!("(?:{class}|{literal})"));
+                (either.into(), brackets.len())
+            }
+            '{' if let Some(end) = rest.find('}').filter(|&end| end > 1 && !rest[1..end].contains(['{', '\\'])) => {
+                // `*.{js}` means `*.js`, and `{id}` may be a name.
+                (format!("(?:{}|{})", translate(&rest[1..end]), regex::escape(&rest[..=end])).into(), end + 1)
+            }
+            '\\' if let Some(next) = rest[1..].chars().next() => {
+                (regex::escape(&next.to_string()).into(), 1 + next.len_utf8())
+            }
+            _ => (regex::escape(&first.to_string()).into(), first.len_utf8()),
+        };
+        regex.push_str(&piece);
+        rest = &rest[used..];
+    }
+    regex
+}
+
+/// The `[...]` that begins `text`, if it closes within the name.
+fn bracketed(text: &str) -> Option<&str> {
+    let first = if text[1..].starts_with(['!', '^']) { 2 } else { 1 };
+    let end = text.bytes().skip(first + 1).take(256).position(|byte| byte == b']')? + first + 1;
+    Some(&text[..=end]).filter(|brackets| !brackets.contains('/'))
+}
+
+/// The character class that brackets stand for, unless a range runs backwards, as in `[user-id]`.
+fn class(brackets: &str) -> Option<String> {
+    let inner = &brackets[1..brackets.len() - 1];
+    let negated = inner.strip_prefix(['!', '^']);
+    let members: Vec<char> = negated.unwrap_or(inner).chars().collect();
+    let mut class = String::from(if negated.is_some() { "[^/" } else { "[" });
+    let mut rest = &members[..];
+    loop {
+        let (low, high, after) = match rest {
+            [low, '-', high, after @ ..] if low <= high => (low, high, after),
+            [_, '-', _, ..] => return None,
+            [only, after @ ..] => (only, only, after),
+            [] => return Some(class + "]"),
+        };
+        class.push_str(&format!(r"\x{{{:x}}}-\x{{{:x}}}", u32::from(*low), u32::from(*high)));
+        rest = after;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_dialect() {
+        for (pattern, hit, miss) in [
+            ("*.py", "a/b/c.py", "c.pyc"),
+            ("src/*.rs", "src/a.rs", "src/x/a.rs"),
+            ("src/**/*.rs", "src/a.rs", "x/src/a.rs"),
+            ("src/**", "src/x/y", "src"),
+            ("./a", "a", "x/a"),
+            ("/top/a/*", "a/b", "top/a/b"),
+            ("{src/*.rs,*.{md,txt}}", "d/e.txt", "d/src/e.rs"),
+            ("app/[id]/*.[jt]s", "app/[id]/p.ts", "app/x/p.ts"),
+            ("app/[id]/*", "app/d/p", "app/id/p"),
+            ("[user-id]", "[user-id]", "u"),
+            ("[[...slug]]", "[[...slug]]", "slug"),
+            ("[!a]x", "bx", "ax"),
+            ("caf?.txt", "cafe\u{301}.txt", "caf.txt"),
+            ("*.{js}", "a.js", "a.ts"),
+            ("{{name}}", "{{name}}", "other"),
+            ("build/", "x/build", "builds"),
+        ] {
+            let globs = Globs::new(&[pattern], "/top".as_ref()).unwrap();
+            assert!(globs.matches(hit.as_bytes()) && !globs.matches(miss.as_bytes()), "{pattern}");
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The allowed directories and their rules, and the only way to reach what is in them.
+//!
+//! A path is followed one name at a time from an open allowed directory, and the operating system is never
+//! asked to follow a link. What comes out is an open parent and one name, so nothing is checked and then
+//! opened by path.
+
+mod flush;
+mod folder;
+mod gitignore;
+mod glob;
+mod guards;
+mod handles;
+mod lock;
+mod ordered;
+mod resolve;
+mod roots;
+mod rules;
+mod spelling;
+mod walk;
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+pub mod platform;
+
+use std::path::{Path, PathBuf};
+
+pub use self::flush::Flusher;
+pub use self::folder::{Entry, Folder, Kind, Meta, Open, Owner, Stamp, temporary_name};
+pub use self::glob::Globs;
+pub use self::handles::{Handles, is_within};
+pub use self::lock::TreeLock;
+pub use self::resolve::{Disk, Links, Overlay, Place, Planned, Resolver, State, ends_in_separator};
+pub use self::roots::{Root, RootsMode, Source, real_path, root_from_uri};
+pub use self::rules::{Need, Policy, Restrictions, Rules};
+pub use self::spelling::{expand_home, slashed};
+pub use self::walk::{Found, Skip, Skipped, Visit, Walk, too_deep};
+use crate::error::{Code, Error, Result};
+use crate::shown::{Shown, some_of};
+
+#[derive(Debug)]
+pub struct Sandbox {
+    roots: Vec<Root>,
+    /// Configured directories that the client's roots pushed out, to explain a refusal.
+    displaced: Vec<Root>,
+    /// Every root that the client has named so far, since rules outlast a change of roots.
+    past_roots: Vec<PathBuf>,
+    pub rules: Rules,
+    /// Where the undo history lies. Commits reach it by `Handles`; no resolved path does.
+    state_dir: Option<PathBuf>,
+}
+
+impl Sandbox {
+    pub fn new(configured: &[Root], policy: &Policy) -> Result<Self> {
+        Self::assemble(configured, configured.to_vec(), Vec::new(), policy)
+    }
+
+    /// The sandbox once the client has named its roots.
+    pub fn with_roots(&self, configured: &[Root], client: &[Root], mode: RootsMode, policy: &Policy) -> Result<Self> {
+        let mut past_roots = self.past_roots.clone();
+        past_roots.extend(client.iter().map(|root| root.path.clone()).filter(|path| !self.past_roots.contains(path)));
+        Self::assemble(configured, mode.combine(configured, client), past_roots, policy)
+    }
+
+    fn assemble(configured: &[Root], mut roots: Vec<Root>, past_roots: Vec<PathBuf>, policy: &Policy) -> Result<Self> {
+        let mut seen = std::collections::HashSet::new();
+        roots.retain(|root| seen.insert((root.path.clone(), root.given.clone())));
+        let displaced = configured.iter().filter(|root| !roots.iter().any(|kept| root.path.starts_with(&kept.path)));
+        Ok(Self {
+            displaced: displaced.cloned().collect(),
+            rules: Rules::compile(policy, configured, &roots, &past_roots)?,
+            state_dir: policy.state_dir.clone(),
+            roots,
+            past_roots,
+        })
+    }
+
+    /// Each allowed directory once, in the order given.
+    pub fn roots(&self) -> impl Iterator<Item = &Root> {
+        let is_first = |at: usize, root: &Root| !self.roots[..at].iter().any(|earlier| earlier.path == root.path);
+        self.roots.iter().enumerate().filter(move |(at, root)| is_first(*at, root)).map(|(_, root)| root)
+    }
+
+    /// The outermost allowed directory that holds a real path.
+    fn root_of(&self, path: &Path) -> Option<&Path> {
+        let holders = self.roots.iter().map(|root| root.path.as_path()).filter(|root| handles::is_within(path, root));
+        holders.min_by_key(|root| root.as_os_str().len())
+    }
+
+    /// Whether a real path lies inside, and the rules let it be used so.
+    pub fn check(&self, path: &Path, kind: Kind, need: Need) -> Result<()> {
+        match self.root_of(path) {
+            Some(_) => self.rules.check(path, kind, need),
+            None => Err(self.denial(path, path)),
+        }
+    }
+
+    /// Refuses to move or delete an allowed directory, or a directory that holds one.
+    pub fn check_removable(&self, path: &Path) -> Result<()> {
+        match self.roots.iter().find(|root| root.path.starts_with(path)) {
+            None => Ok(()),
+            Some(root) => Err(Error::about(Code::AccessDenied, &root.path, "is an allowed directory, and must stay")
+                .hint("Move or delete the entries inside it instead.")),
+        }
+    }
+
+    /// The same refusal whether or not anything is there. `reached` is how far the path was followed.
+    fn denial(&self, asked: &Path, reached: &Path) -> Error {
+        let allowed = some_of(self.roots().map(|root| root.path.shown()), 20);
+        let message = format!("Access denied: {} is outside the allowed directories: {allowed}", asked.shown());
+        let holds = |root: &Root| reached.starts_with(&root.path) || asked.starts_with(&root.given);
+        Error::new(Code::AccessDenied, message).at(asked).hint(if self.displaced.iter().any(holds) {
+            "The client's roots took the place of that directory. Start fsmcp with --roots merge or --roots ignore."
+        } else {
+            "Use a path inside one of them, or have the user allow it with --allowed-dirs."
+        })
+    }
+
+    /// Fails when there is nowhere to work.
+    pub fn check_usable(&self) -> Result<()> {
+        if !self.roots.is_empty() {
+            return Ok(());
+        }
+        Err(Error::new(Code::InvalidSettings, "No directory is allowed").hint(if self.displaced.is_empty() {
+            "Name one, as in: fsmcp serve DIR. FS_ALLOWED_DIRS and a client's roots work too."
+        } else {
+            "None of the client's roots meets a configured directory, as --roots within asks. Name one that does, \
+             as in: fsmcp serve DIR."
+        }))
+    }
+}

@@ -1,0 +1,182 @@
+//! One validated set of settings, from options, variables and the config file, in that order of strength.
+
+mod options;
+mod sources;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use etcetera::BaseStrategy;
+
+pub use self::options::{LogLevel, Options, ToolSet, VARIABLES, size};
+pub use self::sources::from_bytes as parse_config;
+use crate::error::{Code, Error, Result};
+use crate::ops::Operation;
+use crate::sandbox::{Policy, Root, RootsMode, Source, expand_home, real_path};
+use crate::shown::Shown;
+
+/// Room for a note and a little text.
+const LEAST_OUTPUT: u64 = 200;
+
+#[derive(Debug)]
+pub struct Settings {
+    pub dirs: Vec<Root>,
+    pub policy: Policy,
+    pub max_file_size: u64,
+    /// None if it was lifted, or for a command if it was not asked for.
+    pub request_timeout: Option<Duration>,
+    pub log_level: LogLevel,
+    pub log_file: Option<PathBuf>,
+    pub audit_log: Option<PathBuf>,
+    pub tools: Vec<ToolSet>,
+    pub disabled: Vec<Operation>,
+    pub roots: RootsMode,
+    /// `usize::MAX` if it was lifted.
+    pub max_output: usize,
+    pub index: bool,
+    pub undo_limit: u64,
+    pub no_undo: bool,
+    pub allow_permanent: bool,
+    pub review: bool,
+    pub review_timeout: Option<Duration>,
+}
+
+/// A directory from a list with commas, without the spaces after them.
+fn listed_dir(dir: &Path) -> Option<PathBuf> {
+    let dir = dir.to_str().map_or(dir, |text| sources::unquoted(text).as_ref());
+    (!dir.as_os_str().is_empty()).then(|| dir.to_owned())
+}
+
+fn absolute(path: &Path) -> PathBuf {
+    let path = expand_home(path);
+    std::path::absolute(&path).unwrap_or(path)
+}
+
+fn default_state_dir() -> Option<PathBuf> {
+    let platform = etcetera::base_strategy::choose_native_strategy().ok()?;
+    // Windows's cache directory is its local one. Its data directory roams between machines.
+    let base =
+        if cfg!(windows) { platform.cache_dir() } else { platform.state_dir().unwrap_or_else(|| platform.data_dir()) };
+    Some(base.join("fsmcp"))
+}
+
+impl Settings {
+    /// `positional` are directories named without an option. `timeout` holds unless one is set.
+    pub fn load(
+        given: Options,
+        positional: &[PathBuf],
+        timeout: Option<Duration>,
+        operation_of: fn(&str) -> Result<Operation>,
+    ) -> Result<Self> {
+        let variables = sources::from_variables()?;
+        let config_file = given.config_file.as_ref().or(variables.config_file.as_ref()).map(|path| absolute(path));
+        let file = config_file.as_deref().map(sources::from_file).transpose()?.unwrap_or_default();
+        if positional.iter().any(|dir| dir.as_os_str().is_empty()) {
+            return Err(Error::new(Code::InvalidSettings, "A directory's name is empty")
+                .hint("Name a directory, or . for this one."));
+        }
+        let listed =
+            |options: &Options| options.allowed_dirs.iter().filter_map(|dir| listed_dir(dir)).collect::<Vec<_>>();
+        let named = match [positional, &listed(&given)].concat() {
+            dirs if dirs.is_empty() => (listed(&variables), Source::Environment),
+            dirs => (dirs, Source::CommandLine),
+        };
+        let in_file = (file.allowed_dirs.clone(), Source::ConfigFile);
+        let options = given.over(variables).over(file);
+        let sources = [named, in_file, (options.read_only_dir, Source::ReadOnlyDir)];
+        let dirs = sources.iter().flat_map(|(dirs, source)| dirs.iter().map(|dir| Root::new(dir, *source))).collect();
+        let (log_file, audit_log) =
+            (options.log_file.as_deref().map(absolute), options.audit_log.as_deref().map(absolute));
+        let state_dirs = [options.state_dir.as_deref().map(absolute), default_state_dir()];
+        let both_spellings = |path: &PathBuf| {
+            [
+                path.parent().zip(path.file_name()).map(|(parent, name)| real_path(parent).join(name)),
+                Some(real_path(path)),
+            ]
+        };
+        let mut own_files: Vec<PathBuf> = state_dirs
+            .iter()
+            .chain([&config_file, &log_file, &audit_log])
+            .flatten()
+            .flat_map(both_spellings)
+            .flatten()
+            .collect();
+        own_files.dedup();
+        let max_output = match options.max_output.unwrap_or(40_000) {
+            0 => usize::MAX,
+            bytes @ LEAST_OUTPUT.. => usize::try_from(bytes).unwrap_or(usize::MAX),
+            bytes => {
+                return Err(Error::new(
+                    Code::InvalidSettings,
+                    format!("--max-output {bytes} leaves no room for a reply"),
+                )
+                .hint(format!("Give at least {LEAST_OUTPUT}, or 0 for no limit.")));
+            }
+        };
+        let rules = [&options.deny, &options.only, &options.protect, &options.writable, &options.unguard];
+        if let Some(rule) = rules.into_iter().flatten().find(|rule| rule.trim().is_empty() || rule.starts_with('!')) {
+            return Err(Error::new(
+                Code::InvalidSettings,
+                format!("The rule \"{}\" would match nothing", rule.shown()),
+            )
+            .hint("Give a glob such as *.key. Rules cannot be negated: --only and --writable say what is allowed."));
+        }
+        let lifted_by_zero = |limit: Option<Duration>| limit.filter(|limit| !limit.is_zero());
+        Ok(Self {
+            dirs,
+            policy: Policy {
+                read_only: options.read_only,
+                deny: options.deny,
+                only: options.only,
+                protect: options.protect,
+                writable: options.writable,
+                unguard: options.unguard,
+                state_dir: state_dirs.iter().flatten().next().map(|dir| real_path(dir)),
+                own_files,
+                client_files: std::env::var_os("CODEX_HOME")
+                    .map(|home| real_path(&absolute(home.as_ref()).join("config.toml")))
+                    .into_iter()
+                    .collect(),
+            },
+            max_file_size: Some(options.max_file_size.unwrap_or(100 << 20))
+                .filter(|size| *size > 0)
+                .unwrap_or(u64::MAX),
+            request_timeout: lifted_by_zero(options.request_timeout.or(timeout)),
+            log_level: options.log_level.unwrap_or(LogLevel::Warn),
+            log_file,
+            audit_log,
+            tools: if options.tools.is_empty() { vec![ToolSet::Standard] } else { options.tools },
+            disabled: options.disable.iter().map(|name| operation_of(name.trim())).collect::<Result<_>>()?,
+            roots: options.roots.unwrap_or_default(),
+            max_output,
+            index: !options.no_index,
+            undo_limit: options.undo_limit.unwrap_or(2 << 30),
+            no_undo: options.no_undo,
+            allow_permanent: options.allow_permanent,
+            review: options.review,
+            review_timeout: lifted_by_zero(options.review_timeout.or(Some(Duration::from_secs(300)))),
+        })
+    }
+
+    /// Fails if directories are configured and none of them is there.
+    pub fn check_dirs(&self) -> Result<()> {
+        if self.dirs.is_empty() || self.dirs.iter().any(Root::is_available) {
+            return Ok(());
+        }
+        let missing = crate::shown::some_of(self.dirs.iter().map(|root| root.given.shown()), 20);
+        let error = Error::new(
+            Code::InvalidSettings,
+            format!("None of the allowed directories exists as a directory: {missing}"),
+        );
+        Err(error.hint("Check the spelling. A path with spaces must be one argument."))
+    }
+
+    pub fn check_enabled(&self, operation: Operation) -> Result<()> {
+        if !self.disabled.contains(&operation) {
+            return Ok(());
+        }
+        let name = format!("{operation:?}").to_lowercase();
+        Err(Error::new(Code::Rule, format!("The {name} operation is taken away by the rule --disable"))
+            .hint("Do without it, or have the user lift that rule."))
+    }
+}

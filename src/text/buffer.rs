@@ -1,0 +1,78 @@
+//! A file being edited. Changes are made to its text and to its bytes alike, so all other bytes stay as they were.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::endings::{Endings, differing};
+use super::{Charset, Encoding, decode, describe_binary};
+use crate::error::{Code, Error, Result};
+
+pub struct Buffer {
+    text: String,
+    pub charset: Charset,
+    bom: Vec<u8>,
+    /// The bytes after the byte order mark, where they are not simply the text's own.
+    raw: Option<Vec<u8>>,
+}
+
+impl Buffer {
+    pub fn new(bytes: &[u8], named: Option<Encoding>) -> Result<Self> {
+        let (text, charset) = decode(bytes, named).map_err(|_| describe_binary(bytes, bytes.len() as u64))?;
+        let (bom, body) = bytes.split_at(charset.bom);
+        let raw = (!charset.is_utf8() || matches!(text, Cow::Owned(_))).then(|| body.to_vec());
+        Ok(Self { text: text.into_owned(), charset, bom: bom.to_vec(), raw })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Replaces ranges of the text, which must be in order and apart. The text may not grow past `most` bytes.
+    pub(super) fn splice<S: AsRef<str>>(
+        &mut self,
+        changes: impl IntoIterator<Item = (Range<usize>, S)>,
+        most: u64,
+    ) -> Result<()> {
+        let (mut text, mut raw) = (String::with_capacity(self.text.len() + 256), Vec::new());
+        let (mut copied, mut raw_copied) = (0, 0);
+        let mut endings = Endings::new(&self.text);
+        for (range, new) in changes {
+            let new = new.as_ref();
+            let new = if range.start == 0 && !self.bom.is_empty() { new.trim_start_matches('\u{feff}') } else { new };
+            // Context that the caller repeated keeps its own bytes and endings.
+            let (changed, new) = differing(&self.text[range.clone()], new);
+            let (start, end) = (range.start + changed.start, range.start + changed.end);
+            let new = endings.adapt(new, start);
+            if let Some(old) = &self.raw {
+                let kept = self.charset.length_of(&self.text[copied..start], &old[raw_copied..]);
+                raw.extend_from_slice(&old[raw_copied..raw_copied + kept]);
+                raw.extend_from_slice(&self.charset.encode(&new)?);
+                raw_copied += kept + self.charset.length_of(&self.text[start..end], &old[raw_copied + kept..]);
+            }
+            text.push_str(&self.text[copied..start]);
+            text.push_str(&new);
+            copied = end;
+            if text.len() as u64 > most.max(self.text.len() as u64) {
+                return Err(Error::new(Code::TooLarge, format!("it would grow past the limit of {most} bytes"))
+                    .hint("Change less at once, or raise --max-file-size."));
+            }
+        }
+        text.push_str(&self.text[copied..]);
+        self.raw = self.raw.take().map(|old| [&raw, &old[raw_copied..]].concat());
+        self.text = text;
+        Ok(())
+    }
+
+    pub fn into_bytes(self) -> Result<Vec<u8>> {
+        let body = match self.raw {
+            None => self.text.into_bytes(),
+            // New bytes can join a broken sequence beside them and come to mean something else.
+            Some(raw) if self.charset.decode(&raw) != self.text => {
+                return Err(Error::new(Code::Encoding, "the new text would merge with invalid bytes beside it")
+                    .hint("Include the neighbouring \u{fffd} in the text to replace."));
+            }
+            Some(raw) => raw,
+        };
+        Ok(if self.bom.is_empty() { body } else { [self.bom, body].concat() })
+    }
+}

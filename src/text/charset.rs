@@ -1,0 +1,168 @@
+//! The one place where bytes become text, and text becomes a file's bytes again.
+
+use std::borrow::Cow;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
+
+use crate::error::{Code, Error, Result};
+use crate::shown::{Shown, clipped};
+
+pub type Encoding = &'static encoding_rs::Encoding;
+
+/// A NUL within this many bytes of the start makes a file binary, much as in git.
+pub const SNIFFED: usize = 8192;
+/// How much the detector reads, from the first byte that is not ASCII.
+const EVIDENCE: usize = 16 << 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Charset {
+    pub encoding: Encoding,
+    /// The length of the byte order mark.
+    pub bom: usize,
+    pub guessed: bool,
+}
+
+/// A file's text, without its byte order mark, and how it was read. Binary content is an error.
+pub fn decode(bytes: &[u8], named: Option<Encoding>) -> Result<(Cow<'_, str>, Charset)> {
+    let declared = Charset::declared(bytes, named);
+    if declared.is_binary(bytes) {
+        return Err(Error::new(Code::Binary, "it is binary"));
+    }
+    let body = &bytes[declared.bom..];
+    if declared.encoding == UTF_8
+        && let Some(text) = UTF_8.decode_without_bom_handling_and_without_replacement(body)
+    {
+        return Ok((text, declared));
+    }
+    let charset = if declared.bom > 0 || named.is_some() { declared } else { Charset::guess(bytes) };
+    Ok((charset.decode(body), charset))
+}
+
+/// The error for binary content, with its type and size.
+pub fn describe_binary(head: &[u8], size: u64) -> Error {
+    let kind = infer::get(head).map_or("application/octet-stream", |kind| kind.mime_type());
+    let error = Error::new(Code::Binary, format!("it is binary ({kind}, {size} bytes), not text"));
+    error.hint("Use `read_media_file` for its bytes. If it is UTF-16 without a byte order mark, set `encoding`.")
+}
+
+pub fn encoding_named(label: &str) -> Result<Encoding> {
+    let label = label.to_ascii_lowercase().replace("-sig", "");
+    let bare = label.replace(['-', '_'], "");
+    // Python's and Windows's spellings, beside the standard's own.
+    let spellings = [
+        label.clone(),
+        label.replace('_', "-"),
+        bare.replace("utf16", "utf-16"),
+        bare.replace("cp932", "sjis").replace("cp936", "gbk"),
+        bare,
+    ];
+    spellings.iter().find_map(|label| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes())).ok_or_else(
+        || {
+            Error::argument(format!("There is no encoding named \"{}\"", clipped(&label.shown(), 60)))
+                .hint("Use a name such as utf-8, utf-16le, windows-1252, gbk or shift_jis, or leave `encoding` out.")
+        },
+    )
+}
+
+impl Charset {
+    /// What the byte order mark or the caller says, or else UTF-8.
+    pub fn declared(head: &[u8], named: Option<Encoding>) -> Self {
+        let (encoding, bom) = encoding_rs::Encoding::for_bom(head).unwrap_or((named.unwrap_or(UTF_8), 0));
+        Self { encoding, bom, guessed: false }
+    }
+
+    /// For bytes that are not all UTF-8.
+    fn guess(bytes: &[u8]) -> Self {
+        // The detector rules UTF-8 out at one bad byte, which would garble a whole file for a slip in it.
+        let (sound, broken) = bytes.utf8_chunks().fold((0, 0), |(sound, broken), chunk| {
+            (sound + chunk.valid().bytes().filter(|byte| *byte >= 0xc0).count(), broken + chunk.invalid().len())
+        });
+        if sound >= broken {
+            return Self::declared(&[], None);
+        }
+        let end = bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + EVIDENCE);
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&bytes[..end], bytes[end - 1].is_ascii());
+        Self { encoding: detector.guess(None, Utf8Detection::Deny), bom: 0, guessed: true }
+    }
+
+    pub(super) fn is_binary(self, bytes: &[u8]) -> bool {
+        let head = &bytes[..bytes.len().min(SNIFFED)];
+        if self.is_wide() { head.chunks(2).any(|unit| unit == [0, 0]) } else { memchr::memchr(0, head).is_some() }
+    }
+
+    pub fn is_wide(self) -> bool {
+        self.encoding == UTF_16LE || self.encoding == UTF_16BE
+    }
+
+    pub fn is_utf8(self) -> bool {
+        self.encoding == UTF_8
+    }
+
+    /// Part of a file, from a character's start.
+    pub fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
+        self.encoding.decode_without_bom_handling(bytes).0
+    }
+
+    pub fn encode(self, text: &str) -> Result<Cow<'_, [u8]>> {
+        if self.is_wide() {
+            let bytes = if self.encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+            return Ok(text.encode_utf16().flat_map(bytes).collect());
+        }
+        // Some encoders swap a character for a near one without saying so.
+        let faithful = |text| Some(self.encoding.encode(text).0).filter(|bytes| self.decode(bytes) == text);
+        faithful(text).ok_or_else(|| {
+            let mut characters = text.char_indices().map(|(at, character)| &text[at..at + character.len_utf8()]);
+            let misfit = characters.find(|character| faithful(character).is_none()).unwrap_or_default();
+            Error::new(Code::Encoding, format!("its encoding, {}, cannot hold \"{misfit}\"", self.encoding.name()))
+                .hint("Leave that character out, name the right `encoding`, or write the whole file anew as UTF-8.")
+        })
+    }
+
+    /// Where each line ends, just past its line feed, in bytes that begin at a character.
+    pub(super) fn line_ends(self, bytes: &[u8]) -> impl DoubleEndedIterator<Item = usize> {
+        memchr::memchr_iter(b'\n', bytes).filter_map(move |at| match self.encoding {
+            wide if wide == UTF_16LE => (at % 2 == 0 && bytes.get(at + 1) == Some(&0)).then_some(at + 2),
+            wide if wide == UTF_16BE => (at % 2 == 1 && bytes[at - 1] == 0).then_some(at + 1),
+            _ => Some(at + 1),
+        })
+    }
+
+    pub(super) fn count_lines(self, bytes: &[u8]) -> u64 {
+        (if self.is_wide() { self.line_ends(bytes).count() } else { memchr::memchr_iter(b'\n', bytes).count() }) as u64
+    }
+
+    /// How many of `bytes` gave `text`, which must be a start of their decoding.
+    pub(super) fn length_of(self, text: &str, bytes: &[u8]) -> usize {
+        if self.is_wide() {
+            return bytes.len().min(2 * text.encode_utf16().count());
+        }
+        // A line feed is the same one byte in all the others, so only the last line needs decoding.
+        let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count();
+        let mut used = lines.checked_sub(1).and_then(|last| self.line_ends(bytes).nth(last)).unwrap_or(0);
+        let mut wanted = text.len() - text.rfind('\n').map_or(0, |at| at + 1);
+        let mut decoder = self.encoding.new_decoder_without_bom_handling();
+        while wanted > 0 && used < bytes.len() {
+            let (outcome, read, written) =
+                decoder.decode_to_utf8_without_replacement(&bytes[used..=used], &mut [0; 16], used + 1 == bytes.len());
+            (used, wanted) = (used + read, wanted.saturating_sub(written));
+            if let DecoderResult::Malformed(_, read_beyond) = outcome {
+                used -= usize::from(read_beyond);
+                wanted = wanted.saturating_sub(char::REPLACEMENT_CHARACTER.len_utf8());
+                decoder = self.encoding.new_decoder_without_bom_handling();
+            }
+        }
+        used
+    }
+
+    pub fn note(self) -> Option<String> {
+        match (self.is_utf8(), self.guessed) {
+            (true, _) => None,
+            (false, false) => Some(format!("the file's encoding is {}", self.encoding.name())),
+            (false, true) => {
+                Some(format!("the file's encoding is {}, at a guess; `encoding` overrides it", self.encoding.name()))
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Lets LF and CRLF count as equal, and gives new lines the endings around them.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// Text with each CRLF read as LF, and the way back to positions in the original.
+pub(super) struct Unified<'a> {
+    pub text: Cow<'a, str>,
+    /// Where in `text` each line feed that lost its carriage return stands.
+    shortened: Vec<usize>,
+}
+
+impl<'a> Unified<'a> {
+    pub fn new(original: &'a str) -> Self {
+        let (mut text, mut shortened, mut copied) = (String::new(), Vec::new(), 0);
+        let bytes = original.as_bytes();
+        for at in memchr::memchr_iter(b'\r', bytes).filter(|at| bytes.get(at + 1) == Some(&b'\n')) {
+            text.push_str(&original[copied..at]);
+            shortened.push(text.len());
+            copied = at + 1;
+        }
+        Self { text: if copied == 0 { original.into() } else { (text + &original[copied..]).into() }, shortened }
+    }
+
+    pub fn original(&self, range: Range<usize>) -> Range<usize> {
+        let back = |at: usize| at + self.shortened.partition_point(|&feed| feed < at);
+        back(range.start)..back(range.end)
+    }
+}
+
+/// Finds the line ending in force at rising positions, in one pass over the text.
+pub(super) struct Endings<'a> {
+    text: &'a str,
+    /// The ending last found, and the position up to which it holds.
+    known: Option<(Option<&'static str>, usize)>,
+}
+
+impl<'a> Endings<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, known: None }
+    }
+
+    /// `new` with the ending of the line at `position`, or as it is if the text has no ending at all.
+    pub fn adapt<'n>(&mut self, new: &'n str, position: usize) -> Cow<'n, str> {
+        if !new.contains('\n') {
+            return new.into();
+        }
+        if self.known.is_none_or(|(_, until)| position > until) {
+            let next = self.text[position..].find('\n').map(|at| at + position);
+            let feed = next.or_else(|| self.text.rfind('\n'));
+            let ending = feed.map(|feed| if self.text[..feed].ends_with('\r') { "\r\n" } else { "\n" });
+            self.known = Some((ending, next.unwrap_or(usize::MAX)));
+        }
+        match self.known {
+            Some((Some("\n"), _)) => Unified::new(new).text,
+            Some((Some(ending), _)) => Unified::new(new).text.replace('\n', ending).into(),
+            _ => new.into(),
+        }
+    }
+}
+
+/// What remains of `old` and `new` once their equal starts and ends are taken off.
+pub(super) fn differing<'a>(old: &str, new: &'a str) -> (Range<usize>, &'a str) {
+    fn first(text: &str) -> Option<(char, usize)> {
+        if text.starts_with("\r\n") { Some(('\n', 2)) } else { text.chars().next().map(|c| (c, c.len_utf8())) }
+    }
+    fn last(text: &str) -> Option<(char, usize)> {
+        if text.ends_with("\r\n") { Some(('\n', 2)) } else { text.chars().next_back().map(|c| (c, c.len_utf8())) }
+    }
+    let (mut range, mut new) = (0..old.len(), new);
+    while let Some((left, right)) = first(&old[range.clone()]).zip(first(new)).filter(|(left, right)| left.0 == right.0)
+    {
+        (range.start, new) = (range.start + left.1, &new[right.1..]);
+    }
+    while let Some((left, right)) = last(&old[range.clone()]).zip(last(new)).filter(|(left, right)| left.0 == right.0) {
+        (range.end, new) = (range.end - left.1, &new[..new.len() - right.1]);
+    }
+    (range, new)
+}
+
+pub(super) fn without_ending(line: &str) -> &str {
+    line.strip_suffix('\n').map_or(line, |line| line.strip_suffix('\r').unwrap_or(line))
+}

@@ -1,0 +1,30 @@
+//! Bytes as text: decoding, paging, matching, editing and diffs. Nothing here touches the disk.
+
+mod buffer;
+mod charset;
+mod closest;
+pub mod diff;
+mod edit;
+mod endings;
+mod page;
+mod pattern;
+mod reader;
+mod tolerant;
+
+pub use self::buffer::Buffer;
+pub use self::charset::{Charset, Encoding, SNIFFED, decode, describe_binary, encoding_named};
+pub use self::edit::Edit;
+pub use self::page::{Page, Pager, Source, Span};
+pub use self::pattern::{Pattern, Replacer};
+pub use self::reader::Reader;
+
+/// At most about `most` bytes of a line around byte `focus`, with an ellipsis at each cut.
+pub fn window(line: &str, focus: usize, most: usize) -> std::borrow::Cow<'_, str> {
+    if line.len() <= most {
+        return line.into();
+    }
+    let start = line.ceil_char_boundary(focus.saturating_sub(most / 3).min(line.len() - most));
+    let end = line.floor_char_boundary(start + most);
+    let (before, after) = (if start > 0 { "…" } else { "" }, if end < line.len() { "…" } else { "" });
+    format!("{before}{}{after}", &line[start..end]).into()
+}

@@ -1,0 +1,152 @@
+//! A search pattern, compiled for finding lines or for replacing across them.
+
+use grep_regex::{RegexMatcher, RegexMatcherBuilder};
+use regex::{Regex, RegexBuilder};
+
+use super::Buffer;
+use super::endings::Unified;
+use crate::error::{Code, Error, Result};
+use crate::limits;
+use crate::shown::{Shown, clipped};
+
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    pub text: String,
+    pub regex: bool,
+    pub case_sensitive: bool,
+    pub word: bool,
+}
+
+impl Pattern {
+    /// The pattern as a regular expression, less its case and word settings.
+    pub fn source(&self) -> String {
+        if self.regex { self.text.clone() } else { regex::escape(&Unified::new(&self.text).text) }
+    }
+
+    /// A likely reason for finding nothing.
+    pub fn advice(&self) -> Option<&'static str> {
+        let looks_like_regex = [".*", ".+", "\\", "|", "^", "["].iter().any(|sign| self.text.contains(sign));
+        (looks_like_regex && !self.regex)
+            .then_some("the pattern was taken literally; set `regex` if it is a regular expression")
+    }
+
+    /// Parses the pattern alone, so that an error points into what the caller wrote.
+    pub fn syntax(&self) -> Result<regex_syntax::hir::Hir> {
+        if self.text.is_empty() {
+            return Err(Error::new(Code::InvalidPattern, "The pattern is empty").hint("Give the text to look for."));
+        }
+        if self.text.len() > limits::PATTERN_BYTES / 64 {
+            return Err(self.failure("it exceeds size limit"));
+        }
+        let mut parser = regex_syntax::ParserBuilder::new();
+        parser.case_insensitive(!self.case_sensitive).multi_line(true).crlf(true).utf8(false);
+        parser.build().parse(&self.source()).map_err(|cause| self.failure(cause))
+    }
+
+    pub fn within_lines(&self) -> Result<RegexMatcher> {
+        self.syntax()?;
+        let mut builder = RegexMatcherBuilder::new();
+        // `crlf` makes `$` match before CRLF. Lines still end at LF alone, which keeps the searcher's fast path.
+        builder.multi_line(true).crlf(true).line_terminator(Some(b'\n'));
+        builder.case_insensitive(!self.case_sensitive).word(self.word).size_limit(limits::PATTERN_BYTES);
+        builder.dfa_size_limit(16 << 20).build(&self.source()).map_err(|cause| match cause.kind() {
+            grep_regex::ErrorKind::NotAllowed(_) => Error::new(Code::InvalidPattern, "The pattern holds a line break")
+                .hint("A search matches within one line: look for one of the lines, and set `context_lines`."),
+            _ => self.failure(cause),
+        })
+    }
+
+    /// For text whose CRLFs are read as LF.
+    pub(super) fn across_lines(&self) -> Result<Regex> {
+        self.syntax()?;
+        let source =
+            if self.word { format!(r"\b{{start-half}}(?:{})\b{{end-half}}", self.source()) } else { self.source() };
+        let mut builder = RegexBuilder::new(&source);
+        builder.case_insensitive(!self.case_sensitive).multi_line(true).size_limit(limits::PATTERN_BYTES);
+        builder.build().map_err(|cause| self.failure(cause))
+    }
+
+    fn failure(&self, cause: impl ToString) -> Error {
+        let (cause, pattern) = (cause.to_string(), clipped(&self.text.shown(), 200).into_owned());
+        if cause.contains("size limit") {
+            return Error::new(Code::Limit, format!("The pattern \"{pattern}\" is past the limit of 64 MiB compiled"))
+                .hint("Use a shorter one, or smaller repeat counts.");
+        }
+        let cause = cause.rsplit("error: ").next().unwrap_or(&cause);
+        Error::new(
+            Code::InvalidPattern,
+            format!("\"{pattern}\" is not a valid regular expression: {}", clipped(cause, 300)),
+        )
+        .hint("Put \\ before a character that is meant literally, or turn `regex` off.")
+    }
+}
+
+#[derive(Clone)]
+pub struct Replacer {
+    regex: Regex,
+    replacement: String,
+    expands: bool,
+}
+
+impl Replacer {
+    pub fn new(pattern: &Pattern, replacement: &str) -> Result<Self> {
+        let regex = pattern.across_lines()?;
+        let expands = pattern.regex && replacement.contains('$');
+        let replacement = if expands { spell_out_groups(replacement, &regex)? } else { replacement.to_owned() };
+        Ok(Self { regex, replacement, expands })
+    }
+
+    pub fn is_match(&self, text: &str) -> bool {
+        self.regex.is_match(&Unified::new(text).text)
+    }
+
+    /// Replaces every match, and says how many there were. The text may not grow past `most` bytes.
+    pub fn apply(&self, buffer: &mut Buffer, most: u64) -> Result<usize> {
+        let text = buffer.text().to_owned();
+        let (unified, mut matches) = (Unified::new(&text), 0);
+        // No line begins after the last line feed, so `^` and `$` do not match there.
+        let is_on_a_line = |start: usize| start < unified.text.len() || !(text.is_empty() || text.ends_with('\n'));
+        let changes = self.regex.find_iter(&unified.text).filter(|found| is_on_a_line(found.start())).map(|found| {
+            matches += 1;
+            let mut new = String::new();
+            match self.expands.then(|| self.regex.captures_at(&unified.text, found.start())).flatten() {
+                Some(groups) => groups.expand(&self.replacement, &mut new),
+                None => new.push_str(&self.replacement),
+            }
+            (unified.original(found.range()), new)
+        });
+        buffer.splice(changes, most)?;
+        Ok(matches)
+    }
+}
+
+/// Braces each `$1`, since the library would read `$1_x` as one name, and refuses a group that does not exist,
+/// which it would silently replace with nothing.
+fn spell_out_groups(replacement: &str, regex: &Regex) -> Result<String> {
+    let (mut spelled, mut rest) = (String::new(), replacement);
+    while let Some((before, after)) = rest.split_once('$') {
+        let run = |belongs: fn(char) -> bool| after.find(|c| !belongs(c)).unwrap_or(after.len());
+        let (group, used) = match after.as_bytes().first() {
+            Some(b'$') => ("", 1),
+            Some(b'&') => ("0", 1),
+            Some(b'{') => after.find('}').map_or(("", 0), |end| (&after[1..end], end + 1)),
+            Some(b'0'..=b'9') => (&after[..run(|c| c.is_ascii_digit())], run(|c| c.is_ascii_digit())),
+            _ => (&after[..run(|c| c.is_alphanumeric() || c == '_')], run(|c| c.is_alphanumeric() || c == '_')),
+        };
+        let exists = group.parse().map_or_else(
+            |_| regex.capture_names().any(|name| name == Some(group)),
+            |number: usize| number < regex.captures_len(),
+        );
+        if !group.is_empty() && !exists {
+            return Err(Error::new(
+                Code::InvalidPattern,
+                format!("The replacement uses ${}, but the pattern has no such group", clipped(&group.shown(), 60)),
+            )
+            .hint("Write $$ for a dollar sign, or add the group."));
+        }
+        spelled += before;
+        spelled += &if group.is_empty() { "$$".to_owned() } else { format!("${{{group}}}") };
+        rest = &after[used..];
+    }
+    Ok(spelled + rest)
+}

@@ -1,0 +1,1 @@
+//! Undo, changes across files, and review.

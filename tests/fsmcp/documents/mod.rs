@@ -1,0 +1,1 @@
+//! PDF and Office files, and images.

@@ -1,0 +1,1 @@
+//! Kills, full disks, races, broken messages, load and limits.

@@ -1,0 +1,1 @@
+//! Archives, duplicates, disk usage and comparing.

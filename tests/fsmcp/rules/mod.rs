@@ -1,0 +1,1 @@
+//! Confinement, rules, guards and the audit log.

@@ -1,0 +1,1 @@
+//! The protocol, settings, roots and both tool sets.
