@@ -3,13 +3,12 @@
 use std::cell::RefCell;
 use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use clap::Args;
 
 use super::searching::Filter;
-use super::{Done, Session, diffs};
-use crate::change::{self, Diffs, Effect, Options, Plan};
+use super::{Done, Session, diffs, prompts};
+use crate::change::{self, Diffs, Effect, Options, Plan, Report};
 use crate::context::Context;
 use crate::error::{Code, Error, IoContext, Result};
 use crate::ops::write::{Data, Mode};
@@ -28,7 +27,30 @@ pub(super) struct How {
 }
 
 impl Session {
-    /// Carries a change out in `context`, as `how` says, and prints what it did.
+    /// Carries a change out in `context`, or previews it or asks first, as `how` says.
+    pub(super) fn carry_out(
+        &mut self,
+        context: &Context,
+        tool: &str,
+        how: How,
+        diffs: Diffs,
+        planner: impl Fn(&mut Plan) -> Result<()>,
+    ) -> Result<Report> {
+        let screen = RefCell::new(&mut self.screen);
+        let ask = |steps: &[Effect]| {
+            let mut screen = screen.borrow_mut();
+            let view = diffs::view(&screen, steps, screen.error_palette, true);
+            screen.tell(&view);
+            prompts::require(&mut screen, "Go ahead?")
+        };
+        prompts::end_tidily_on_signal();
+        let _changing = interrupt::guard(&context.job);
+        context.job.begin("planning");
+        let options = Options { tool, dry_run: how.dry_run, diffs, approver: how.interactive.then_some(&ask) };
+        change::run(context, options, planner)
+    }
+
+    /// Carries a change out, and prints what it did.
     pub(super) fn change_in(
         &mut self,
         context: &Context,
@@ -43,30 +65,11 @@ impl Session {
             () if shows_diffs || how.interactive => Diffs::Text(u64::MAX),
             () => Diffs::None,
         };
-        let screen = RefCell::new(&mut self.screen);
-        let ask = |steps: &[Effect]| {
-            let mut screen = screen.borrow_mut();
-            let view = diffs::view(&screen, steps, screen.error_palette, true);
-            screen.tell(&view);
-            match screen.confirm("Go ahead?")? {
-                Some(true) => Ok(()),
-                _ => Err(Error::new(Code::Rejected, "Declined, so nothing was changed")),
-            }
-        };
-        // A change under way gets time to roll back.
-        interrupt::on_signal(Duration::from_secs(30), || std::process::exit(130));
-        let guard = interrupt::guard(&context.job);
-        context.job.begin("planning");
-        let report = change::run(
-            context,
-            Options { tool, dry_run: how.dry_run, diffs, approver: how.interactive.then_some(&ask) },
-            planner,
-        )?;
-        drop(guard);
-        let screen = screen.into_inner();
+        let report = self.carry_out(context, tool, how, diffs, planner)?;
+        let screen = &mut self.screen;
         match () {
             () if screen.json => screen.print_json(&report),
-            () if is_patch => screen.raw(diffs::patch(&report.steps, context.base.as_deref())?),
+            () if is_patch => screen.raw(diffs::patch(&report.steps, context)?),
             () if how.interactive && !how.dry_run => {}
             () => screen.raw(diffs::view(screen, &report.steps, screen.palette, shows_diffs)),
         }
@@ -88,7 +91,8 @@ impl Session {
     /// Standard input, up to `most` bytes and one more, so that too much shows.
     fn standard_input(&mut self, most: u64) -> Result<Vec<u8>> {
         if std::io::stdin().is_terminal() {
-            self.screen.notes(&["reading from the terminal; end with Ctrl-D".to_owned()]);
+            let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+            self.screen.notes(&[format!("reading from the terminal; end with {end}")]);
         }
         let mut bytes = Vec::new();
         std::io::stdin()
@@ -315,7 +319,7 @@ impl Delete {
             force: self.force,
             permanent: self.permanent,
         };
-        let asks = self.recursive && !self.yes && std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
+        let asks = self.recursive && !self.yes && prompts::can_ask();
         session.change("delete", How { interactive: self.how.interactive || asks, ..self.how }, |plan| {
             self.paths.iter().try_for_each(|path| delete::plan(plan, &request(path)))
         })

@@ -1,12 +1,12 @@
 //! The command line: its commands, their examples, and fixes for likely mistakes.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::{changing, folders, history, listing, reading, review, searching, tools};
+use super::{changing, folders, history, listing, reading, review, searching, setup, tools};
 use crate::ops::Operation;
 use crate::settings::Options;
 use crate::shown::Shown;
@@ -45,16 +45,25 @@ pub(super) enum Command {
     #[command(after_long_help = examples!("serve ~/project", "serve ~/notes --read-only-dir ~/papers --deny '*.key'", "serve --review ~/project"))]
     Serve {
         /// Directories to allow; without any, the client's roots are used
-        #[arg(value_name = "DIR")]
+        #[arg(value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
         dirs: Vec<PathBuf>,
     },
+    /// Add fsmcp to a client's config, with any settings given here
+    #[command(after_long_help = examples!("install", "install claude-desktop ~/Documents ~/Downloads", "install vscode --project --dry-run", "install codex ~/project --review --deny '*.key'"))]
+    Install(setup::Install),
+    /// Take fsmcp out of a client's config
+    #[command(after_long_help = examples!("uninstall claude-desktop", "uninstall cursor --project"))]
+    Uninstall(setup::Uninstall),
+    /// Start each installed entry, and say what is wrong with it
+    #[command(after_long_help = examples!("doctor", "doctor --json"))]
+    Doctor,
     /// List a directory
     #[command(alias = "ls", after_long_help = examples!("list", "list ~/Downloads -a ~/Downloads --sort size", "list -r -g '*.rs' src"))]
     List(listing::List),
     /// Draw a directory's tree
     #[command(after_long_help = examples!("tree", "tree src -d 2 -E tests"))]
     Tree(listing::Tree),
-    /// Print files as text, whatever their encoding; PDF and Office files too
+    /// Print text in any encoding, or from PDF and Office files
     #[command(alias = "cat", after_long_help = examples!("read notes.txt", "read server.log --tail 50", "read src/main.rs --lines 10:20 -n", "read report.pdf"))]
     Read(reading::Read),
     /// Describe a file, directory or link
@@ -111,7 +120,7 @@ pub(super) enum Command {
     /// Compare two files or two directories
     #[command(after_long_help = examples!("diff old.docx new.docx", "diff site site-old"))]
     Diff(folders::Diff),
-    /// Show the allowed directories and rules, or what they allow for a path
+    /// Show the allowed directories and rules, or judge one path
     #[command(after_long_help = examples!("allowed", "allowed .env", "allowed --config-file ~/fsmcp.conf src/main.rs"))]
     Allowed(reading::Allowed),
     /// List the MCP tools
@@ -152,15 +161,29 @@ impl Command {
         })
     }
 
+    pub fn changes_files(&self) -> bool {
+        use Operation::{Batch, Copy, Delete, Edit, Mkdir, Move, Replace, Undo, Write};
+        match self {
+            Self::Install(_) | Self::Uninstall(_) => true,
+            Self::Archive(archive) => archive.changes_files(),
+            _ => matches!(self.operation(), Some(Write | Edit | Replace | Mkdir | Copy | Move | Delete | Batch | Undo)),
+        }
+    }
+
     pub fn needs_directories(&self) -> bool {
         matches!(self, Self::Call(_)) || self.operation().is_some_and(|operation| operation != Operation::Undo)
     }
 }
 
+fn names_directory(option: &clap::Arg) -> bool {
+    option.get_value_names().is_some_and(|names| names.iter().any(|name| name.starts_with("DIR")))
+}
+
 pub fn definition() -> clap::Command {
     // `-h` stays short, and `--help` has every setting.
     Cli::command().mut_args(|arg| {
-        let is_common = matches!(arg.get_id().as_str(), "json" | "allowed_dirs" | "config_file" | "read_only");
+        let is_common = matches!(arg.get_id().as_str(), "json" | "allowed_dirs");
+        let arg = if names_directory(&arg) { arg.value_hint(clap::ValueHint::DirPath) } else { arg };
         arg.hide_short_help(!is_common)
     })
 }
@@ -185,6 +208,11 @@ pub(super) fn with_command_first(definition: &clap::Command, mut words: Vec<OsSt
     words
 }
 
+/// What clap finds wrong, without its usage and tips.
+pub(super) fn cause_of(failure: &clap::Error) -> String {
+    failure.to_string().trim_start_matches("error: ").split("\n\n").next().unwrap_or_default().to_owned()
+}
+
 #[expect(clippy::disallowed_methods, reason = "only to word a hint")]
 pub(super) fn likely_fix(failure: &clap::Error, words: &[OsString]) -> Option<String> {
     let culprit = |kind| failure.get(kind).map(ToString::to_string);
@@ -194,7 +222,7 @@ pub(super) fn likely_fix(failure: &clap::Error, words: &[OsString]) -> Option<St
             Some("Name a command. For a client's config, that is: fsmcp serve DIR".to_owned())
         }
         ErrorKind::InvalidSubcommand => match culprit(ContextKind::InvalidSubcommand)? {
-            dir if dir.contains(['/', '\\']) || PathBuf::from(&dir).is_dir() => {
+            dir if dir.contains(['/', '\\']) || Path::new(&dir).is_dir() => {
                 Some(format!("To serve that directory, run: fsmcp serve {}", dir.shown()))
             }
             tool if crate::mcp::table::operation_of(&tool).is_ok() => {
@@ -202,6 +230,9 @@ pub(super) fn likely_fix(failure: &clap::Error, words: &[OsString]) -> Option<St
             }
             _ => None,
         },
+        ErrorKind::InvalidValue if command == "install" && Path::new(&culprit(ContextKind::InvalidValue)?).is_dir() => {
+            Some("Name the client first: fsmcp install CLIENT DIR".to_owned())
+        }
         ErrorKind::UnknownArgument if !culprit(ContextKind::InvalidArg)?.starts_with('-') => Some(match command {
             "find" => "Quote the pattern, so that the shell does not expand it: fsmcp find '*.rs'".to_owned(),
             "search" | "replace" => {

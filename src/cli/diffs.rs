@@ -8,8 +8,9 @@ use similar::{ChangeTag, TextDiff};
 
 use super::screen::{Palette, Screen, harmless};
 use crate::change::{Effect, Verb};
+use crate::context::Context;
 use crate::error::{Code, Error, Result};
-use crate::sandbox::slashed;
+use crate::sandbox::{real_path, slashed};
 use crate::text::diff;
 
 /// A longer line is coloured whole.
@@ -105,9 +106,13 @@ pub(super) fn patch_name(prefix: &str, path: &Path) -> String {
     }
 }
 
-/// The steps in each file's own bytes, with names from `here`. Steps that are no change of text stand as plain lines.
-pub(super) fn patch(steps: &[Effect], here: Option<&Path>) -> Result<Vec<u8>> {
-    let relative = |path: &Path| here.and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path).to_owned();
+/// The steps in each file's own bytes. Steps that are no change of text stand as plain lines.
+pub(super) fn patch(steps: &[Effect], context: &Context) -> Result<Vec<u8>> {
+    // Git takes no `..`, so names start at the current directory, or else at the allowed one that holds them all.
+    let roots = context.sandbox.roots().map(|root| root.path.clone());
+    let mut starts = context.base.as_deref().map(real_path).into_iter().chain(roots);
+    let start = starts.find(|start| steps.iter().all(|step| step.path.starts_with(start))).unwrap_or_default();
+    let relative = |path: &Path| path.strip_prefix(&start).unwrap_or(path).to_owned();
     let mut patch = Vec::new();
     for step in steps {
         match (&step.raw_diff, &step.diff) {

@@ -39,6 +39,10 @@ enum Action {
 }
 
 impl Archive {
+    pub fn changes_files(&self) -> bool {
+        !matches!(self.action, Action::List)
+    }
+
     pub fn run(&self, session: &mut Session) -> Result<Done> {
         let request = archive::Request {
             path: self.path.clone(),
@@ -125,9 +129,9 @@ pub(super) struct Usage {
 impl Usage {
     pub fn run(&self, Session { context, screen }: &mut Session) -> Result<Done> {
         let usage = usage::measure(context, &self.path, self.depth)?;
-        screen.notes(&skip_notes(&usage.skipped));
         if screen.json {
             screen.print_json(&usage);
+            screen.notes(&skip_notes(&usage.skipped));
             return Ok(Done::Well);
         }
         let most = if screen.is_terminal { self.limit } else { usize::MAX };
@@ -157,6 +161,7 @@ impl Usage {
         }
         let is_cut = usage.directories.len().max(usage.empty_directories.len()) > most;
         screen.notes(is_cut.then(|| "there are more directories; -n shows them".to_owned()).as_slice());
+        screen.notes(&skip_notes(&usage.skipped));
         Ok(Done::Well)
     }
 }

@@ -1,14 +1,12 @@
 //! The `history` and `undo` commands.
 
-use std::io::IsTerminal;
-
 use clap::Args;
 use comfy_table::Cell;
 use owo_colors::Style;
 use serde_json::json;
 
 use super::changing::How;
-use super::{Done, Session, diffs};
+use super::{Done, Session, diffs, prompts};
 use crate::change::{self, Change, plan_undo};
 use crate::context::Context;
 use crate::error::{Code, Error, Result};
@@ -101,12 +99,9 @@ impl History {
             None if self.all => history.all_entries(),
             None => history.changes().flatten().map(|change| change.id).collect(),
         };
-        let asks = !self.yes && !ids.is_empty() && std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
-        if asks
-            && screen.confirm(&format!("Drop {} from the history, never to be undone?", count(ids.len(), "change")))?
-                != Some(true)
-        {
-            return Err(Error::new(Code::Rejected, "Declined, so nothing was changed"));
+        if !self.yes && !ids.is_empty() && prompts::can_ask() {
+            let question = format!("Drop {} from the history, never to be undone?", count(ids.len(), "change"));
+            prompts::require(screen, &question)?;
         }
         let freed = history.prune(&ids)?;
         if screen.json {

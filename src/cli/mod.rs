@@ -7,10 +7,12 @@ mod folders;
 mod history;
 mod listing;
 mod progress;
+mod prompts;
 mod reading;
 mod review;
 mod screen;
 mod searching;
+mod setup;
 mod tools;
 
 use std::ffi::OsString;
@@ -60,11 +62,19 @@ pub fn main() -> ExitCode {
         Ok(parsed) => parsed,
         Err(failure) => return misuse(&failure, &words),
     };
-    let outcome = run(cli.command, cli.options, &matches, cli.json);
-    ExitCode::from(match outcome.map_err(|error| Screen::new(cli.json).error(&error)) {
+    let changes_files = cli.command.changes_files();
+    ExitCode::from(match run(cli.command, cli.options, &matches, cli.json) {
         Ok(Done::Well | Done::Changed(_)) => 0,
         Ok(Done::NothingFound) => 1,
-        Ok(Done::Failed(_)) | Err(()) => 2,
+        Ok(Done::Failed(_)) => 2,
+        Err(error) => {
+            let mut screen = Screen::new(cli.json);
+            screen.error(&error);
+            if changes_files && !cli.json && error.code != Code::Incomplete {
+                screen.tell("Nothing was changed.\n");
+            }
+            if error.code == Code::Cancelled { prompts::INTERRUPTED } else { 2 }
+        }
     })
 }
 
@@ -73,8 +83,7 @@ fn misuse(failure: &clap::Error, words: &[OsString]) -> ExitCode {
     let (text, hint) = (failure.to_string(), command::likely_fix(failure, words));
     let mut screen = Screen::new(failure.use_stderr() && words.iter().any(|word| word == "--json"));
     if screen.json || hint.is_some() {
-        let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
-        screen.error(&Error { hints: hint.into_iter().collect(), ..Error::argument(cause) });
+        screen.error(&Error { hints: hint.into_iter().collect(), ..Error::argument(command::cause_of(failure)) });
     } else if words.iter().any(|word| word.to_string_lossy().contains(crate::shown::steers_display)) {
         eprint!("{}", screen::harmless(&text));
     } else {
@@ -87,6 +96,9 @@ fn run(command: Command, mut options: Options, matches: &ArgMatches, json: bool)
     let mut screen = Screen::new(json);
     let (positional, timeout) = match &command {
         Command::Completions(completions) => return completions.run(&mut screen),
+        Command::Install(install) => return install.run(screen, &options, matches),
+        Command::Uninstall(uninstall) => return uninstall.run(screen, &options),
+        Command::Doctor => return setup::doctor(&mut screen),
         Command::Serve { dirs } => (&dirs[..], Some(CALL_TIMEOUT)),
         Command::Call(_) => (&[][..], Some(CALL_TIMEOUT)),
         _ => (&[][..], None),
@@ -99,6 +111,9 @@ fn run(command: Command, mut options: Options, matches: &ArgMatches, json: bool)
     if let Command::Serve { .. } = command {
         settings.check_dirs()?;
         let sandbox = Sandbox::new(&settings.dirs, &settings.policy)?;
+        if prompts::can_ask() {
+            screen.notes(&["waiting for an MCP client on standard input; fsmcp install sets one up".to_owned()]);
+        }
         return mcp::serve(Arc::new(settings), Arc::new(sandbox)).map(|()| Done::Well);
     }
     // Rescue must work even from a directory that has been deleted.
@@ -169,7 +184,13 @@ impl Session {
             Command::Usage(usage) => usage.run(self),
             Command::Diff(diff) => diff.run(self),
             Command::Tools => tools::list(self),
-            Command::Serve { .. } | Command::Call(_) | Command::Completions(_) => Ok(Done::Well),
+            // These have run before there was a session.
+            Command::Serve { .. }
+            | Command::Call(_)
+            | Command::Completions(_)
+            | Command::Install(_)
+            | Command::Uninstall(_)
+            | Command::Doctor => Ok(Done::Well),
         }
     }
 }

@@ -8,8 +8,8 @@ use clap::Args;
 use owo_colors::Style;
 use serde_json::json;
 
-use super::screen::{Palette, Screen, harmless, unanswerable};
-use super::{Done, Session, diffs};
+use super::screen::{Palette, Screen, harmless};
+use super::{Done, Session, diffs, prompts};
 use crate::change::review::{Proposal, Reviews, Verdict};
 use crate::error::{Error, Result};
 
@@ -86,15 +86,9 @@ fn watch(screen: &mut Screen, reviews: &Reviews) -> Result<()> {
         };
         is_idle = false;
         screen.tell(&format!("\n{}", view(screen, &proposal, screen.error_palette)));
-        let verdict = match screen.confirm("Approve? (q quits)")? {
+        let verdict = match prompts::confirm(screen, "Approve? (q quits)")? {
             Some(true) => Verdict::Approved,
-            Some(false) => Verdict::Rejected(
-                dialoguer::Input::new()
-                    .with_prompt("Reason for the model")
-                    .allow_empty(true)
-                    .interact_text()
-                    .map_err(unanswerable)?,
-            ),
+            Some(false) => Verdict::Rejected(prompts::line(screen, "Reason for the model")?),
             None => return Ok(()),
         };
         if let Err(late) = reviews.decide(proposal.id, &verdict) {

@@ -10,7 +10,7 @@ use owo_colors::{OwoColorize, Style};
 use serde_json::json;
 
 use super::progress::Progress;
-use crate::error::{Code, Error, Result};
+use crate::error::Error;
 use crate::job::Job;
 use crate::sandbox::{Kind, real_path};
 use crate::shown::{self, Shown, push_escaped, steers_display};
@@ -204,43 +204,29 @@ impl Screen {
         for note in notes {
             self.tell(&format!(
                 "{}\n",
-                self.error_palette.paint(&format!("note: {}", harmless(&as_flags(note))), Style::new().dimmed())
+                self.error_palette.paint(&format!("note: {}", harmless(&for_a_person(note))), Style::new().dimmed())
             ));
         }
     }
 
     pub fn error(&mut self, error: &Error) {
-        let hints: Vec<String> = error.hints.iter().map(|hint| as_flags(hint)).collect();
         if self.json {
-            let path = error.path.as_deref().map(shown::for_json);
-            self.print_json(
-                &json!({"error": {"code": error.code, "message": error.message, "path": path, "hints": hints}}),
-            );
+            self.print_json(&json!({"error": error_json(error)}));
             return self.flush();
         }
         let label = |text, style: Style| self.error_palette.paint(text, style.bold());
         let mut text = format!("{} {}\n", label("error:", Style::new().red()), harmless(&error.message));
-        text.extend(hints.iter().map(|hint| format!("{} {}\n", label("hint:", Style::new().cyan()), harmless(hint))));
+        for hint in &error.hints {
+            text += &format!("{} {}\n", label("hint:", Style::new().cyan()), harmless(&for_a_person(hint)));
+        }
         self.tell(&text);
-    }
-
-    /// Asks a question that takes y or n. Escape or q gives None.
-    pub fn confirm(&mut self, question: &str) -> Result<Option<bool>> {
-        self.flush();
-        // A key pressed before the question was there is no answer to it.
-        #[cfg(unix)]
-        let _ = rustix::termios::tcflush(io::stderr(), rustix::termios::QueueSelector::IFlush);
-        self.aside(|| dialoguer::Confirm::new().with_prompt(question).interact_opt()).map_err(unanswerable)
     }
 }
 
-pub(super) fn unanswerable(cause: dialoguer::Error) -> Error {
-    _ = dialoguer::console::Term::stderr().is_term().then(|| dialoguer::console::Term::stderr().show_cursor());
-    match io::Error::from(cause).kind() {
-        io::ErrorKind::Interrupted => Error::new(Code::Cancelled, "Cancelled"),
-        _ => Error::argument("There is no terminal to ask on")
-            .hint("Run it in one, or preview with --dry-run and then run it plainly."),
-    }
+pub(super) fn error_json(error: &Error) -> serde_json::Value {
+    let hints: Vec<String> = error.hints.iter().map(|hint| for_a_person(hint)).collect();
+    let path = error.path.as_deref().map(shown::for_json);
+    json!({"code": error.code, "message": error.message, "path": path, "hints": hints})
 }
 
 /// A closed pipe means that the reader has all that it wants.
@@ -253,9 +239,10 @@ fn end_if_failed(written: io::Result<()>) {
     std::process::exit(2);
 }
 
-/// Respells the tools' parameters in a hint or a note as this door's flags.
-fn as_flags(text: &str) -> String {
-    shown::respell(text, |parameter| {
+/// A hint or a note is worded for a model. Here its reader is the user, and the tools' parameters are flags.
+fn for_a_person(text: &str) -> String {
+    let text = text.replace("have the user ", "").replace("The user can ", "You can ");
+    shown::respell(&text, |parameter| {
         Some(match parameter {
             "include_ignored" => "--no-ignore".to_owned(),
             "include_hidden" => "--all".to_owned(),

@@ -1,18 +1,16 @@
 //! The commands about fsmcp's own interfaces: `tools`, `call` and `completions`.
 
-use std::time::Duration;
-
 use clap::Args;
 use comfy_table::Cell;
 use serde_json::{Value, json};
 
 use super::screen::Screen;
-use super::{Done, Session};
+use super::{Done, Session, prompts};
 use crate::error::{Code, Error, Result};
+use crate::logs;
 use crate::mcp::table::{self, Row};
 use crate::mcp::{self, Caller};
 use crate::sandbox::{Kind, Need};
-use crate::{interrupt, logs};
 
 pub(super) fn list(Session { context, screen }: &mut Session) -> Result<Done> {
     if screen.json {
@@ -55,7 +53,7 @@ impl Call {
         let Session { context, screen } = session;
         // From outside the allowed directories, a relative path means what it would to a client.
         context.base.take_if(|here| context.sandbox.check(here, Kind::Directory, Need::Nothing).is_err());
-        interrupt::on_signal(Duration::from_secs(30), || std::process::exit(130));
+        prompts::end_tidily_on_signal();
         let finished = Caller { context: context.clone(), index: None, step_aside: &|| {}, is_closing: &|| false }
             .call(row, arguments);
         if screen.json {

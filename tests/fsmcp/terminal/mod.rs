@@ -1,1 +1,3 @@
 //! The terminal commands, and setting clients up.
+
+mod generated;

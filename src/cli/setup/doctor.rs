@@ -1,0 +1,145 @@
+//! The `doctor` command: finds each installed entry, starts it, and says what is wrong.
+
+use std::path::Path;
+use std::process::Command;
+
+use owo_colors::Style;
+use serde_json::{Value, json};
+
+use super::clients::{Account, Client};
+use super::config::{Config, Entry};
+use super::handshake::{self, Server};
+use super::{NAME, current_dir, diagnosis, own_binary};
+use crate::cli::Done;
+use crate::cli::screen::{Screen, error_json, harmless};
+use crate::error::{Code, Error, IoContext, Result};
+use crate::sandbox::real_path;
+use crate::settings::VARIABLES;
+use crate::shown::{Shown, count, for_json};
+
+const NOWHERE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
+
+#[derive(Default)]
+struct Finding {
+    /// None where the config cannot be read.
+    entry: Option<Entry>,
+    server: Option<Server>,
+    problems: Vec<Error>,
+}
+
+pub(in crate::cli) fn run(screen: &mut Screen) -> Result<Done> {
+    let (account, here) = (Account::current()?, current_dir()?);
+    let configs = Client::all().flat_map(|client| {
+        let user = Config::of_user(client, &account);
+        let project = Config::of_project(client, &here).filter(|own| real_path(&own.file) != real_path(&user.file));
+        [user].into_iter().chain(project)
+    });
+    let (mut reports, mut done) = (Vec::new(), Done::Well);
+    for config in configs {
+        let findings = match installed(&config) {
+            Ok(entries) => entries.into_iter().map(|entry| examine(&config, entry, &account.home, &here)).collect(),
+            Err(unreadable) => vec![Finding { problems: vec![unreadable], ..Finding::default() }],
+        };
+        for finding in findings {
+            done = finding.problems.first().map_or(done, |problem| Done::Failed(problem.code));
+            if !screen.json {
+                screen.raw(if reports.is_empty() { "" } else { "\n" });
+                print(screen, &config, &finding);
+            }
+            reports.push(as_json(&config, &finding));
+        }
+    }
+    if screen.json {
+        screen.print_json(&json!({"entries": reports}));
+    } else if reports.is_empty() {
+        screen.notes(&["no client has an entry for fsmcp; fsmcp install adds one".to_owned()]);
+    }
+    screen.flush();
+    Ok(done)
+}
+
+/// A config's entries that have fsmcp's name or run it.
+fn installed(config: &Config) -> Result<Vec<Entry>> {
+    let bytes = config.file.is_file().then(|| std::fs::read(&config.file)).transpose().doing("read", &config.file)?;
+    let text = config.decode(&bytes.unwrap_or_default())?;
+    let mut entries = if text.contains(NAME) { config.entries(&text)? } else { Vec::new() };
+    entries.retain(|entry| entry.name == NAME || diagnosis::runs_fsmcp(entry));
+    Ok(entries)
+}
+
+fn examine(config: &Config, mut entry: Entry, home: &Path, here: &Path) -> Finding {
+    if matches!(config.client, Client::Vscode | Client::Cursor) {
+        for word in entry.args.iter_mut().chain([&mut entry.command]) {
+            *word = word.replace("${workspaceFolder}", &for_json(here)).replace("${userHome}", &for_json(home));
+        }
+    }
+    let mut problems = Vec::new();
+    let started = start(config, &entry, config.project.as_deref().unwrap_or(home), &mut problems);
+    // A problem that is known already says it better than the server's own complaint.
+    let server = started.map_err(|failure| problems.extend(problems.is_empty().then_some(failure))).ok();
+    Finding { entry: Some(entry), server, problems }
+}
+
+/// Starts an entry in `here`, and adds to `problems` what would not stop it.
+fn start(config: &Config, entry: &Entry, here: &Path, problems: &mut Vec<Error>) -> Result<Server> {
+    let project = if config.project.is_some() { " --project" } else { "" };
+    let reinstall =
+        |error: Error| error.hint(format!("To write it anew: fsmcp install {}{project} DIR", config.client));
+    diagnosis::split_path(&[&[entry.command.clone()], &entry.args[..]].concat(), here).map_or(Ok(()), Err)?;
+    let program = diagnosis::program(entry, here).map_err(reinstall)?;
+    let is_own = real_path(&program) == own_binary()?;
+    if is_own || diagnosis::runs_fsmcp(entry) {
+        let dirs = diagnosis::directories(entry).map_err(reinstall)?;
+        problems.extend(dirs.iter().filter_map(|dir| diagnosis::directory_problem(dir, config.project.as_deref())));
+    }
+    // A project's config may have come with someone else's code, and checking it must not run that.
+    let is_trusted = config.project.is_none();
+    if !is_trusted && !is_own {
+        let cause = "was not started: from a project's config, doctor starts only this fsmcp";
+        return Err(reinstall(Error::about(Code::Rule, &program, cause)));
+    }
+    let mut command = Command::new(program);
+    // A desktop client would not have this shell's settings.
+    VARIABLES.iter().for_each(|(variable, _)| _ = command.env_remove(variable));
+    command.envs(entry.env.iter().filter(|(name, _)| is_trusted || name.starts_with("FS_")).cloned());
+    // Nor may it choose files to write to. Of two options, the later counts.
+    let (options, rest) = entry.args.split_at(entry.args.iter().take_while(|word| *word != "--").count());
+    let no_logs = ["--log-file", NOWHERE, "--audit-log", NOWHERE].into_iter().filter(|_| !is_trusted);
+    handshake::shake(command.args(options).args(no_logs).args(rest).current_dir(here), config.client.sends_roots())
+}
+
+fn print(screen: &mut Screen, config: &Config, finding: &Finding) {
+    let palette = screen.palette;
+    let label = |text, style: Style| palette.paint(text, style.bold());
+    let client = config.client.to_string();
+    screen.line(format!("{} {}", label(&client, Style::new()), config.file.shown()));
+    if let Some(entry) = &finding.entry {
+        let quoted =
+            |word: &String| if word.contains(' ') { format!("\"{}\"", word.shown()) } else { word.shown().into() };
+        let words: Vec<String> = [&entry.command].into_iter().chain(&entry.args).map(quoted).collect();
+        screen.line(palette.paint(&format!("  {}: {}", entry.name.shown(), words.join(" ")), Style::new().dimmed()));
+    }
+    if let Some(Server { name, version, tools }) = &finding.server {
+        let (ok, tools) = (label("ok:", Style::new().green()), count(*tools, "tool"));
+        screen.line(format!("  {ok} {} {} answers, with {tools}", name.shown(), version.shown()));
+    }
+    for problem in &finding.problems {
+        screen.line(format!("  {} {}", label("problem:", Style::new().red()), harmless(&problem.message)));
+        for hint in &problem.hints {
+            screen.line(format!("  {} {}", label("hint:", Style::new().cyan()), harmless(hint)));
+        }
+    }
+}
+
+fn as_json(config: &Config, finding: &Finding) -> Value {
+    let entry = finding.entry.as_ref();
+    json!({
+        "client": config.client,
+        "file": for_json(&config.file),
+        "name": entry.map(|entry| &entry.name),
+        "entry": entry.map(|entry| json!({"command": entry.command, "args": entry.args})),
+        "ok": finding.problems.is_empty(),
+        "server": finding.server,
+        "problems": finding.problems.iter().map(error_json).collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,85 @@
+//! Starts a server as a client would, and asks for its tools.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::error::{Code, Error, IoContext, Result};
+use crate::shown::clipped;
+
+const PATIENCE: Duration = Duration::from_secs(10);
+/// How much of a server's output is read.
+const HEARD: u64 = 4 << 20;
+
+#[derive(Serialize)]
+pub(super) struct Server {
+    pub name: String,
+    pub version: String,
+    pub tools: usize,
+}
+
+/// The lines of a stream, as they come.
+fn lines_of(stream: Option<impl Read + Send + 'static>) -> mpsc::Receiver<String> {
+    let (sender, lines) = mpsc::channel();
+    _ = std::thread::Builder::new().spawn(move || {
+        let mut lines = BufReader::new(stream?.take(HEARD)).lines().map_while(Result::ok);
+        lines.try_for_each(|line| sender.send(line).ok())
+    });
+    lines
+}
+
+pub(super) fn shake(command: &mut Command, sends_roots: bool) -> Result<Server> {
+    let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let mut child = started.doing("start", command.get_program().as_ref())?;
+    let (mut input, output, complaints) =
+        (child.stdin.take(), lines_of(child.stdout.take()), lines_of(child.stderr.take()));
+    let deadline = Instant::now() + PATIENCE;
+    let failure = |cause: String| Error::new(Code::InvalidSettings, cause);
+    let mut ask = |messages: &[Value]| {
+        let text: String = messages.iter().map(|message| format!("{message}\n")).collect();
+        _ = input.as_mut().map(|input| input.write_all(text.as_bytes()));
+        loop {
+            let line = match output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+                Ok(line) => line,
+                Err(RecvTimeoutError::Timeout) => {
+                    return Err(Error::new(Code::Timeout, format!("It gave no answer in {} s", PATIENCE.as_secs())));
+                }
+                Err(RecvTimeoutError::Disconnected) => {
+                    let said = std::iter::from_fn(|| complaints.recv_timeout(Duration::from_millis(200)).ok());
+                    let said = said.take(6).collect::<Vec<_>>().join(" ");
+                    let said = if said.is_empty() { "it said nothing" } else { said.trim_start_matches("error: ") };
+                    return Err(failure(format!("It ended without an answer: {}", clipped(said, 600))));
+                }
+            };
+            let Ok(Value::Object(mut message)) = serde_json::from_str(&line) else {
+                return Err(failure(format!("It printed something that is not MCP: {}", clipped(&line, 200))));
+            };
+            if let Some(refusal) = message.get("error") {
+                return Err(failure(format!("It refused: {}", refusal["message"].as_str().unwrap_or_default())));
+            }
+            if let Some(result) = message.remove("result") {
+                return Ok(result);
+            }
+        }
+    };
+    let greeting = json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {
+        "protocolVersion": "2025-06-18",
+        "capabilities": if sends_roots { json!({"roots": {}}) } else { json!({}) },
+        "clientInfo": {"name": "fsmcp doctor", "version": env!("CARGO_PKG_VERSION")},
+    }});
+    let server = ask(&[greeting]).and_then(|welcome| {
+        let listed = ask(&[
+            json!({"jsonrpc": "2.0", "method": "notifications/initialized"}),
+            json!({"jsonrpc": "2.0", "id": 2, "method": "tools/list"}),
+        ])?;
+        let [name, version] = ["name", "version"].map(|key| welcome["serverInfo"][key].as_str().unwrap_or("?").into());
+        Ok(Server { name, version, tools: listed["tools"].as_array().map_or(0, Vec::len) })
+    });
+    drop(input);
+    _ = (child.kill(), child.wait());
+    server
+}
