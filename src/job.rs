@@ -20,6 +20,8 @@ pub struct Stage {
     pub done: u64,
     /// 0 where it is not known.
     pub total: u64,
+    /// The bytes done and the size of a large file that is being copied.
+    pub file: Option<(u64, u64)>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -62,12 +64,21 @@ impl Job {
     }
 
     pub fn begin_counted(&self, activity: &'static str, total: usize) {
-        *lock(&self.shared.stage) = Stage { activity, done: self.done(), total: total as u64 };
+        *lock(&self.shared.stage) = Stage { activity, done: self.done(), total: total as u64, file: None };
     }
 
     /// Counts entries dealt with.
     pub fn advance(&self, entries: usize) {
         self.shared.done.fetch_add(entries as u64, Relaxed);
+    }
+
+    /// Says how far the copy of a large file has got, after a stride of it. A stride counts as an entry, and adds one
+    /// to the total.
+    pub fn advance_in_file(&self, bytes: u64, size: u64, stride: u64) {
+        let mut stage = lock(&self.shared.stage);
+        stage.file = (bytes + stride <= size).then_some((bytes, size));
+        stage.total += u64::from(stage.total > 0);
+        self.advance(1);
     }
 
     /// The entries dealt with in all stages.

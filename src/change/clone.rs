@@ -44,9 +44,11 @@ impl Cloner {
             Kind::File => {
                 let (original, meta) = source.open(Open::Read).doing("read", from)?;
                 let (mut copy, _) = parent.open(name, Open::CreatePrivate).doing("copy", from)?;
+                let mut copied = 0;
                 while io::copy(&mut (&original).take(STRIDE), &mut copy).doing("copy", from)? == STRIDE {
                     job.check()?;
-                    job.advance(1);
+                    copied += STRIDE;
+                    job.advance_in_file(copied, meta.size(), STRIDE);
                 }
                 imitate(&original, &meta, &copy, owner).and_then(|()| self.flusher.add(copy, Kind::File))
             }
