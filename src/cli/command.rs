@@ -1,15 +1,13 @@
-//! The command line: its commands, their examples, and fixes for likely mistakes.
+//! The command line: its commands and their examples.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{changing, folders, history, listing, reading, review, searching, setup, tools};
 use crate::ops::Operation;
 use crate::settings::Options;
-use crate::shown::Shown;
 
 /// Lets an AI agent work on files inside allowed directories and nowhere else
 ///
@@ -91,7 +89,7 @@ pub(super) enum Command {
     #[command(alias = "cp", after_long_help = examples!("copy site site-old", "copy report.pdf archive/"))]
     Copy(changing::Transfer),
     /// Move or rename a file or directory
-    #[command(alias = "mv", after_long_help = examples!("move draft.md final.md", "move report.pdf archive/"))]
+    #[command(alias = "mv", alias = "rename", after_long_help = examples!("move draft.md final.md", "move report.pdf archive/"))]
     Move(changing::Transfer),
     /// Delete files or directories, into the undo history
     #[command(alias = "rm", after_long_help = examples!("delete old.log", "delete -r build --yes"))]
@@ -100,7 +98,7 @@ pub(super) enum Command {
     #[command(after_long_help = examples!("batch changes.json --interactive", "batch - <<< '[{\"op\": \"move\", \"path\": \"a\", \"destination\": \"b\"}]'"))]
     Batch(changing::Batch),
     /// List past changes, or show one
-    #[command(after_long_help = examples!("history", "history 12", "history --all", "history --prune"))]
+    #[command(alias = "log", after_long_help = examples!("history", "history 12", "history --all", "history --prune"))]
     History(history::History),
     /// Take a change back
     #[command(after_long_help = examples!("undo", "undo 12 --dry-run"))]
@@ -206,45 +204,4 @@ pub(super) fn with_command_first(definition: &clap::Command, mut words: Vec<OsSt
         words[1..=at].rotate_right(1);
     }
     words
-}
-
-/// What clap finds wrong, without its usage and tips.
-pub(super) fn cause_of(failure: &clap::Error) -> String {
-    failure.to_string().trim_start_matches("error: ").split("\n\n").next().unwrap_or_default().to_owned()
-}
-
-#[expect(clippy::disallowed_methods, reason = "only to word a hint")]
-pub(super) fn likely_fix(failure: &clap::Error, words: &[OsString]) -> Option<String> {
-    let culprit = |kind| failure.get(kind).map(ToString::to_string);
-    let command = words.get(1).and_then(|word| word.to_str()).unwrap_or_default();
-    match failure.kind() {
-        ErrorKind::MissingSubcommand => {
-            Some("Name a command. For a client's config, that is: fsmcp serve DIR".to_owned())
-        }
-        ErrorKind::InvalidSubcommand => match culprit(ContextKind::InvalidSubcommand)? {
-            dir if dir.contains(['/', '\\']) || Path::new(&dir).is_dir() => {
-                Some(format!("To serve that directory, run: fsmcp serve {}", dir.shown()))
-            }
-            tool if crate::mcp::table::operation_of(&tool).is_ok() => {
-                Some(format!("That is an MCP tool. Run it with: fsmcp call {tool} JSON"))
-            }
-            _ => None,
-        },
-        ErrorKind::InvalidValue if command == "install" && Path::new(&culprit(ContextKind::InvalidValue)?).is_dir() => {
-            Some("Name the client first: fsmcp install CLIENT DIR".to_owned())
-        }
-        ErrorKind::UnknownArgument if !culprit(ContextKind::InvalidArg)?.starts_with('-') => Some(match command {
-            "find" => "Quote the pattern, so that the shell does not expand it: fsmcp find '*.rs'".to_owned(),
-            "search" | "replace" => {
-                "Quote text that holds spaces, and give one path. To choose files, use -g '*.rs'.".to_owned()
-            }
-            "write" => "The content comes from standard input: echo text | fsmcp write PATH".to_owned(),
-            "edit" => "Give the texts as options: fsmcp edit PATH --old A --new B".to_owned(),
-            "copy" | "move" => {
-                "Give one source and one destination. fsmcp batch makes many changes at once.".to_owned()
-            }
-            _ => return None,
-        }),
-        _ => None,
-    }
 }

@@ -22,7 +22,7 @@ pub(super) struct Reach {
     #[arg(short = 'E', long, value_name = "GLOB")]
     pub exclude: Vec<String>,
     /// Go at most this many levels down
-    #[arg(short = 'd', long, alias = "depth", value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(short = 'd', long, alias = "depth", short_alias = 'L', value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     max_depth: Option<u16>,
     /// Include what git ignores
     #[arg(short = 'I', long, alias = "include-ignored", short_alias = 'u')]

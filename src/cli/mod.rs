@@ -6,6 +6,7 @@ mod diffs;
 mod folders;
 mod history;
 mod listing;
+mod mistakes;
 mod progress;
 mod prompts;
 mod reading;
@@ -69,23 +70,24 @@ pub fn main() -> ExitCode {
         Ok(Done::Failed(_)) => 2,
         Err(error) => {
             let mut screen = Screen::new(cli.json);
-            screen.error(&error);
+            let is_interrupted = error.code == Code::Cancelled;
+            screen.error(&if is_interrupted { prompts::interrupted() } else { error.clone() });
             if changes_files && !cli.json && error.code != Code::Incomplete {
                 screen.tell("Nothing was changed.\n");
             }
-            if error.code == Code::Cancelled { prompts::INTERRUPTED } else { 2 }
+            if is_interrupted { prompts::INTERRUPTED } else { 2 }
         }
     })
 }
 
 /// Prints help, or what is wrong with the command line.
 fn misuse(failure: &clap::Error, words: &[OsString]) -> ExitCode {
-    let (text, hint) = (failure.to_string(), command::likely_fix(failure, words));
+    let (text, hint) = (failure.to_string(), mistakes::likely_fix(failure, words));
     let mut screen = Screen::new(failure.use_stderr() && words.iter().any(|word| word == "--json"));
     if screen.json || hint.is_some() {
-        screen.error(&Error { hints: hint.into_iter().collect(), ..Error::argument(command::cause_of(failure)) });
+        screen.error(&Error { hints: hint.into_iter().collect(), ..Error::argument(mistakes::cause_of(failure)) });
     } else if words.iter().any(|word| word.to_string_lossy().contains(crate::shown::steers_display)) {
-        eprint!("{}", screen::harmless(&text));
+        screen.tell(&screen::harmless(&text));
     } else {
         _ = failure.print();
     }
@@ -108,6 +110,7 @@ fn run(command: Command, mut options: Options, matches: &ArgMatches, json: bool)
     }
     let mut settings = Settings::load(options, positional, timeout, table::operation_of)?;
     logs::start(&settings)?;
+    screen.outlasts_reader = settings.audit_log.is_some();
     if let Command::Serve { .. } = command {
         settings.check_dirs()?;
         let sandbox = Sandbox::new(&settings.dirs, &settings.policy)?;

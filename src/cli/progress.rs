@@ -58,13 +58,19 @@ fn draw(state: &mut State, job: &Job) {
     if state.quiet_since.elapsed() < QUIET_FOR || stage.activity.is_empty() {
         return;
     }
-    let template =
-        if stage.total > 1 { "{msg} {wide_bar} {human_pos}/{human_len}" } else { "{spinner} {msg}: {human_pos}" };
-    let bar = state.bar.get_or_insert_with(ProgressBar::new_spinner);
-    bar.set_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner()));
+    let (activity, (done, total), figures) = match stage.file {
+        _ if job.check().is_err() => ("stopping", (0, 0), ""),
+        Some(bytes) => ("copying", bytes, "{bar:30} {bytes}/{total_bytes} "),
+        None if stage.total == 0 => (stage.activity, (stage.done, 0), "{human_pos} "),
+        // What is left is flushing to disk, which gives no count.
+        None if stage.done >= stage.total => ("finishing", (0, 0), ""),
+        None => (stage.activity, (stage.done, stage.total), "{bar:30} {human_pos}/{human_len} "),
+    };
+    let style = ProgressStyle::with_template(&format!("{{spinner}} {activity} {figures}({{elapsed}})"));
+    let bar = state.bar.get_or_insert_with(|| ProgressBar::new_spinner().with_elapsed(state.quiet_since.elapsed()));
+    bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
     bar.update(|shown| {
-        shown.set_len(stage.total);
-        shown.set_pos(if stage.total > 1 { stage.done.min(stage.total) } else { stage.done });
+        shown.set_len(total);
+        shown.set_pos(done);
     });
-    bar.set_message(stage.activity);
 }

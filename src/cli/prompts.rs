@@ -28,7 +28,11 @@ pub(super) fn can_ask() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
 }
 
-pub(super) fn declined() -> Error {
+pub(super) fn interrupted() -> Error {
+    Error::new(Code::Cancelled, "Interrupted")
+}
+
+fn declined() -> Error {
     Error::new(Code::Rejected, "Declined")
 }
 
@@ -43,7 +47,7 @@ fn ask<T>(screen: &mut Screen, question: impl FnOnce() -> dialoguer::Result<T>) 
         let terminal = Term::stderr();
         _ = terminal.is_term().then(|| terminal.show_cursor().and_then(|()| terminal.write_line("")));
         match io::Error::from(cause).kind() {
-            io::ErrorKind::Interrupted => Error::new(Code::Cancelled, "Interrupted"),
+            io::ErrorKind::Interrupted => interrupted(),
             _ => Error::argument("There is no terminal to ask on")
                 .hint("Run it in one, or preview with --dry-run and then run it plainly."),
         }

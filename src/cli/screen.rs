@@ -62,6 +62,8 @@ pub(super) struct Screen {
     pub is_terminal: bool,
     pub palette: Palette,
     pub error_palette: Palette,
+    /// Whether the command goes on once its pipe is closed, as it must to reach its line in the audit log.
+    pub outlasts_reader: bool,
     /// Paths below this are printed relative to it.
     here: Option<PathBuf>,
     progress: Option<Progress>,
@@ -75,6 +77,7 @@ impl Screen {
             is_terminal: io::stdout().is_terminal(),
             palette: Palette::of(io::stdout()),
             error_palette: Palette::of(io::stderr()),
+            outlasts_reader: false,
             here: None,
             progress: None,
         }
@@ -109,7 +112,8 @@ impl Screen {
     pub fn raw(&mut self, bytes: impl AsRef<[u8]>) {
         let _hidden = self.progress.as_ref().filter(|_| self.is_terminal).map(Progress::hide);
         let written = self.out.write_all(bytes.as_ref());
-        end_if_failed(written.and_then(|()| if self.is_terminal { self.out.flush() } else { Ok(()) }));
+        let written = written.and_then(|()| if self.is_terminal { self.out.flush() } else { Ok(()) });
+        self.end_if_failed(written);
     }
 
     pub fn line(&mut self, text: impl AsRef<str>) {
@@ -133,7 +137,8 @@ impl Screen {
 
     pub fn print_json(&mut self, value: &impl serde::Serialize) {
         if !self.is_terminal {
-            end_if_failed(serde_json::to_writer(&mut self.out, value).map_err(Into::into));
+            let written = serde_json::to_writer(&mut self.out, value);
+            self.end_if_failed(written.map_err(Into::into));
             return self.raw("\n");
         }
         let text = serde_json::to_string_pretty(value).unwrap_or_default();
@@ -191,7 +196,21 @@ impl Screen {
     }
 
     pub fn flush(&mut self) {
-        end_if_failed(self.out.flush());
+        let written = self.out.flush();
+        self.end_if_failed(written);
+    }
+
+    /// A closed pipe means that the reader has all that it wants.
+    fn end_if_failed(&self, written: io::Result<()>) {
+        match written {
+            Ok(()) => {}
+            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+                _ = writeln!(io::stderr(), "error: The output cannot be written: {cause}");
+                std::process::exit(2);
+            }
+            Err(_) if self.outlasts_reader => {}
+            Err(_) => std::process::exit(0),
+        }
     }
 
     /// Writes to stderr, after all that stdout has been given. `text` must be harmless already.
@@ -227,16 +246,6 @@ pub(super) fn error_json(error: &Error) -> serde_json::Value {
     let hints: Vec<String> = error.hints.iter().map(|hint| for_a_person(hint)).collect();
     let path = error.path.as_deref().map(shown::for_json);
     json!({"code": error.code, "message": error.message, "path": path, "hints": hints})
-}
-
-/// A closed pipe means that the reader has all that it wants.
-fn end_if_failed(written: io::Result<()>) {
-    let Err(cause) = written else { return };
-    if cause.kind() == io::ErrorKind::BrokenPipe {
-        std::process::exit(0);
-    }
-    _ = writeln!(io::stderr(), "error: The output cannot be written: {cause}");
-    std::process::exit(2);
 }
 
 /// A hint or a note is worded for a model. Here its reader is the user, and the tools' parameters are flags.

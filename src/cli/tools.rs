@@ -37,7 +37,8 @@ pub(super) struct Call {
 impl Call {
     pub fn run(&self, session: &mut Session) -> Result<Done> {
         let row = table::find(&session.context.settings, &self.tool)
-            .inspect_err(|unknown| drop(logs::record(&self.tool, &[], Err(unknown.code))))?;
+            .inspect_err(|unknown| drop(logs::record(&self.tool, &[], Err(unknown.code))))
+            .map_err(|unknown| unknown.hint("fsmcp tools --tools all lists every tool."))?;
         let arguments = if self.arguments == "-" {
             session.instructions("-".as_ref())
         } else {

@@ -7,6 +7,7 @@ use clap::FromArgMatches;
 use super::config::Entry;
 use super::{NAME, on_path};
 use crate::cli::command::{self, Cli, Command};
+use crate::cli::mistakes;
 use crate::error::{Code, Error, Result};
 use crate::sandbox::expand_home;
 use crate::shown::Shown;
@@ -59,7 +60,7 @@ pub(super) fn directories(entry: &Entry) -> Result<Vec<PathBuf>> {
             Ok([dirs, options.allowed_dirs, options.read_only_dir].concat())
         }
         Err(failure) if failure.use_stderr() && !entry.args.is_empty() => {
-            Err(Error::argument(format!("Its arguments are refused: {}", command::cause_of(&failure))).hint(usage))
+            Err(Error::argument(format!("Its arguments are refused: {}", mistakes::cause_of(&failure))).hint(usage))
         }
         _ => Err(Error::argument("Its arguments do not start the server").hint(usage)),
     }

@@ -102,7 +102,7 @@ fn start(config: &Config, entry: &Entry, here: &Path, problems: &mut Vec<Error>)
     // A desktop client would not have this shell's settings.
     VARIABLES.iter().for_each(|(variable, _)| _ = command.env_remove(variable));
     command.envs(entry.env.iter().filter(|(name, _)| is_trusted || name.starts_with("FS_")).cloned());
-    // Nor may it choose files to write to. Of two options, the later counts.
+    // Nor may a project choose files to write to. Of two options, the later counts.
     let (options, rest) = entry.args.split_at(entry.args.iter().take_while(|word| *word != "--").count());
     let no_logs = ["--log-file", NOWHERE, "--audit-log", NOWHERE].into_iter().filter(|_| !is_trusted);
     handshake::shake(command.args(options).args(no_logs).args(rest).current_dir(here), config.client.sends_roots())

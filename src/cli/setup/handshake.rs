@@ -50,7 +50,7 @@ pub(super) fn shake(command: &mut Command, sends_roots: bool) -> Result<Server> 
                 }
                 Err(RecvTimeoutError::Disconnected) => {
                     let said = std::iter::from_fn(|| complaints.recv_timeout(Duration::from_millis(200)).ok());
-                    let said = said.take(6).collect::<Vec<_>>().join(" ");
+                    let said = said.take(6).collect::<Vec<_>>().join("\n  ");
                     let said = if said.is_empty() { "it said nothing" } else { said.trim_start_matches("error: ") };
                     return Err(failure(format!("It ended without an answer: {}", clipped(said, 600))));
                 }
