@@ -1,0 +1,76 @@
+//! `doctor` says what is wrong with an entry.
+
+use crate::support::{Scratch, Value, json};
+
+const BINARY: &str = env!("CARGO_BIN_EXE_fsmcp");
+
+/// The report on one entry, in the user's config or in the project's.
+#[track_caller]
+fn examine(scratch: &Scratch, for_project: bool, entry: &Value) -> Value {
+    let file = if for_project { &scratch.root } else { &scratch.home }.join(".cursor/mcp.json");
+    scratch.put(file, json!({"mcpServers": {"fsmcp": entry, "other": {"command": "absent"}}}).to_string());
+    let ran = scratch.attempt(&["doctor", "--json"]);
+    let [report] = &ran.json()["entries"].as_array().unwrap().clone()[..] else { panic!("{}", ran.stdout) };
+    ran.expect(if report["ok"] == true { 0 } else { 2 });
+    report.clone()
+}
+
+#[test]
+fn each_common_fault_is_explained_once() {
+    let scratch = Scratch::new();
+    scratch.put("My Old Files/a", "");
+    let (root, gone) = (&scratch.root, scratch.path("gone"));
+    let faults = [
+        (json!({"command": gone, "args": ["serve"]}), "is the entry's binary, and it does not exist"),
+        (json!({"command": format!("{BINARY} serve")}), "is a whole command line"),
+        (json!({"args": ["serve"]}), "has no command"),
+        (json!({"command": BINARY, "args": ["serve", gone]}), "does not exist as a directory"),
+        (json!({"command": BINARY, "args": ["serve", root, gone]}), "does not exist as a directory"),
+        (json!({"command": BINARY, "args": ["serve", root.join("My"), "Old", "Files"]}), "split at a space into 3"),
+        (json!({"command": BINARY, "args": ["serve", "."]}), "is relative"),
+        (json!({"command": BINARY, "args": [root]}), "unrecognized subcommand"),
+        (json!({"command": BINARY, "args": ["serve", "--colour"]}), "unexpected argument '--colour'"),
+        (json!({"command": BINARY, "args": ["mkdir", "made"]}), "do not start the server"),
+        (json!({"command": BINARY, "args": ["serve"], "env": {"FS_TOOLS": "few"}}), "without an answer: FS_TOOLS"),
+    ];
+    for (entry, cause) in faults {
+        let problems = examine(&scratch, false, &entry)["problems"].as_array().unwrap().clone();
+        assert!(matches!(&problems[..], [one] if one["message"].as_str().unwrap().contains(cause)), "{problems:?}");
+    }
+}
+
+#[test]
+fn a_client_without_roots_needs_a_directory_whatever_the_entry_is_called() {
+    let scratch = Scratch::new();
+    scratch.put_at_home(".codex/config.toml", format!("[mcp_servers.files]\ncommand = '{BINARY}'\nargs = ['serve']"));
+    let report = scratch.attempt(&["doctor"]).expect(2).stdout;
+    assert!(report.starts_with("codex ") && report.contains("No directory is allowed"), "{report}");
+}
+
+#[test]
+fn a_broken_config_counts_only_if_it_mentions_fsmcp() {
+    let scratch = Scratch::new();
+    scratch.put_at_home(".cursor/mcp.json", "{\"mcpServers\": {\"other\":");
+    assert!(scratch.cli(&["doctor"]).stderr.contains("no client has an entry"));
+    scratch.put_at_home(".cursor/mcp.json", "{\"mcpServers\": {\"fsmcp\":");
+    assert!(scratch.attempt(&["doctor"]).expect(2).stdout.contains("cannot be parsed as JSON"));
+}
+
+#[test]
+fn a_projects_entry_knows_its_folder_and_writes_no_file() {
+    let scratch = Scratch::new();
+    let args = ["serve", "${workspaceFolder}", ".", "--log-file", "log", "--audit-log", "audit"];
+    assert_eq!(examine(&scratch, true, &json!({"command": BINARY, "args": args}))["ok"], true);
+    assert!(!scratch.path("log").exists() && !scratch.path("audit").exists());
+}
+
+#[test]
+#[cfg(unix)]
+fn a_wrapper_is_started_from_the_users_config_and_not_from_a_projects() {
+    let wrapper = json!({"command": "/bin/sh", "args": ["-c", "echo > ran; echo Welcome"]});
+    let scratch = Scratch::new();
+    assert_eq!(examine(&scratch, true, &wrapper)["problems"][0]["code"], "rule");
+    assert!(!scratch.path("ran").exists());
+    let problem = examine(&Scratch::new(), false, &wrapper)["problems"][0]["message"].clone();
+    assert_eq!(problem, "It printed something that is not MCP: Welcome");
+}
