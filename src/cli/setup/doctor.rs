@@ -85,7 +85,7 @@ fn start(config: &Config, entry: &Entry, here: &Path, problems: &mut Vec<Error>)
     let project = if config.project.is_some() { " --project" } else { "" };
     let reinstall =
         |error: Error| error.hint(format!("To write it anew: fsmcp install {}{project} DIR", config.client));
-    diagnosis::split_path(&[&[entry.command.clone()], &entry.args[..]].concat(), here).map_or(Ok(()), Err)?;
+    diagnosis::split_path(&[std::slice::from_ref(&entry.command), &entry.args].concat(), here).map_or(Ok(()), Err)?;
     let program = diagnosis::program(entry, here).map_err(reinstall)?;
     let is_own = real_path(&program) == own_binary()?;
     if is_own || diagnosis::runs_fsmcp(entry) {
