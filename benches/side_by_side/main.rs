@@ -1,0 +1,35 @@
+//! Times fsmcp and its peers side by side, checks each reply, and prints medians and ratios.
+//!
+//! `cargo bench -- [SECTION]...` runs some of: calls, trees, search, folders, growth. `docs/performance.md` says
+//! where the peers and inputs come from.
+#![allow(clippy::disallowed_methods, reason = "the inputs are made by path")]
+
+mod calls;
+mod growth;
+mod race;
+mod search;
+mod server;
+mod setup;
+mod trees;
+
+use setup::Setup;
+
+type Section = (&'static str, fn(&Setup));
+
+fn main() {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let setup = Setup::find();
+    let sections: [Section; 5] = [
+        ("calls", calls::run),
+        ("trees", trees::run),
+        ("search", search::run),
+        ("folders", trees::folders),
+        ("growth", growth::run),
+    ];
+    for (name, run) in sections {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            println!("\n## {name}\n");
+            run(&setup);
+        }
+    }
+}

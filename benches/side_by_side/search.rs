@@ -1,0 +1,160 @@
+//! Content search beside ripgrep: the first in a server, from the terminal, and later ones.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+
+use crate::race::{Contender, print_heading, race, run_command, shown};
+use crate::server::Server;
+use crate::setup::Setup;
+
+const LITERALS: [&str; 11] = [
+    "pm_resume_early",
+    "tcp_v4_connect",
+    "ext4_journal_start",
+    "watchdog timeout",
+    "kvm_arch_vcpu_load",
+    "inode_lock_shared",
+    "out of sync",
+    "drm_gem_object_lookup",
+    "sock_alloc_send",
+    "rcu_barrier_tasks",
+    "nothing_is_called_this",
+];
+const REGEXES: [&str; 11] = [
+    r"xfs_\w+_verify_read",
+    r"usb_(get|put)_intf",
+    r"spin_lock_\w+\(&rq->",
+    r"^static int bpf_\w+_init",
+    r"hrtimer_(start|cancel)_range",
+    r"nvme_\w+_timeout",
+    r"EXPORT_SYMBOL\(kmem\w+\)",
+    r"btrfs_.*_qgroup_limit",
+    r"i2c_smbus_(read|write)_block",
+    r"vmalloc_(user|node)\(",
+    r"sched_set\w+_nocheck",
+];
+
+#[derive(Clone, Copy)]
+struct Query<'a> {
+    path: &'a Path,
+    pattern: &'a str,
+    is_regex: bool,
+}
+
+/// Holds all contenders to the same number of matching lines for each pattern.
+#[derive(Default)]
+struct Referee(RefCell<HashMap<String, usize>>);
+
+impl Referee {
+    fn judge(&self, query: Query, time: Duration, lines: usize) -> Duration {
+        assert_eq!(
+            *self.0.borrow_mut().entry(query.pattern.to_owned()).or_insert(lines),
+            lines,
+            "for {}",
+            query.pattern
+        );
+        time
+    }
+
+    fn tool(&self, server: &mut Server, query: Query) -> Duration {
+        let lifted = 1 << 30;
+        let (time, reply) = server.call("search", json!({"root_path": query.path, "pattern": query.pattern, "regex": query.is_regex, "max_results": lifted, "max_file_size": lifted}));
+        self.judge(
+            query,
+            time,
+            reply.lines().filter(|line| line.starts_with(|first: char| first.is_ascii_digit())).count(),
+        )
+    }
+
+    fn command(&self, mut command: Command, query: Query) -> Duration {
+        let (time, printed) = run_command(command.args(["--", query.pattern]).current_dir(query.path));
+        self.judge(query, time, printed.lines().count())
+    }
+
+    fn terminal(&self, setup: &Setup, query: Query) -> Duration {
+        self.command(setup.fsmcp(["search"].into_iter().chain(query.is_regex.then_some("--regex"))), query)
+    }
+
+    /// Races `ours` with ripgrep, set to fsmcp's defaults: in any case, with hidden files and without `.git`.
+    fn race<'a>(
+        &self,
+        setup: &Setup,
+        work: &str,
+        target: Option<f64>,
+        query: impl Fn(usize) -> Query<'a>,
+        mut ours: impl FnMut(Query) -> Duration,
+    ) {
+        let ours: Contender = ("fsmcp", Box::new(|round| ours(query(round))));
+        let ripgrep = setup.ripgrep.iter().map(|ripgrep| -> Contender {
+            let run = |round| {
+                let mut command = Command::new(ripgrep.clone());
+                command.args(["--no-config", "--ignore-case", "--line-number", "--hidden", "--glob", "!.git"]);
+                command.args((!query(round).is_regex).then_some("--fixed-strings"));
+                self.command(command, query(round))
+            };
+            ("ripgrep", Box::new(run))
+        });
+        race(work, target, 10, [ours].into_iter().chain(ripgrep).collect());
+    }
+}
+
+pub fn run(setup: &Setup) {
+    print_heading();
+    let small = [
+        ("node_modules", setup.node_modules.as_ref(), "setTimeout"),
+        ("a small repository", Some(&setup.repository), "Sandbox"),
+    ];
+    for (name, path, pattern) in small {
+        let Some(path) = path else { continue };
+        let (referee, query) = (Referee::default(), |_| Query { path, pattern, is_regex: false });
+        referee.race(setup, &format!("First search of {name}, tool"), None, query, |query| {
+            referee.tool(&mut setup.ours(&[]), query)
+        });
+        referee
+            .race(setup, &format!("Search of {name}, terminal"), None, query, |query| referee.terminal(setup, query));
+    }
+    let (Some(path), referee) = (&setup.linux, Referee::default()) else { return };
+    let literal = |round: usize| Query { path, pattern: LITERALS[round], is_regex: false };
+    let regex = |round: usize| Query { path, pattern: REGEXES[round], is_regex: true };
+    referee.race(setup, "First search of Linux, tool", Some(1.0), literal, |query| {
+        referee.tool(&mut setup.ours(&[]), query)
+    });
+    referee.race(setup, "Search of Linux, terminal", Some(1.0), literal, |query| referee.terminal(setup, query));
+    referee
+        .race(setup, "Search of Linux for a regex, terminal", Some(1.0), regex, |query| referee.terminal(setup, query));
+    let (mut server, built_in) = warmed(setup, path, &[]);
+    referee.race(setup, "Later searches of Linux, each a new literal", Some(4.0), literal, |query| {
+        referee.tool(&mut server, query)
+    });
+    referee.race(setup, "Later searches of Linux, each a new regex", Some(4.0), regex, |query| {
+        referee.tool(&mut server, query)
+    });
+    let common =
+        |_| server.time("search", json!({"root_path": path, "pattern": "the"}), |reply| reply.lines().count() > 100);
+    race("The first 100 lines in Linux with a very common word", None, 10, vec![("fsmcp", Box::new(common))]);
+    let memory = server.memory();
+    let rules = ["--deny", "*.pem", "--deny", "secrets/**", "--protect", "*.lock", "--writable", "drivers/**"];
+    let (mut server, _) = warmed(setup, path, &rules);
+    referee.race(setup, "Later literal searches under four rules", Some(4.0), literal, |query| {
+        referee.tool(&mut server, query)
+    });
+    println!("\nLinux was indexed in {}, and fsmcp's memory was then {memory}.", shown(built_in));
+}
+
+/// A server that has searched a tree once and finished indexing it, and how long the indexing took.
+fn warmed(setup: &Setup, path: &Path, options: &[&str]) -> (Server, Duration) {
+    let log = setup.put("index.log", "");
+    let mut server = setup.ours(&[options, &["--log-level", "debug", "--log-file", log.to_str().unwrap()]].concat());
+    server.call("search", json!({"root_path": path, "pattern": "a first search"}));
+    let started = Instant::now();
+    while !std::fs::read_to_string(&log).unwrap().contains("indexed") {
+        assert!(started.elapsed() < Duration::from_secs(300), "the index was never built");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    (server, started.elapsed())
+}
