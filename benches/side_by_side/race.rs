@@ -1,5 +1,6 @@
 //! Runs contenders in turn, and prints a row of their medians.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -32,7 +33,12 @@ pub fn shown(time: Duration) -> String {
 /// that a change in the machine's load falls on all of them.
 pub fn race(work: &str, target: Option<f64>, rounds: usize, mut contenders: Vec<Contender>) {
     let mut times = vec![Vec::new(); contenders.len()];
-    contenders.iter_mut().for_each(|(_, run)| _ = run(0));
+    _ = contenders[0].1(0);
+    // A peer that cannot do the work is left out of this race.
+    contenders.retain_mut(|(name, run)| {
+        *name == "fsmcp"
+            || catch_unwind(AssertUnwindSafe(|| run(0))).inspect_err(|_| eprintln!("{name} failed: {work}")).is_ok()
+    });
     for stretch in (1..=rounds).collect::<Vec<_>>().chunks(rounds.div_ceil(5)) {
         for ((_, run), times) in contenders.iter_mut().zip(&mut times) {
             for round in stretch {

@@ -11,7 +11,6 @@ use crate::setup::Setup;
 
 pub fn run(setup: &Setup) {
     print_heading();
-    let mut servers = setup.servers(Channel::Sockets);
     let drivers = setup.linux.as_ref().map(|linux| ("Linux's drivers/net", linux.join("drivers/net")));
     for (name, path) in drivers.into_iter().chain(setup.node_modules.clone().map(|path| ("node_modules", path))) {
         let entries = walkdir::WalkDir::new(&path).into_iter().count() - 1;
@@ -24,17 +23,22 @@ pub fn run(setup: &Setup) {
             // rust-mcp-filesystem follows links, so it may give more.
             server.time("directory_tree", arguments, |reply| reply.matches("\"name\"").count() >= entries)
         };
-        race(&format!("Tree of {name}, {entries} entries"), Some(2.0), 20, each(&mut servers, &run));
+        race(
+            &format!("Tree of {name}, {entries} entries"),
+            Some(2.0),
+            20,
+            each(&mut setup.servers(Channel::Sockets), &run),
+        );
     }
     if let Some(linux) = &setup.linux {
-        find(setup, &mut servers, "Linux", linux, "*usb*.h");
+        find(setup, "Linux", linux, "*usb*.h");
     }
     if let Some(node_modules) = &setup.node_modules {
-        find(setup, &mut servers, "node_modules", node_modules, "*.d.ts");
+        find(setup, "node_modules", node_modules, "*.d.ts");
     }
 }
 
-fn find(setup: &Setup, servers: &mut [Server], name: &str, path: &Path, glob: &str) {
+fn find(setup: &Setup, name: &str, path: &Path, glob: &str) {
     let ours = || run_command(setup.fsmcp(["find", glob]).current_dir(path));
     let expected = ours().1.lines().count();
     let checked = |(time, found): (_, String)| {
@@ -59,6 +63,7 @@ fn find(setup: &Setup, servers: &mut [Server], name: &str, path: &Path, glob: &s
         server
             .time("search_files", json!({"path": path, "pattern": pattern}), |reply| reply.lines().count() >= expected)
     };
+    let servers = &mut setup.servers(Channel::Sockets);
     let is_linux = name == "Linux";
     race(
         &format!("Find by name in {name}, tool"),
