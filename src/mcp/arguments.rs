@@ -44,6 +44,16 @@ fn usage(schema: &Schema) -> String {
     }
 }
 
+/// Whether a value can only stand for "absent".
+fn is_filler(name: &str, kind: &str, is_required: bool, value: &Value) -> bool {
+    match value {
+        _ if CONTENT.contains(&name) => false,
+        Value::String(text) if text.is_empty() => !(is_required && matches!(name, "pattern" | "path")),
+        Value::String(text) => text == "null" && kind != "string" && !is_required,
+        _ => *value == 0 && matches!(kind, "string" | "array") && !is_required,
+    }
+}
+
 impl Reader {
     /// The arguments under their proper names and types, without those that stand for "absent".
     pub fn object(&mut self, schema: &Schema, given: Map<String, Value>) -> Result<Map<String, Value>> {
@@ -55,10 +65,7 @@ impl Reader {
                 unknown.push(key);
                 continue;
             };
-            if value == ""
-                && !CONTENT.contains(&name.as_str())
-                && !matches!(name.as_str(), "pattern" | "path" if schema::required(schema).any(|required| required == name))
-            {
+            if is_filler(name, schema::kind(inner), schema::required(schema).any(|required| required == name), &value) {
                 continue;
             }
             let value = self.value(name, inner, value)?;

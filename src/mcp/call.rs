@@ -6,13 +6,14 @@ use rmcp::model::{CallToolResult, ContentBlock};
 use serde_json::{Map, Value};
 
 use super::arguments::{Reader, same_name};
+use super::hints::Speller;
 use super::reply::{self, Reply};
-use super::schema;
 use super::table::Row;
 use crate::change::{self, Diffs, Effect, Options, Plan, Report, review::Reviews};
 use crate::context::Context;
 use crate::error::{Code, Error, Result};
 use crate::ops::index::Index;
+use crate::settings::Settings;
 use crate::shown::clipped;
 use crate::{interrupt, logs};
 
@@ -47,6 +48,10 @@ pub(super) struct Call<'a> {
 }
 
 impl Call<'_> {
+    pub fn speller(&self) -> Speller<'_> {
+        Speller { row: self.row, settings: &self.context.settings }
+    }
+
     /// Carries a change out, or previews it. `shows_diffs` is for a tool whose reply has them either way.
     pub fn change(&self, shows_diffs: bool, planner: impl Fn(&mut Plan) -> Result<()>) -> Result<Report> {
         let (context, tool) = (self.context, self.row.name);
@@ -75,7 +80,7 @@ impl Caller<'_> {
         let outcome = self.attempt(row, arguments);
         let audited =
             logs::record(row.name, &paths, outcome.as_ref().map(|reply| reply.change).map_err(|error| error.code));
-        let budget = self.context.settings.max_output;
+        let settings = &*self.context.settings;
         // Nothing is shown that the audit log does not know of. A change that was made must still be told.
         let outcome = match (outcome, audited) {
             (Ok(reply), Err(failure)) if row.changes() => Ok(reply.noting([failure.message])),
@@ -83,10 +88,10 @@ impl Caller<'_> {
         };
         match outcome {
             Ok(mut reply) => {
-                reply.notes.iter_mut().for_each(|note| *note = respell(row, note));
-                Finished { result: reply.into_result(budget), failed: false }
+                reply.notes.iter_mut().for_each(|note| *note = Speller { row, settings }.note(note));
+                Finished { result: reply.into_result(settings.max_output), failed: false }
             }
-            Err(error) => Finished { result: failure(row, &error, budget), failed: true },
+            Err(error) => Finished { result: failure(row, &error, settings), failed: true },
         }
     }
 
@@ -105,24 +110,14 @@ impl Caller<'_> {
     }
 }
 
-pub(super) fn failure(row: &Row, error: &Error, budget: usize) -> CallToolResult {
-    let mut ending: Vec<String> = error.hints.iter().map(|hint| respell(row, hint)).collect();
-    if error.code != Code::Incomplete {
-        ending.push("Nothing was changed.".to_owned());
-    }
-    let ending = clipped(&ending.join(" "), budget / 2).into_owned();
-    let message = clipped(&error.message, budget.saturating_sub(ending.len() + 10));
+pub(super) fn failure(row: &Row, error: &Error, settings: &Settings) -> CallToolResult {
+    let assurance = if error.code == Code::Incomplete { "" } else { "Nothing was changed." };
+    let room = settings.max_output - "Error: \n ".len() - assurance.len();
+    let hints = Speller { row, settings }.hints(&error.hints).join(" ");
+    let hints = clipped(&hints, room.saturating_sub(error.message.len()).max(room / 2));
+    let (message, ending) = (clipped(&error.message, room - hints.len()), format!("{hints} {assurance}"));
+    let ending = ending.trim();
     CallToolResult::error(vec![ContentBlock::text(format!("Error: {message}\n{ending}"))])
-}
-
-/// Gives each parameter in backticks the name that it has on this tool.
-fn respell(row: &Row, text: &str) -> String {
-    crate::shown::respell(text, |phrase| {
-        let own = row.spellings.iter().find(|(general, _)| *general == phrase).map(|(_, own)| (*own).to_owned());
-        own.or_else(|| {
-            Some(format!("`{}`", schema::properties(row.schema()).find(|(name, _)| same_name(name, phrase))?.0))
-        })
-    })
 }
 
 /// The paths that a call names, as it names them, even if its arguments are wrong in other ways.

@@ -6,7 +6,8 @@ use super::call::Call;
 use super::pages::largest;
 use super::reply::{self, Reply};
 use crate::change::{Effect, Report};
-use crate::shown::{Shown, count};
+use crate::ops::Operation;
+use crate::shown::Shown;
 use crate::text::{diff, window};
 
 /// Where diffs do not fit, a longer line is shown as a window around its change.
@@ -64,7 +65,7 @@ pub(super) fn fit(call: &Call, parts: &[Part], notes: Vec<String>, remedy: &str)
     }
     let left_out = |whole: usize| match parts.len() - whole {
         0 => format!("long lines are shown only around their change; {remedy}"),
-        left => format!("{left} of {} left out or cut short; {remedy}", count(parts.len(), "part")),
+        left => format!("the last {left} of {} items are left out or cut short; {remedy}", parts.len()),
     };
     let (room, mut body, mut whole) = (room.saturating_sub(reply::bytes_of(&[left_out(0)]) + 20), String::new(), 0);
     for part in parts {
@@ -90,8 +91,11 @@ pub(super) fn fit(call: &Call, parts: &[Part], notes: Vec<String>, remedy: &str)
     Reply::from(trimmed(body)).noting(notes)
 }
 
-fn notes(report: &Report) -> Vec<String> {
+fn notes(call: &Call, report: &Report) -> Vec<String> {
     let first = match report.change {
+        Some(id) if call.context.settings.check_enabled(Operation::Undo).is_err() => {
+            Some(format!("change {id}; the user can take it back"))
+        }
         Some(id) => Some(format!("change {id}; undo can take it back")),
         None if report.dry_run => Some("dry run: nothing was changed".to_owned()),
         None => (!report.steps.is_empty()).then(|| "this was not recorded, so it cannot be undone".to_owned()),
@@ -111,7 +115,7 @@ pub(super) fn lines(call: &Call, report: &Report, parts: Vec<Part>) -> Reply {
         None => "all were applied".to_owned(),
     };
     let parts = if parts.is_empty() { vec![Part::Line("No changes".to_owned())] } else { parts };
-    Reply { change: report.change, ..fit(call, &parts, notes(report), &remedy) }
+    Reply { change: report.change, ..fit(call, &parts, notes(call, report), &remedy) }
 }
 
 /// A sentence for a change that was made, or the steps for one that was only previewed.

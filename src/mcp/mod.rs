@@ -4,6 +4,7 @@ mod arguments;
 mod call;
 mod changes;
 mod framing;
+mod hints;
 mod pages;
 mod relay;
 mod reply;

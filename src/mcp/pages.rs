@@ -9,7 +9,10 @@ use super::reply::{self, Reply};
 use crate::error::Result;
 use crate::ops::read::{CUT_NOTE, Text};
 use crate::shown::{self, for_json};
-use crate::text::{Page, Span};
+use crate::text::Span;
+
+/// The least text in a page, which other notes give way to.
+const LEAST_ROOM: usize = 16;
 
 /// The largest number up to `most` that `fits`, given that smaller ones fit too.
 pub(super) fn largest(most: usize, fits: impl Fn(usize) -> bool) -> usize {
@@ -47,7 +50,8 @@ pub(super) fn page(
         return Reply::from(whole).noting(notes);
     }
     let room = room.saturating_sub(reply::bytes_of(&[next(found)]));
-    let shown = if whole.len() <= room { found } else { largest(found, |shown| render(shown).len() <= room).max(1) };
+    let shown =
+        if whole.len() <= room { found } else { largest(found, |shown| render(shown).len() <= room).max(found.min(1)) };
     let body = if shown == found { whole } else { render(shown) };
     let body = if body.len() <= room { body } else { shown::clipped(&body, room).into_owned() };
     Reply::from(body).noting((has_more || shown < found).then(|| next(shown))).noting(notes)
@@ -114,32 +118,34 @@ pub(super) fn text_page(
     budget: usize,
     arguments: impl Fn(Span) -> Map<String, Value>,
 ) -> Result<Reply> {
-    let finish = |page: Page| {
-        let (notes, mut body) = (text.notes(&page), page.text);
-        if let Some(next) = page.next {
-            let progress = format!("at {} of {}", shown::size(page.extent.end), shown::size(text.length()));
-            end_with_cut_note(&mut body, &text.path, &progress, arguments(next));
-        }
-        let bytes = body.len() + reply::bytes_of(&notes);
-        (Reply { is_fitted: true, ..Reply::from(body).noting(notes) }, bytes, page.next.is_some(), page.extent)
-    };
     // Room is left for a cut note at once, unless all the rest might fit without one.
     let allowance = 200 + text.path.as_os_str().len();
     let mut room =
         if text.length() <= budget as u64 { budget } else { budget.saturating_sub(allowance).max(budget / 2) };
     let mut has_tried_all = room == budget;
     loop {
-        let (reply, bytes, is_cut, extent) = finish(text.page(span, room, numbered)?);
-        match bytes.checked_sub(budget).filter(|over| *over > 0) {
-            None if is_cut
-                && !has_tried_all
-                && (span.lines.is_some() || text.length() - extent.start <= budget as u64) =>
-            {
-                (room, has_tried_all) = (budget, true);
-            }
-            // A budget too small for the note itself is spent on the text.
-            Some(over) if room > over + 8 => (room, has_tried_all) = (room - over - 8, true),
-            _ => return Ok(reply),
+        let page = text.page(span, room, numbered)?;
+        let (mut notes, shown, mut body) = (text.notes(&page), page.text.len(), page.text);
+        if let Some(next) = page.next {
+            let place = if body.ends_with('\n') { "at" } else { "mid-line at" };
+            let progress = format!("{place} {} of {}", shown::size(page.extent.end), shown::size(text.length()));
+            end_with_cut_note(&mut body, &text.path, &progress, arguments(next));
         }
+        let could_all_fit = span.lines.is_some() || text.length() - page.extent.start <= budget as u64;
+        match (body.len() + reply::bytes_of(&notes)).saturating_sub(budget) {
+            0 if page.next.is_some() && !has_tried_all && could_all_fit => {
+                (room, has_tried_all) = (budget, true);
+                continue;
+            }
+            0 => {}
+            // A budget too small for the cut note itself is spent on the text.
+            _ if body.len() - shown + LEAST_ROOM > budget => {}
+            over if room > LEAST_ROOM => {
+                (room, has_tried_all) = (room.min(shown).saturating_sub(over).max(LEAST_ROOM), true);
+                continue;
+            }
+            _ => notes = reply::fit_notes(notes, budget.saturating_sub(body.len())),
+        }
+        return Ok(Reply { is_fitted: true, is_cut: page.next.is_some(), ..Reply::from(body).noting(notes) });
     }
 }

@@ -14,6 +14,8 @@ pub struct Reply {
     pub change: Option<u64>,
     /// Whether the tool has held it to a budget of its own.
     pub is_fitted: bool,
+    /// Whether it is a page of a file that goes on.
+    pub is_cut: bool,
 }
 
 impl From<String> for Reply {
@@ -22,13 +24,15 @@ impl From<String> for Reply {
     }
 }
 
+/// A note cut shorter than this would say nothing.
+const LEAST_NOTE: usize = 12;
 const CUT: &str = "the reply was cut to fit --max-output";
 
 pub(super) fn note_line(note: &str) -> String {
     format!("[fsmcp: {note}]")
 }
 
-/// What notes add to a reply, with room for their parameters to be respelled.
+/// What notes add to a reply.
 pub(super) fn bytes_of(notes: &[String]) -> usize {
     notes.iter().map(|note| note.len() + note_line("").len() + 1).sum()
 }
@@ -46,7 +50,8 @@ pub(super) fn fit_notes(mut notes: Vec<String>, room: usize) -> Vec<String> {
     };
     let kept = notes.iter().take_while(fits).count();
     if kept == 0 {
-        return vec![clipped(&notes[0], room.saturating_sub(bytes_of(&[String::new()]))).into_owned()];
+        let room = room.checked_sub(bytes_of(&[String::new()])).filter(|room| *room >= LEAST_NOTE);
+        return room.map(|room| clipped(&notes[0], room).into_owned()).into_iter().collect();
     }
     let left = more(notes.len() - kept);
     notes.truncate(kept);

@@ -159,7 +159,7 @@ impl Server {
             let held = Cell::new(Some(held));
             let context = match roots.sandbox(uris) {
                 Ok(sandbox) => Context { job: job.within(settings.request_timeout), settings, sandbox, base: None },
-                Err(error) => return failure(row, &error, settings.max_output),
+                Err(error) => return failure(row, &error, &settings),
             };
             let caller = Caller {
                 context,
@@ -272,7 +272,7 @@ impl ServerHandler for Server {
             }
             result = async { self.start(row, request, roots, job.clone()).await.await } => Ok(result.unwrap_or_else(|_| {
                 let fault = Error::new(Code::Incomplete, "fsmcp met a fault of its own").hint("Check the files before trying again.");
-                failure(row, &fault, self.settings.max_output)
+                failure(row, &fault, &self.settings)
             }).into()),
             never = report_progress(&context, &job) => match never {},
         }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::call::Call;
 use super::reply::Reply;
 use super::schema::{self, Schema};
-use super::tools::{changing as change, compact, extra, listing, reading, searching};
+use super::tools::{batch, changing as change, compact, extra, listing, many, reading, replace, searching, undo};
 use crate::error::{Code, Error, Result};
 use crate::ops::Operation;
 use crate::settings::{Settings, ToolSet};
@@ -65,7 +65,7 @@ pub static TABLE: LazyLock<Vec<Row>> = LazyLock::new(|| {
     const EXTRA: &[ToolSet] = &[ToolSet::Extra];
     vec![
         row::<reading::ReadTextFile>("read_text_file", STANDARD, Op::Read, Reads),
-        row::<reading::ReadMultipleFiles>("read_multiple_files", STANDARD, Op::ReadMany, Reads),
+        row::<many::ReadMultipleFiles>("read_multiple_files", STANDARD, Op::ReadMany, Reads),
         row::<reading::ReadMediaFile>("read_media_file", STANDARD, Op::ReadMedia, Reads),
         row::<change::WriteFile>("write_file", STANDARD, Op::Write, Changes),
         row::<change::EditFile>("edit_file", STANDARD, Op::Edit, Changes),
@@ -86,11 +86,11 @@ pub static TABLE: LazyLock<Vec<Row>> = LazyLock::new(|| {
         row::<listing::ListAllowed>("list_allowed_dirs", COMPACT, Op::Allowed, Reads),
         row::<compact::Edit>("edit", COMPACT, Op::Edit, Changes),
         row::<searching::Search>("search", BOTH, Op::Search, Reads),
-        row::<change::Replace>("replace", BOTH, Op::Replace, Changes),
+        row::<replace::Replace>("replace", BOTH, Op::Replace, Changes),
         row::<change::Copy>("copy", BOTH, Op::Copy, Changes),
         row::<change::Delete>("delete", BOTH, Op::Delete, Changes),
-        row::<change::Batch>("batch", BOTH, Op::Batch, Changes),
-        row::<change::Undo>("undo", BOTH, Op::Undo, Changes),
+        row::<batch::Batch>("batch", BOTH, Op::Batch, Changes),
+        row::<undo::Undo>("undo", BOTH, Op::Undo, Changes),
         row::<extra::Archive>("archive", EXTRA, Op::Archive, Adds),
         row::<extra::FindDuplicates>("find_duplicates", EXTRA, Op::Duplicates, Reads),
         row::<extra::DiskUsage>("disk_usage", EXTRA, Op::Usage, Reads),

@@ -114,7 +114,7 @@ impl<'a> Text<'a> {
 
     /// What a reader should know about a page, beyond its text.
     pub fn notes(&self, page: &Page) -> Vec<String> {
-        let extracted = self.extracted_from.map(|format| format!("this text was extracted from a {format} file"));
+        let extracted = self.extracted_from.map(|format| format!("this text was extracted from the {format} file"));
         let past_end = page
             .lines_in_file
             .map(|lines| format!("that is past the end: the file has {}", crate::shown::count(lines, "line")));

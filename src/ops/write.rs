@@ -83,7 +83,8 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
             let charset = Pager::new(&old, None, &plan.context.job).and_then(|pager| pager.charset_for_appending(text));
             let encoded = charset.and_then(|charset| Ok((charset.encode(text)?.into_owned(), charset.note())));
             let (bytes, note) = encoded.map_err(|error| error.within(&file.path))?;
-            plan.notes.extend(note.map(|note| note.replace("; `encoding` overrides it", "")));
+            // No parameter names the encoding of a file that is appended to.
+            plan.notes.extend(note.iter().filter_map(|note| note.split(';').next()).map(str::to_owned));
             plan.append(&file, bytes)
         }
         (Mode::Append, ..) => plan.append(&file, bytes.to_vec()),
@@ -112,7 +113,7 @@ pub(super) fn check_not_a_document(file: &Place, bytes: &[u8]) -> Result<()> {
     match Format::of(&bytes[..bytes.len().min(text::SNIFFED)], file.path.file_name().unwrap_or_default()) {
         None => Ok(()),
         Some(format) => {
-            Err(Error::about(Code::Document, &file.path, format!("is a {format} document, which text would destroy"))
+            Err(Error::about(Code::Document, &file.path, format!("is a document ({format}), which text would destroy"))
                 .hint("Its text can be read but not changed. Write to a new file, such as a .md or .txt."))
         }
     }

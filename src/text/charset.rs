@@ -41,9 +41,11 @@ pub fn decode(bytes: &[u8], named: Option<Encoding>) -> Result<(Cow<'_, str>, Ch
 
 /// The error for binary content, with its type and size.
 pub fn describe_binary(head: &[u8], size: u64) -> Error {
-    let kind = infer::get(head).map_or("application/octet-stream", |kind| kind.mime_type());
-    let error = Error::new(Code::Binary, format!("it is binary ({kind}, {size} bytes), not text"));
-    error.hint("Use `read_media_file` for its bytes. If it is UTF-16 without a byte order mark, set `encoding`.")
+    let known = infer::get(head).map(|kind| kind.mime_type());
+    let kind = known.unwrap_or("application/octet-stream");
+    let error = Error::new(Code::Binary, format!("it is binary ({kind}, {size} bytes), not text"))
+        .hint("Use `read_media_file` to get it as it is.");
+    if known.is_some() { error } else { error.hint("If it is UTF-16 without a byte order mark, set `encoding`.") }
 }
 
 pub fn encoding_named(label: &str) -> Result<Encoding> {
@@ -116,7 +118,7 @@ impl Charset {
             let mut characters = text.char_indices().map(|(at, character)| &text[at..at + character.len_utf8()]);
             let misfit = characters.find(|character| faithful(character).is_none()).unwrap_or_default();
             Error::new(Code::Encoding, format!("its encoding, {}, cannot hold \"{misfit}\"", self.encoding.name()))
-                .hint("Leave that character out, name the right `encoding`, or write the whole file anew as UTF-8.")
+                .hint("Leave that character out, or write the whole file anew as UTF-8. If that encoding is wrong, set `encoding`.")
         })
     }
 

@@ -188,10 +188,11 @@ impl<'a> Pager<'a> {
         let mut page =
             self.page_at(start, span.lines.filter(|_| span.tail.is_none()), room, line.filter(|_| numbered))?;
         page.lines_in_file = line.filter(|_| past_end);
-        if let Some((next, line)) = page.next.as_mut().zip(line) {
+        // A span that was not placed by its line goes on by bytes, which stay true of a log's tail as it grows.
+        let is_by_line = span.tail.is_none() && (span.first_line.is_some() || span.skip_bytes == 0);
+        if let Some((next, line)) = page.next.as_mut().zip(line).filter(|_| is_by_line) {
             let whole_lines = memchr::memchr_iter(b'\n', page.text.as_bytes()).count() as u64;
             match whole_lines {
-                0 if span.tail.is_some() => {}
                 0 => {
                     (next.first_line, next.skip_bytes) =
                         (span.first_line.or(Some(1)), span.skip_bytes + page.extent.end - start)

@@ -1,24 +1,21 @@
-//! The tools that change files, less those of the compact set alone.
+//! The tools that change one file or directory, less those of the compact set alone.
 
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::searching::NOTHING_FOUND;
-use super::{encoding, nonzero};
-use crate::change::{History, Report, plan_undo};
+use super::encoding;
+use crate::change::Report;
 use crate::error::{Code, Error, Result};
 use crate::mcp::call::Call;
-use crate::mcp::changes::{self, Part};
+use crate::mcp::changes;
 use crate::mcp::reply::Reply;
 use crate::mcp::table::Tool;
-use crate::ops::batch::{self, Step};
-use crate::ops::search::Scope;
 use crate::ops::write::{Data, Mode};
-use crate::ops::{delete, edit, replace, transfer, write};
-use crate::shown::{Shown, count, some_of};
-use crate::text::{Edit, Pattern};
+use crate::ops::{delete, edit, transfer, write};
+use crate::shown::{Shown, count};
+use crate::text::Edit;
 
 /// Create a file, with missing parent directories, or replace all its content. To change part of one, use edit_file.
 #[derive(Deserialize, JsonSchema)]
@@ -57,10 +54,10 @@ pub struct EditFile {
 #[serde(rename_all = "camelCase")]
 pub struct TextEdit {
     /// Must match one place: exactly, or else as whole lines with indentation ignored
-    old_text: String,
-    new_text: String,
+    pub(super) old_text: String,
+    pub(super) new_text: String,
     /// Change every match
-    replace_all: Option<bool>,
+    pub(super) replace_all: Option<bool>,
 }
 
 impl From<TextEdit> for Edit {
@@ -126,7 +123,7 @@ pub(super) fn relocate(call: &Call, request: &transfer::Request) -> Result<Reply
 }
 
 impl Tool for MoveFile {
-    const SPELLINGS: &'static [(&'static str, &'static str)] = &[("overwrite", "`overwrite` on a move in `batch`")];
+    const SPELLINGS: &'static [(&'static str, &'static str)] = &[("overwrite", "`overwrite` on a move in batch")];
 
     fn run(self, call: &Call) -> Result<Reply> {
         relocate(call, &transfer::Request { source: self.source, destination: self.destination, overwrite: false })
@@ -192,234 +189,5 @@ impl Tool for Delete {
             Some(detail) => format!("Successfully deleted {} ({detail})", request.path.shown()),
             None => "Nothing to delete".to_owned(),
         }))
-    }
-}
-
-/// Replace text in every file of a tree, in all or none, as when renaming an identifier. Skips binaries and what git
-/// ignores. Gives a count for each file, or diffs in a dry run.
-#[derive(Deserialize, JsonSchema)]
-pub struct Replace {
-    /// A directory or a file
-    root_path: PathBuf,
-    /// Literal text, unless regex is set
-    pattern: String,
-    /// With regex, $1 is a group and $$ a dollar sign
-    replacement: String,
-    regex: Option<bool>,
-    /// Whole words only
-    word: Option<bool>,
-    /// Default true
-    case_sensitive: Option<bool>,
-    /// Only files that match this glob
-    file_pattern: Option<String>,
-    /// Globs to leave out
-    exclude: Option<Vec<String>>,
-    include_ignored: Option<bool>,
-}
-
-/// A reply stays short however many files change.
-const FILES_NAMED: usize = 50;
-
-impl Tool for Replace {
-    fn run(self, call: &Call) -> Result<Reply> {
-        let request = replace::Request {
-            scope: Scope {
-                path: self.root_path,
-                include: self.file_pattern.into_iter().collect(),
-                exclude: self.exclude.unwrap_or_default(),
-                depth: None,
-                include_ignored: self.include_ignored == Some(true),
-            },
-            pattern: Pattern {
-                text: self.pattern,
-                regex: self.regex == Some(true),
-                case_sensitive: self.case_sensitive != Some(false),
-                word: self.word == Some(true),
-            },
-            replacement: self.replacement,
-        };
-        let mut report = call.change(false, |plan| replace::plan(plan, &request))?;
-        let (files, matches) =
-            (report.steps.len(), report.steps.iter().filter_map(|step| step.replacements).sum::<usize>());
-        let total = format!("{} in {}", count(matches, "match"), count(files, "file"));
-        if files > 0 && report.dry_run {
-            report.notes.insert(0, format!("would replace {total}"));
-            return Ok(changes::steps(call, &report, true));
-        }
-        let mut lines = vec![if files == 0 { NOTHING_FOUND.to_owned() } else { format!("Replaced {total}") }];
-        lines.extend(
-            report
-                .steps
-                .iter()
-                .take(FILES_NAMED)
-                .map(|step| format!("{}:{}", step.path.shown(), step.replacements.unwrap_or(0))),
-        );
-        report.notes.extend(
-            (files > FILES_NAMED).then(|| {
-                format!("{} more files changed too; a search for the new text lists them", files - FILES_NAMED)
-            }),
-        );
-        Ok(changes::lines(call, &report, lines.into_iter().map(Part::Line).collect()))
-    }
-}
-
-/// Make many changes in one call: in order, each seeing those before it, all or none, and undone as one.
-#[derive(Deserialize, JsonSchema)]
-pub struct Batch {
-    changes: Vec<Change>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Change {
-    op: Op,
-    path: PathBuf,
-    /// For copy and move; end it with / to go inside that directory. Missing directories are made
-    destination: Option<PathBuf>,
-    /// For write
-    content: Option<String>,
-    /// For edit
-    old_text: Option<String>,
-    new_text: Option<String>,
-    replace_all: Option<bool>,
-    /// For delete
-    recursive: Option<bool>,
-    /// For copy and move
-    overwrite: Option<bool>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum Op {
-    Write,
-    Edit,
-    Mkdir,
-    Copy,
-    Move,
-    Delete,
-}
-
-/// Refuses a value that a kind of step would silently pass over.
-pub(super) fn check_unused(kind: &str, strays: &[(&str, bool)]) -> Result<()> {
-    match strays.iter().find(|(_, is_stray)| *is_stray) {
-        None => Ok(()),
-        Some((name, _)) => {
-            Err(Error::argument(format!("{kind} takes no {name}"))
-                .hint("Leave it out, or choose another kind of step."))
-        }
-    }
-}
-
-pub(super) fn needed<T>(kind: &str, name: &str, value: Option<T>) -> Result<T> {
-    value.ok_or_else(|| Error::argument(format!("{kind} needs {name}")).hint("Add it."))
-}
-
-pub(super) fn has_text(text: &Option<String>) -> bool {
-    text.as_ref().is_some_and(|text| !text.is_empty())
-}
-
-impl Change {
-    fn step(self) -> Result<Step> {
-        let (op, path, kind) = (self.op, self.path, &format!("{:?}", self.op).to_lowercase());
-        check_unused(
-            kind,
-            &[
-                ("destination", self.destination.is_some() && !matches!(op, Op::Copy | Op::Move)),
-                ("content", has_text(&self.content) && op != Op::Write),
-                ("oldText or newText", (has_text(&self.old_text) || has_text(&self.new_text)) && op != Op::Edit),
-            ],
-        )?;
-        let (source, overwrite) = (path.clone(), self.overwrite == Some(true));
-        let transfer = || {
-            needed(kind, "destination", self.destination).map(|destination| transfer::Request {
-                source,
-                destination,
-                overwrite,
-            })
-        };
-        Ok(match op {
-            Op::Write => Step::Write(write::Request {
-                path,
-                data: Data::Text(needed(kind, "content", self.content)?),
-                mode: Mode::Overwrite,
-                make_dirs: true,
-            }),
-            Op::Edit => {
-                let edit = TextEdit {
-                    old_text: needed(kind, "oldText", self.old_text)?,
-                    new_text: needed(kind, "newText", self.new_text)?,
-                    replace_all: self.replace_all,
-                };
-                Step::Edit(edit::Request { path, edits: vec![edit.into()], ..edit::Request::default() })
-            }
-            Op::Mkdir => Step::Mkdir { path, with_parents: self.recursive != Some(false) },
-            Op::Copy => Step::Copy { request: transfer()?, recursive: self.recursive != Some(false) },
-            Op::Move => Step::Move(transfer()?),
-            Op::Delete => Step::Delete(delete::Request {
-                path,
-                recursive: self.recursive == Some(true),
-                ..delete::Request::default()
-            }),
-        })
-    }
-}
-
-pub(super) fn steps(changes: Vec<Change>) -> Result<Vec<Step>> {
-    let total = changes.len();
-    (1..)
-        .zip(changes)
-        .map(|(number, change)| change.step().map_err(|error| error.during(format_args!("Step {number} of {total}"))))
-        .collect()
-}
-
-impl Tool for Batch {
-    fn run(self, call: &Call) -> Result<Reply> {
-        let steps = steps(self.changes)?;
-        Ok(changes::steps(call, &call.change(false, |plan| batch::plan(plan, &steps))?, false))
-    }
-}
-
-/// Take a change back exactly, unless that would destroy later work. Without id, lists recent changes.
-#[derive(Deserialize, JsonSchema)]
-pub struct Undo {
-    /// The number in the change's reply
-    id: Option<u64>,
-}
-
-const CHANGES_LISTED: usize = 20;
-
-impl Tool for Undo {
-    const SPELLINGS: &'static [(&'static str, &'static str)] = &[("undo without id", "undo without `id`")];
-
-    fn run(self, call: &Call) -> Result<Reply> {
-        if let Some(id) = nonzero(self.id) {
-            return Ok(changes::steps(call, &call.change(false, |plan| plan_undo(plan, id))?, false));
-        }
-        let (mut lines, mut notes) = (Vec::new(), Vec::new());
-        for change in History::open(call.context)?.changes() {
-            match change {
-                Ok(_) if lines.len() == CHANGES_LISTED => {
-                    notes.push("older changes are left out; the user can see them with fsmcp history".to_owned());
-                    break;
-                }
-                Ok(change) => {
-                    let paths = some_of(change.paths.iter().map(|path| path.shown()), 3);
-                    lines.push(Part::Line(format!(
-                        "{}: {:.0} {} {paths}{}",
-                        change.id,
-                        change.time,
-                        change.tool,
-                        change.remark().map(|remark| format!(" ({remark})")).unwrap_or_default()
-                    )));
-                }
-                Err(damage) => notes.push(damage.message),
-            }
-        }
-        if lines.is_empty() {
-            lines.push(Part::Line("No changes to undo".to_owned()));
-        } else {
-            notes.insert(0, "nothing was undone: give one of these numbers as `id`".to_owned());
-        }
-        Ok(changes::fit(call, &lines, notes, "the user can see them with fsmcp history"))
     }
 }

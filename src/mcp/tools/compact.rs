@@ -9,7 +9,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::changing::{self, check_unused, has_text, needed};
+use super::batch::{check_unused, has_text, needed};
+use super::changing;
 use super::listing::{Remarks, size, tag};
 use super::{nonzero, present};
 use crate::error::{Code, Error, IoContext, Result};
@@ -100,28 +101,26 @@ impl Tool for Read {
             return self.bytes(call, budget, kept);
         }
         let first = self.start_line.unwrap_or(0);
-        if self.end_line.is_some_and(|last| last < first) {
+        // After a later start, a last line of 0 can only be a filler.
+        let end_line = self.end_line.filter(|last| *last > 0 || first == 0);
+        if end_line.is_some_and(|last| last < first) {
             return Err(
                 Error::argument("end_line comes before start_line").hint("Swap the two, or leave end_line out.")
             );
         }
         let skip_bytes = self.byte_offset.unwrap_or(0);
-        let span = Span {
-            first_line: Some(first + 1),
-            skip_bytes,
-            lines: self.end_line.map(|last| last - first + 1),
-            tail: None,
-        };
+        let span =
+            Span { first_line: Some(first + 1), skip_bytes, lines: end_line.map(|last| last - first + 1), tail: None };
         let text = Text::open(call.context, &self.path, super::encoding(label.as_deref())?)?;
         if (self.start_line, self.end_line, skip_bytes) == (None, None, 0) {
             text.check_whole()?;
         }
         text_page(&text, span, false, budget, |next| {
-            let byte_offset = (next.skip_bytes > 0 || skip_bytes > 0).then_some(next.skip_bytes);
+            let byte_offset = nonzero(Some(next.skip_bytes)).or(self.byte_offset.and(Some(0)));
             let range = [
                 ("start_line", next.first_line.map(|line| line - 1).into()),
                 ("byte_offset", byte_offset.into()),
-                ("end_line", self.end_line.into()),
+                ("end_line", end_line.into()),
             ];
             present(range).into_iter().chain(kept.clone()).collect()
         })
@@ -377,8 +376,6 @@ pub(super) fn edits(operations: Vec<Operation>) -> Result<Vec<text::Edit>> {
 }
 
 impl Tool for Edit {
-    const SPELLINGS: &'static [(&'static str, &'static str)] = &[("read_media_file", "read with `encoding` base64")];
-
     fn run(self, call: &Call) -> Result<Reply> {
         let (create_if_missing, backup) = (self.create_if_missing == Some(true), self.backup == Some(true));
         changing::edit(

@@ -38,6 +38,9 @@ enum Action {
     Unpack,
 }
 
+/// A reply stays short however much is unpacked.
+const STEPS_NAMED: usize = 50;
+
 impl Tool for Archive {
     fn run(self, call: &Call) -> Result<Reply> {
         let request = archive::Request {
@@ -68,7 +71,12 @@ impl Tool for Archive {
                 ));
             }
         };
-        Ok(changes::steps(call, &call.change(false, |plan| planner(plan, &request))?, false))
+        let mut report = call.change(false, |plan| planner(plan, &request))?;
+        if !report.dry_run && report.steps.len() > STEPS_NAMED {
+            report.steps.truncate(STEPS_NAMED);
+            report.notes.push(format!("only the first {STEPS_NAMED} are named; the `action` list names them all"));
+        }
+        Ok(changes::steps(call, &report, false))
     }
 }
 

@@ -124,8 +124,10 @@ impl Tool for ListDirectoryWithSizes {
         });
         let directories = items.iter().filter(|item| item.leads_to_directory()).count();
         let combined = size(items.iter().map(Item::file_size).fold(0, u64::saturating_add));
-        let footer =
-            format!("Total: {} files, {directories} directories\nCombined size: {combined}", items.len() - directories);
+        let footer = format!(
+            "\nTotal: {} files, {directories} directories\nCombined size: {combined}",
+            items.len() - directories
+        );
         let notes = remarks.notes(&lines, self.offset, &skipped);
         Ok(lines.finish(call, &footer, notes))
     }

@@ -2,13 +2,17 @@
 //!
 //! Defaults stand in the descriptions, since some clients drop `default` from a schema.
 
+pub(super) mod batch;
 pub(super) mod changing;
 pub(super) mod compact;
 pub(super) mod extra;
 pub(super) mod listing;
+pub(super) mod many;
 pub(super) mod reading;
+pub(super) mod replace;
 pub(super) mod searching;
 mod tree;
+pub(super) mod undo;
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -57,5 +61,5 @@ pub fn edits_from_json(json: Value) -> Result<Vec<Edit>> {
 
 /// `batch`'s list of changes.
 pub fn batch_from_json(json: Value) -> Result<Vec<Step>> {
-    changing::steps(list(&["changes"], json)?)
+    batch::steps(list(&["changes"], json)?)
 }

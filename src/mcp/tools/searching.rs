@@ -174,6 +174,12 @@ impl Results {
     }
 }
 
+/// A likely reason for finding nothing: an ending or a list, sent for a glob.
+pub(super) fn file_pattern_advice(scope: &Scope) -> Option<String> {
+    let is_slip = |glob: &String| !glob.contains('{') && (glob.contains([',', '|']) || !glob.contains(['*', '?', '[']));
+    scope.include.iter().any(is_slip).then(|| "`file_pattern` is one glob for whole names, such as *.{c,h}".to_owned())
+}
+
 impl Tool for Search {
     fn run(self, call: &Call) -> Result<Reply> {
         let (offset, most) = (self.offset.unwrap_or(0), nonzero(self.max_results).unwrap_or(100));
@@ -223,6 +229,7 @@ impl Tool for Search {
             notes.push("these lines count from 1, but the tools read and edit count from 0".to_owned());
         }
         notes.extend(request.pattern.advice().filter(|_| found == 0).map(str::to_owned));
+        notes.extend(file_pattern_advice(&request.scope).filter(|_| found == 0));
         // The match itself must show, however much context was asked for.
         let context = crate::mcp::pages::largest(around, |context| {
             results.render(found.min(1), context as u64).len() <= call.budget / 2

@@ -10,7 +10,7 @@ use bstr::ByteSlice;
 use flate2::read::MultiGzDecoder;
 use serde::Serialize;
 use tar::EntryType;
-use zip::ZipArchive;
+use zip::{CompressionMethod, ZipArchive};
 
 use crate::error::{Code, Error, Result};
 use crate::job::Job;
@@ -156,6 +156,10 @@ fn zip_members(zip: &mut ZipArchive<BufReader<File>>, allowance: &mut Allowance,
             return Err(Error::new(Code::Document, "it is encrypted")
                 .hint("Unpack it with a program that can ask for its password."));
         }
+        if !matches!(entry.compression(), CompressionMethod::Stored | CompressionMethod::Deflated) {
+            return Err(Error::new(Code::Document, "it is compressed by a method other than deflate")
+                .hint("Unpack it with another program."));
+        }
         allowance.spend(entry.size(), 0)?;
         // Many programs write UTF-8 without saying so, and some on Windows write backslashes.
         let name = str::from_utf8(entry.name_raw())
@@ -210,11 +214,14 @@ fn tar_members(stream: Box<dyn Read>, allowance: &mut Allowance, job: &Job) -> R
         granted.set(entry.size() + HEADER_BYTES);
         let kind = match header.entry_type() {
             EntryType::XGlobalHeader => continue,
+            // The pax format stores one under this name, as a map of its holes and then its data.
+            kind if kind == EntryType::GNUSparse || name.contains_str("GNUSparseFile.") => {
+                return Err(Error::new(Code::Document, "it holds a sparse file").hint("Unpack it with tar."));
+            }
             EntryType::Regular | EntryType::Continuous if name.ends_with(b"/") => Kind::Directory,
             EntryType::Regular | EntryType::Continuous | EntryType::Link => Kind::File,
             EntryType::Directory => Kind::Directory,
             EntryType::Symlink => Kind::Link,
-            EntryType::GNUSparse => return Err(damaged("it holds a sparse file")),
             _ => Kind::Special,
         };
         let modified =

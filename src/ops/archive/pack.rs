@@ -14,18 +14,28 @@ use crate::change::{Content, Plan, Traits};
 use crate::context::Context;
 use crate::error::{Code, Error, IoContext, Result};
 use crate::ops::skip_notes;
-use crate::sandbox::{Entry, Found, Globs, Handles, Kind, Links, Need, Open, Skip, Visit, Walk, slashed};
+use crate::sandbox::{
+    Entry, Found, Globs, Handles, Kind, Links, Need, Open, Skip, Visit, Walk, ends_in_separator, slashed,
+};
 use crate::shown::count;
 
 pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
     let context = plan.context;
     let source = plan.existing(&request.path, Links::Follow, Need::Read)?;
-    let asked = request.destination.clone().unwrap_or_else(|| source.path.with_added_extension("zip"));
+    let beside = source.path.with_added_extension("zip");
+    let asked = match &request.destination {
+        Some(directory) if ends_in_separator(directory) => directory.join(beside.file_name().unwrap_or_default()),
+        Some(destination) => destination.clone(),
+        None => beside,
+    };
     let Some((format, _)) = by_name(&asked) else {
         return Err(Error::about(Code::InvalidArgument, &asked, "does not name an archive")
             .hint("End `destination` in .zip, .tar or .tar.gz."));
     };
-    let destination = plan.resolve(&asked, Links::Keep, Need::Change)?;
+    let destination = plan.resolve(&asked, Links::Keep, Need::Change).map_err(|error| match request.destination {
+        None => error.hint("The archive goes beside what it holds, unless `destination` names another place."),
+        Some(_) => error,
+    })?;
     let mut paths: Vec<PathBuf> = Some(source.path.clone())
         .filter(|path| source.kind() == Some(Kind::Directory) && path.parent().is_some())
         .into_iter()

@@ -11,7 +11,7 @@ use crate::change::{Content, Plan, Traits};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::ops::skip_notes;
 use crate::sandbox::{Globs, Kind, Links, Need, Place, Skip, Skipped};
-use crate::shown::{Shown, clipped};
+use crate::shown::{Shown, clipped, count};
 
 fn escapes(member: &Member) -> Error {
     Error::new(
@@ -19,6 +19,18 @@ fn escapes(member: &Member) -> Error {
         format!("its entry \"{}\" would lead out of the destination", clipped(&member.path.shown(), 200)),
     )
     .hint("An archive like this is refused whole.")
+}
+
+/// The caller did not choose an entry's name, so the usual advice does not help.
+fn advised(error: Error) -> Error {
+    let way_round = "To unpack the rest, name it in `exclude`.";
+    match error.code {
+        Code::AlreadyExists => Error { hints: Vec::new(), ..error }
+            .hint("Unpacking never overwrites: choose another `destination`.")
+            .hint(way_round),
+        Code::Rule => error.hint(way_round),
+        _ => error,
+    }
 }
 
 /// A name from an archive as a plain relative path, unless it could leave.
@@ -54,12 +66,15 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
         sizes: HashMap::new(),
         skipped: Skipped::default(),
     };
+    let mut unpacked = 0_usize;
     for member in &members {
         let name = plain(&member.path).ok_or_else(|| escapes(member).within(&source.path))?;
         if !is_excluded(&exclude, &name) {
-            unpacker.add(plan, member, name).map_err(|error| error.within(&source.path))?;
+            unpacker.add(plan, member, name).map_err(|error| advised(error).within(&source.path))?;
+            unpacked += 1;
         }
     }
+    plan.notes.push(format!("{} into {}", count(unpacked, "entry"), unpacker.top.shown()));
     plan.notes.extend(skip_notes(&unpacker.skipped));
     Ok(())
 }

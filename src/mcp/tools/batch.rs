@@ -1,0 +1,132 @@
+//! The tool that makes many changes as one.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::changing::TextEdit;
+use crate::error::{Error, Result};
+use crate::mcp::call::Call;
+use crate::mcp::changes;
+use crate::mcp::reply::Reply;
+use crate::mcp::table::Tool;
+use crate::ops::batch::{self, Step};
+use crate::ops::write::{Data, Mode};
+use crate::ops::{delete, edit, transfer, write};
+
+/// Make many changes in one call: in order, each seeing those before it, all or none, and undone as one.
+#[derive(Deserialize, JsonSchema)]
+pub struct Batch {
+    changes: Vec<Change>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Change {
+    op: Op,
+    path: PathBuf,
+    /// For copy and move; end it with / to go inside that directory. Missing directories are made
+    destination: Option<PathBuf>,
+    /// For write
+    content: Option<String>,
+    /// For edit
+    old_text: Option<String>,
+    new_text: Option<String>,
+    replace_all: Option<bool>,
+    /// For delete
+    recursive: Option<bool>,
+    /// For copy and move
+    overwrite: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Op {
+    Write,
+    Edit,
+    Mkdir,
+    Copy,
+    Move,
+    Delete,
+}
+
+/// Refuses a value that a kind of step would silently pass over.
+pub(super) fn check_unused(kind: &str, strays: &[(&str, bool)]) -> Result<()> {
+    match strays.iter().find(|(_, is_stray)| *is_stray) {
+        None => Ok(()),
+        Some((name, _)) => {
+            Err(Error::argument(format!("{kind} takes no {name}"))
+                .hint("Leave it out, or choose another kind of step."))
+        }
+    }
+}
+
+pub(super) fn needed<T>(kind: &str, name: &str, value: Option<T>) -> Result<T> {
+    value.ok_or_else(|| Error::argument(format!("{kind} needs {name}")).hint("Add it."))
+}
+
+pub(super) fn has_text(text: &Option<String>) -> bool {
+    text.as_ref().is_some_and(|text| !text.is_empty())
+}
+
+impl Change {
+    fn step(self) -> Result<Step> {
+        let (op, path, kind) = (self.op, self.path, &format!("{:?}", self.op).to_lowercase());
+        check_unused(
+            kind,
+            &[
+                ("destination", self.destination.is_some() && !matches!(op, Op::Copy | Op::Move)),
+                ("content", has_text(&self.content) && op != Op::Write),
+                ("oldText or newText", (has_text(&self.old_text) || has_text(&self.new_text)) && op != Op::Edit),
+            ],
+        )?;
+        let (source, overwrite) = (path.clone(), self.overwrite == Some(true));
+        let transfer = || {
+            needed(kind, "destination", self.destination).map(|destination| transfer::Request {
+                source,
+                destination,
+                overwrite,
+            })
+        };
+        Ok(match op {
+            Op::Write => Step::Write(write::Request {
+                path,
+                data: Data::Text(needed(kind, "content", self.content)?),
+                mode: Mode::Overwrite,
+                make_dirs: true,
+            }),
+            Op::Edit => {
+                let edit = TextEdit {
+                    old_text: needed(kind, "oldText", self.old_text)?,
+                    new_text: needed(kind, "newText", self.new_text)?,
+                    replace_all: self.replace_all,
+                };
+                Step::Edit(edit::Request { path, edits: vec![edit.into()], ..edit::Request::default() })
+            }
+            Op::Mkdir => Step::Mkdir { path, with_parents: self.recursive != Some(false) },
+            Op::Copy => Step::Copy { request: transfer()?, recursive: self.recursive != Some(false) },
+            Op::Move => Step::Move(transfer()?),
+            Op::Delete => Step::Delete(delete::Request {
+                path,
+                recursive: self.recursive == Some(true),
+                ..delete::Request::default()
+            }),
+        })
+    }
+}
+
+pub(super) fn steps(changes: Vec<Change>) -> Result<Vec<Step>> {
+    let total = changes.len();
+    (1..)
+        .zip(changes)
+        .map(|(number, change)| change.step().map_err(|error| error.during(format_args!("Step {number} of {total}"))))
+        .collect()
+}
+
+impl Tool for Batch {
+    fn run(self, call: &Call) -> Result<Reply> {
+        let steps = steps(self.changes)?;
+        Ok(changes::steps(call, &call.change(false, |plan| batch::plan(plan, &steps))?, false))
+    }
+}
