@@ -1,1 +1,4 @@
-//! PDF and Office files, and images.
+//! Documents and images, through the real binary and its child process.
+
+mod images;
+mod text;

@@ -1,1 +1,14 @@
-//! Files as people keep them, and calls as models send them.
+//! The files that people really keep: their encodings, their edits, their pages and their names.
+
+mod diffs;
+mod edits;
+mod encodings;
+mod exactness;
+#[cfg(unix)]
+mod links;
+mod names;
+mod paging;
+mod samples;
+mod searching;
+#[cfg(unix)]
+mod traits;

@@ -1,1 +1,5 @@
-//! Archives, duplicates, disk usage and comparing.
+//! Walks, archives, and the other tools for looking after folders.
+
+mod archives;
+mod care;
+mod walks;
