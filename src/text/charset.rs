@@ -74,8 +74,8 @@ impl Charset {
         Self { encoding, bom, guessed: false }
     }
 
-    /// For bytes that are not all UTF-8.
-    fn guess(bytes: &[u8]) -> Self {
+    /// For bytes that nothing declares.
+    pub(super) fn guess(bytes: &[u8]) -> Self {
         // The detector rules UTF-8 out at one bad byte, which would garble a whole file for a slip in it.
         let (sound, broken) = bytes.utf8_chunks().fold((0, 0), |(sound, broken), chunk| {
             (sound + chunk.valid().bytes().filter(|byte| *byte >= 0xc0).count(), broken + chunk.invalid().len())

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::io;
 use std::ops::{ControlFlow, Range};
 
-use super::{Charset, Encoding, SNIFFED, decode, describe_binary};
+use super::{Charset, Encoding, SNIFFED, describe_binary};
 use crate::error::{Code, Error, Result};
 use crate::job::Job;
 
@@ -127,29 +127,28 @@ impl<'a> Pager<'a> {
 
     /// The encoding that the start of the file and `part` of it show together.
     pub(super) fn charset(&self, part: &[u8]) -> Result<Charset> {
-        let binary = |_| describe_binary(&self.head, self.source.size());
         // A log that was truncated under its writer begins with a hole, and its end is still text.
         let head = if self.head.iter().any(|byte| *byte != 0) { &self.head[..] } else { &[] };
         if self.declared.is_binary(if head.is_empty() { part } else { head }) {
-            return Err(binary(()));
+            return Err(describe_binary(&self.head, self.source.size()));
         }
         if self.declared.bom > 0 || self.named.is_some() || head.is_ascii() && part.is_ascii() {
             return Ok(self.declared);
         }
         let shown_by = |start: &[u8]| {
             let start = if (start.len() as u64) < self.source.size() { whole_characters(start) } else { start };
-            decode(&[start, b"\n", part].concat(), None).map(|(_, charset)| charset).map_err(|_| binary(()))
+            Charset::guess(&[start, b"\n", part].concat())
         };
         if let Some(charset) = self.guess.get() {
             return Ok(*charset);
         }
-        let charset = shown_by(head)?;
+        let charset = shown_by(head);
         if !charset.guessed || head.is_empty() {
             return Ok(charset);
         }
         let charset = match self.read(0..EVIDENCE)? {
-            whole if whole.len() as u64 == self.source.size() => decode(&whole, None)?.1,
-            start => shown_by(&start)?,
+            whole if whole.len() as u64 == self.source.size() => Charset::guess(&whole),
+            start => shown_by(&start),
         };
         Ok(*self.guess.get_or_init(|| charset))
     }

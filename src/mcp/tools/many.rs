@@ -88,7 +88,7 @@ impl ReadMultipleFiles {
 
 impl Tool for ReadMultipleFiles {
     const SPELLINGS: &'static [(&'static str, &'static str)] = &[
-        ("encoding", "read_text_file's `encoding`"),
+        ("encoding", "the encoding parameter of read_text_file"),
         ("head", "read_text_file's `head`"),
         ("tail", "`tail`"),
         OFFSET_AND_LIMIT,

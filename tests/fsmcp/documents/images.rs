@@ -20,7 +20,9 @@ fn decoded(data: &Value) -> Vec<u8> {
 fn a_small_image_goes_out_as_it_is_or_converted() {
     let scratch = Scratch::new();
     let mut client = scratch.serve(&[]);
-    for (format, sent) in [("png", "png"), ("jpeg", "jpeg"), ("gif", "gif"), ("webp", "webp"), ("bmp", "png"), ("tiff", "png")] {
+    for (format, sent) in
+        [("png", "png"), ("jpeg", "jpeg"), ("gif", "gif"), ("webp", "webp"), ("bmp", "png"), ("tiff", "png")]
+    {
         let bytes = fixtures::image(format, 8, 6);
         let (block, notes) = view(&scratch, &mut client, &bytes);
         assert_eq!((&block["type"], &block["mimeType"]), (&json!("image"), &json!(format!("image/{sent}"))));

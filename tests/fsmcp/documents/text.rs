@@ -20,7 +20,11 @@ fn each_format_gives_its_text_with_a_note() {
         ("a.pdf", "PDF", &["--- Page 1 ---", "Cover", "--- Page 2 ---", "The walrus"][..]),
         ("b.docx", "DOCX", &["Dear walrus & co"]),
         ("c.xlsx", "XLSX", &["--- Sheet: Zoo ---", "| animal | count |", "| walrus | 2 |"]),
-        ("d.pptx", "PPTX", &["--- Slide 1 ---", "# Opening", "- walrus", "Notes: Smile", "--- Slide 2 ---", "# Closing"]),
+        (
+            "d.pptx",
+            "PPTX",
+            &["--- Slide 1 ---", "# Opening", "- walrus", "Notes: Smile", "--- Slide 2 ---", "# Closing"],
+        ),
     ] {
         for tool in ["read_text_file", "read"] {
             let reply = client.ok(tool, json!({"path": path}));
@@ -44,7 +48,10 @@ fn a_long_document_comes_in_ranges_and_pages() {
         next = reply.next_page();
     }
     assert!(joined == whole && whole.len() > 8000);
-    assert_eq!(client.ok("read_text_file", json!({"path": "download", "tail": 1})).body, "This is what page 30 says.\n");
+    assert_eq!(
+        client.ok("read_text_file", json!({"path": "download", "tail": 1})).body,
+        "This is what page 30 says.\n"
+    );
 }
 
 #[test]
@@ -55,7 +62,11 @@ fn search_looks_inside_when_asked_and_otherwise_counts_them() {
     let plain = client.ok("search", json!({"path": ".", "pattern": "walrus"}));
     assert!(plain.body == "No matches found" && plain.text.contains("skipped 5 PDF or Office documents"));
     let inside = client.ok("search", json!({"path": ".", "pattern": "walrus", "documents": true, "output": "files"}));
-    assert!(inside.body.lines().count() == 4 && inside.text.contains("skipped 1 unreadable (e.pdf)"), "{}", inside.text);
+    assert!(
+        inside.body.lines().count() == 4 && inside.text.contains("skipped 1 unreadable (e.pdf)"),
+        "{}",
+        inside.text
+    );
 }
 
 #[test]

@@ -32,16 +32,31 @@ fn an_exact_match_keeps_the_endings_around_it() {
 #[test]
 fn a_match_but_for_whitespace_takes_the_indentation_of_the_file() {
     let cases = [
-        ["all:\n\tcc a.c\n", "all:\n    cc a.c", "all:\n    cc a.c\n    strip a\nclean:\n    rm a", "all:\n\tcc a.c\n\tstrip a\nclean:\n\trm a\n"],
+        [
+            "all:\n\tcc a.c\n",
+            "all:\n    cc a.c",
+            "all:\n    cc a.c\n    strip a\nclean:\n    rm a",
+            "all:\n\tcc a.c\n\tstrip a\nclean:\n\trm a\n",
+        ],
         [
             "class A:\n    def f():\n        go()\n",
             "def f():\n    go()",
             "def f():\n    if ok:\n        go()\n\n    stop()",
             "class A:\n    def f():\n        if ok:\n            go()\n\n        stop()\n",
         ],
-        ["a {\n    b {\n        c\n    }\n}\n", "b {\n  c\n}", "b {\n  d {\n    c\n  }\n}", "a {\n    b {\n        d {\n            c\n        }\n    }\n}\n"],
+        [
+            "a {\n    b {\n        c\n    }\n}\n",
+            "b {\n  c\n}",
+            "b {\n  d {\n    c\n  }\n}",
+            "a {\n    b {\n        d {\n            c\n        }\n    }\n}\n",
+        ],
         ["a:\n  b:\n    c: 1\n", "\tb:\n\t\tc: 1", "\tb:\n\t\tc:\n\t\t\td: 1", "a:\n  b:\n    c:\n      d: 1\n"],
-        ["{\r\n\t\tx();\r\n}", "    x();\n", "    if (y) {\n        x();\n    }\n", "{\r\n\t\tif (y) {\r\n\t\t\tx();\r\n\t\t}\r\n}"],
+        [
+            "{\r\n\t\tx();\r\n}",
+            "    x();\n",
+            "    if (y) {\n        x();\n    }\n",
+            "{\r\n\t\tif (y) {\r\n\t\t\tx();\r\n\t\t}\r\n}",
+        ],
         ["f(\n\t\tx\n\t)\n", "        x\n    )", "        x\n    )\nend", "f(\n\t\tx\n\t)\nend\n"],
         ["keep  \n\told\n", "keep\n  old", "keep\n  new", "keep  \n\tnew\n"],
         ["a\n\tgone\nb\n", "  gone\n", "", "a\nb\n"],
@@ -71,7 +86,10 @@ fn a_doubtful_edit_is_refused_with_what_is_needed_to_mend_it() {
         assert!(error.contains("Edit 2 of 2") && error.contains(expected), "{error}");
     }
     assert_eq!(scratch.text("f"), before);
-    client.ok("edit_file", json!({"path": "f", "edits": [{"oldText": "  sum += a;\n", "newText": "", "replaceAll": true}]}));
+    client.ok(
+        "edit_file",
+        json!({"path": "f", "edits": [{"oldText": "  sum += a;\n", "newText": "", "replaceAll": true}]}),
+    );
     assert_eq!(scratch.text("f"), before.replace("\tsum += a;\n", ""));
 }
 
@@ -81,6 +99,7 @@ fn a_miss_in_a_long_file_finds_its_lines() {
     let lines: Vec<String> = (1..=50_000).map(|number| format!("let value_{number} = {number};\n")).collect();
     scratch.put("f", lines.concat());
     let old = lines[40_000..40_200].concat().replace("= 40100", "= 7");
-    let error = scratch.serve(&[]).refused("edit_file", json!({"path": "f", "edits": [{"oldText": old, "newText": ""}]}));
+    let error =
+        scratch.serve(&[]).refused("edit_file", json!({"path": "f", "edits": [{"oldText": old, "newText": ""}]}));
     assert!(error.contains("\n40100:let value_40100 = 40100;\n"), "{error}");
 }

@@ -50,7 +50,10 @@ fn a_named_encoding_beats_the_guess() {
     scratch.put("wide", SAMPLES[2].bytes("no mark\n"));
     let mut client = scratch.serve(&[]);
     assert_eq!(client.ok("read_text_file", json!({"path": "short", "encoding": "cp1251"})).body, "да");
-    client.ok("edit_file", json!({"path": "wide", "encoding": "utf_16_le", "edits": [{"oldText": "no", "newText": "a"}]}));
+    client.ok(
+        "edit_file",
+        json!({"path": "wide", "encoding": "utf_16_le", "edits": [{"oldText": "no", "newText": "a"}]}),
+    );
     assert_eq!(scratch.bytes("wide"), SAMPLES[2].bytes("a mark\n"));
 }
 

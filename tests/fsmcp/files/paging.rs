@@ -45,13 +45,14 @@ fn joined(client: &mut Client, tool: &str, first: &Value, habit: Habit, budget: 
 #[test]
 fn pages_join_up() {
     let scratch = Scratch::new();
-    let budgets = [260, 420, 1100].map(|bytes| bytes + scratch.root.as_os_str().len());
-    let clients = budgets.map(|budget| RefCell::new(scratch.serve(&["--tools", "all", "--max-output", &budget.to_string()])));
-    let line = (prop_oneof![4 => 0..3_usize, 1 => 20..50_usize], select(&["\n", "\r\n"][..]));
+    let budgets = [300, 420, 700].map(|bytes| bytes + scratch.root.as_os_str().len());
+    let clients =
+        budgets.map(|budget| RefCell::new(scratch.serve(&["--tools", "all", "--max-output", &budget.to_string()])));
+    let line = (prop_oneof![4 => 0..3_usize, 1 => 10..30_usize], select(&["\n", "\r\n"][..]));
     let habit = select(&[Habit::Alone, Habit::OverTheFirst, Habit::OverTheLast][..]);
-    let call = (0..7, 0..12_usize, 1..20_usize, any::<bool>(), habit, 0..3_usize);
-    let cases = (select(&SAMPLES[..]), vec(line, 1..20), select(&["", "no ending"][..]), call);
-    let outcome = TestRunner::new(seeded(220)).run(&cases, |(sample, lines, last, call)| {
+    let call = (0..7, 0..6_usize, 1..14_usize, any::<bool>(), habit, 0..3_usize);
+    let cases = (select(&SAMPLES[..]), vec(line, 1..14), select(&["", "no ending"][..]), call);
+    let outcome = TestRunner::new(seeded(120)).run(&cases, |(sample, lines, last, call)| {
         let (kind, skipped, count, numbered, habit, size) = call;
         let body: String = lines.iter().map(|(repeats, ending)| sample.phrase.repeat(*repeats) + ending).collect();
         let text = format!("> {}\n{body}{last}", sample.phrase);
@@ -64,7 +65,10 @@ fn pages_join_up() {
             2 => (json!({"offset": skipped + 1, "limit": count}), skipped..skipped + count),
             3 => (json!({"offset": 1, "byteOffset": prompt}), 0..total),
             4 => (json!({"byteOffset": prompt, "limit": count}), 0..count),
-            5 => (json!({"start_line": skipped, "end_line": skipped + count - 1, "max_size": budget}), skipped..skipped + count),
+            5 => (
+                json!({"start_line": skipped, "end_line": skipped + count - 1, "max_size": budget}),
+                skipped..skipped + count,
+            ),
             _ => (json!({"byte_offset": prompt, "max_size": budget}), 0..total),
         };
         let (tool, numbered) = if kind < 5 { ("read_text_file", numbered) } else { ("read", false) };

@@ -36,7 +36,9 @@ fn each_parameter_has_its_effect() {
         arguments.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
         assert_eq!(client.ok("search", arguments).body, expected, "{more}");
     }
-    assert!(client.refused("search", json!({"path": ".", "pattern": "[a", "regex": true})).contains("regular expression"));
+    assert!(
+        client.refused("search", json!({"path": ".", "pattern": "[a", "regex": true})).contains("regular expression")
+    );
 }
 
 #[test]
@@ -59,7 +61,10 @@ fn pages_hold_each_match_once_with_its_context() {
         let line = |is_match: bool| if is_match { "a line with the needle in it" } else { "a line of plain hay" };
         let mut expected = Vec::new();
         for (name, lines) in files.iter().enumerate() {
-            scratch.put(name.to_string(), lines.iter().map(|is_match| format!("{}\n", line(*is_match))).collect::<String>());
+            scratch.put(
+                name.to_string(),
+                lines.iter().map(|is_match| format!("{}\n", line(*is_match))).collect::<String>(),
+            );
             expected.extend((1..).zip(lines).filter(|(_, is_match)| **is_match).map(|(number, _)| (name, number)));
         }
         let mut found: Vec<(usize, usize)> = Vec::new();
@@ -77,7 +82,8 @@ fn pages_hold_each_match_once_with_its_context() {
                     (number, text.contains(':'))
                 };
                 let (shown, marks): (Vec<usize>, Vec<bool>) = lines.lines().map(numbered).unzip();
-                let matches: Vec<usize> = shown.iter().zip(marks).filter(|(_, mark)| *mark).map(|(at, _)| *at).collect();
+                let matches: Vec<usize> =
+                    shown.iter().zip(marks).filter(|(_, mark)| *mark).map(|(at, _)| *at).collect();
                 let is_near = |number: &usize| matches.iter().any(|at| at.abs_diff(*number) <= context);
                 prop_assert_eq!(&shown, &(1..=files[name].len()).filter(is_near).collect::<Vec<_>>(), "{}", reply.text);
                 found.extend(matches.into_iter().map(|number| (name, number)));
@@ -96,7 +102,8 @@ fn a_page_deep_in_one_long_file_has_its_context() {
     let path = scratch.put("log", "hay\nhay\nneedle\n".repeat(3000));
     let mut client = scratch.serve(&[]);
     for offset in [0, 681, 682, 683, 1364, 1365, 1366, 2998] {
-        let arguments = json!({"path": "log", "pattern": "needle", "context_lines": 2, "max_results": 1, "offset": offset});
+        let arguments =
+            json!({"path": "log", "pattern": "needle", "context_lines": 2, "max_results": 1, "offset": offset});
         let reply = client.ok("search", arguments);
         let [a, b, c, d, e] = [1, 2, 3, 4, 5].map(|step| 3 * offset + step);
         assert_eq!(reply.body, format!("{}\n{a}-hay\n{b}-hay\n{c}:needle\n{d}-hay\n{e}-hay", path.display()));

@@ -30,7 +30,8 @@ fn with_tree() -> Scratch {
 fn tar(entries: &[(EntryType, &str, &str)]) -> Vec<u8> {
     let mut archive = tar::Builder::new(Vec::new());
     for (kind, name, text) in entries {
-        let (mut header, (content, target)) = (tar::Header::new_gnu(), if kind.is_file() { (*text, "") } else { ("", *text) });
+        let (mut header, (content, target)) =
+            (tar::Header::new_gnu(), if kind.is_file() { (*text, "") } else { ("", *text) });
         header.as_old_mut().name[..name.len()].copy_from_slice(name.as_bytes());
         header.as_old_mut().linkname[..target.len()].copy_from_slice(target.as_bytes());
         header.set_entry_type(*kind);

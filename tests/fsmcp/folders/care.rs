@@ -17,8 +17,8 @@ fn duplicates_are_equal_to_their_last_byte_and_the_most_wasteful_come_first() {
     for (name, ending) in [("big1", "a"), ("big2", "a"), ("nearly", "b")] {
         scratch.put(name, long.clone() + ending);
     }
-    ["a", "b", "sub/c"].map(|name| scratch.put(name, "same"));
-    ["empty1", "empty2"].map(|name| scratch.put(name, ""));
+    scratch.put_each(&["a", "b", "sub/c"], "same");
+    scratch.put_each(&["empty1", "empty2"], "");
     fs::hard_link(scratch.path("nearly"), scratch.path("twin")).unwrap();
     let mut client = scratch.serve(&["--tools", "extra"]);
     let mut find = |arguments| relative(&scratch, client.ok("find_duplicates", arguments));
@@ -55,7 +55,7 @@ fn diff_names_each_difference_and_then_shows_it() {
         scratch.put(format!("l/{name}"), left);
         scratch.put(format!("r/{name}"), right);
     }
-    ["l/gone/inner", "r/added"].map(|name| scratch.put(name, ""));
+    scratch.put_each(&["l/gone/inner", "r/added"], "");
     let mut client = scratch.serve(&["--tools", "extra"]);
     let text = relative(&scratch, client.ok("diff", json!({"left": "l", "right": "r"})));
     let named = "only in right: r/added\ndiffer: l/blob and r/blob (binary)\nonly in left: l/gone (directory)\n\

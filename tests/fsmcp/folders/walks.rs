@@ -13,7 +13,7 @@ use crate::support::{Scratch, json, seeded};
 #[test]
 fn globs_are_one_dialect() {
     let scratch = Scratch::new();
-    ["Top.js", "app/[id]/page.tsx", "app/i/x.ts", "lib/app/deep.js"].map(|name| scratch.put(name, ""));
+    scratch.put_each(&["Top.js", "app/[id]/page.tsx", "app/i/x.ts", "lib/app/deep.js"], "");
     let mut client = scratch.serve(&[]);
     for (pattern, exclude, expected) in [
         ("*.js", "", &["Top.js", "lib/app/deep.js"][..]),
@@ -24,7 +24,8 @@ fn globs_are_one_dialect() {
         ("app/[id]/*", "", &["app/[id]/page.tsx", "app/i/x.ts"]),
         ("TOP", "", &["Top.js"]),
     ] {
-        let found = client.ok("search_files", json!({"path": ".", "pattern": pattern, "excludePatterns": exclude})).body;
+        let found =
+            client.ok("search_files", json!({"path": ".", "pattern": pattern, "excludePatterns": exclude})).body;
         let expected: Vec<String> = expected.iter().map(|name| scratch.path(name).display().to_string()).collect();
         assert_eq!(found, expected.join("\n"), "{pattern} without {exclude}");
     }
@@ -34,7 +35,7 @@ fn globs_are_one_dialect() {
 fn what_git_ignores_is_skipped_unless_it_is_named_or_asked_for() {
     let scratch = Scratch::new();
     scratch.put(".gitignore", "build/\n");
-    ["build/out", ".hidden"].map(|name| scratch.put(name, "word"));
+    scratch.put_each(&["build/out", ".hidden"], "word");
     let mut client = scratch.serve(&[]);
     let mut found = |path, all| {
         let arguments = json!({"path": path, "pattern": "word", "output": "files", "include_ignored": all});
@@ -52,8 +53,23 @@ fn walks_agree_with_the_ignore_crate() {
     let directory = || vec(select(&["a", "b", "gen", ".c"][..]), 0..4).prop_map(|names| names.join("/"));
     let file = (directory(), select(&["x.log", "keep.log", "y.txt", "z", ".w"][..]));
     let rules = [
-        "*.log", "!keep.log", "gen/", "/a", "!a", "b/*", "!b/gen", "**/b/z", "a/**/y.txt", "z/", ".*", "# x.log", "[yz]*", "*",
-        "!*/", "y.txt ", "z\r",
+        "*.log",
+        "!keep.log",
+        "gen/",
+        "/a",
+        "!a",
+        "b/*",
+        "!b/gen",
+        "**/b/z",
+        "a/**/y.txt",
+        "z/",
+        ".*",
+        "# x.log",
+        "[yz]*",
+        "*",
+        "!*/",
+        "y.txt ",
+        "z\r",
     ];
     let holder = prop_oneof![5 => Just(".gitignore"), 1 => Just(".git/info/exclude")];
     let cases = (vec(file, 1..25), vec((directory(), holder, vec(select(rules.to_vec()), 1..5)), 1..6));

@@ -14,7 +14,10 @@ fn binary_content_points_to_a_tool_that_is_offered() {
     let wide = "If it is UTF-16 without a byte order mark, set `encoding`. ";
     assert_eq!(advice(&[], "read_text_file", read.clone()), format!("Use read_media_file to get it as it is. {wide}"));
     assert_eq!(advice(&["--disable", "read_media_file"], "read_text_file", read), wide);
-    assert_eq!(advice(&["--tools", "compact"], "replace", search), "Use read with `encoding` base64 to get it as it is. ");
+    assert_eq!(
+        advice(&["--tools", "compact"], "replace", search),
+        "Use read with `encoding` base64 to get it as it is. "
+    );
 }
 
 #[test]

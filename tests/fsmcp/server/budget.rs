@@ -39,7 +39,10 @@ fn every_tool_and_error_keeps_to_it() {
         ("info", json!({"path": "flat"})),
         ("write_file", json!({"path": "other.txt", "content": long, "dry_run": true})),
         ("edit_file", json!({"path": "other.txt", "edits": [{"oldText": "line\n".repeat(30) + "x", "newText": ""}]})),
-        ("edit_file", json!({"path": "long.txt", "dryRun": true, "edits": [{"oldText": "ö", "newText": "o", "replaceAll": true}]})),
+        (
+            "edit_file",
+            json!({"path": "long.txt", "dryRun": true, "edits": [{"oldText": "ö", "newText": "o", "replaceAll": true}]}),
+        ),
         ("replace", json!({"path": "flat", "pattern": "word", "replacement": "mot", "dry_run": true})),
         ("batch", json!({"changes": deletes, "dry_run": true})),
         ("archive", json!({"action": "list", "path": "flat.zip"})),

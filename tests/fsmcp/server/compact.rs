@@ -11,7 +11,7 @@ fn serve(scratch: &Scratch) -> Client {
 #[test]
 fn list() {
     let scratch = Scratch::new();
-    ["a.md", ".hidden", "sub/b.md", "sub/c.rs"].map(|name| scratch.put(name, "12345"));
+    scratch.put_each(&["a.md", ".hidden", "sub/b.md", "sub/c.rs"], "12345");
     let mut client = serve(&scratch);
     let mut list = |mut arguments: Value| {
         (arguments["path"], arguments["metadata"]) = (".".into(), false.into());

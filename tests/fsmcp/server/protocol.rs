@@ -33,9 +33,15 @@ fn sockets_serve_as_pipes_do() {
     let scratch = Scratch::new();
     scratch.put("greeting", "good day");
     let [(mut requests, input), (answers, output)] = [(); 2].map(|()| UnixStream::pair().unwrap());
-    let mut process =
-        scratch.server(&[]).arg(&scratch.root).stdin(OwnedFd::from(input)).stdout(OwnedFd::from(output)).spawn().unwrap();
-    let meta = json!({"io.modelcontextprotocol/protocolVersion": STATELESS, "io.modelcontextprotocol/clientCapabilities": {}});
+    let mut process = scratch
+        .server(&[])
+        .arg(&scratch.root)
+        .stdin(OwnedFd::from(input))
+        .stdout(OwnedFd::from(output))
+        .spawn()
+        .unwrap();
+    let meta =
+        json!({"io.modelcontextprotocol/protocolVersion": STATELESS, "io.modelcontextprotocol/clientCapabilities": {}});
     let params = json!({"name": "read_text_file", "arguments": {"path": "greeting"}, "_meta": meta});
     writeln!(requests, "{}", json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})).unwrap();
     drop(requests);

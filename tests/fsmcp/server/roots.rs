@@ -57,7 +57,8 @@ fn a_root_alone_is_enough_however_it_is_spelled() {
     let unescaped = uri(&directory).replace("%20", " ").replace("%C3%A9", "é");
     for root in [uri(&directory), unescaped, directory.display().to_string()] {
         for version in [HANDSHAKE, STATELESS] {
-            connect(&scratch, &[], version, vec![root.clone()]).ok("write_file", json!({"path": "f", "content": version}));
+            connect(&scratch, &[], version, vec![root.clone()])
+                .ok("write_file", json!({"path": "f", "content": version}));
             assert_eq!(scratch.text("my files/été/f"), version);
         }
     }
@@ -66,6 +67,8 @@ fn a_root_alone_is_enough_however_it_is_spelled() {
 #[test]
 fn the_current_directory_is_never_assumed() {
     let scratch = Scratch::new();
-    assert!(Client::spawn(&mut scratch.server(&[])).start()["error"]["message"].as_str().unwrap().contains("fsmcp serve"));
+    assert!(
+        Client::spawn(&mut scratch.server(&[])).start()["error"]["message"].as_str().unwrap().contains("fsmcp serve")
+    );
     connect(&scratch, &[], HANDSHAKE, Vec::new()).refused("list_directory", json!({"path": scratch.home}));
 }

@@ -76,7 +76,10 @@ fn writes() {
     for _ in 0..2 {
         assert_eq!(client.ok("create_directory", json!({"path": "b/c"})).body, "Successfully created directory b/c");
     }
-    assert_eq!(client.ok("move_file", json!({"source": "a/f", "destination": "d/g"})).body, "Successfully moved a/f to d/g");
+    assert_eq!(
+        client.ok("move_file", json!({"source": "a/f", "destination": "d/g"})).body,
+        "Successfully moved a/f to d/g"
+    );
     client.ok("copy", json!({"source": "d/g", "destination": "b/"}));
     client.refused("move_file", json!({"source": "d/g", "destination": "b/g"}));
     client.refused("move_file", json!({"source": "d", "destination": "b"}));
@@ -110,7 +113,11 @@ fn a_dry_run_of_any_tool_touches_nothing() {
     let calls: [(&str, Value, &str); 11] = [
         ("write_file", json!({"path": "f", "content": "new\n"}), "-old\n+new\n"),
         ("write", json!({"path": "f", "content": "new\n", "mode": "append"}), " old\n+new\n"),
-        ("edit", json!({"path": "f", "backup": true, "operations": [{"type": "delete", "start": 0, "end": 1}]}), "+ld\n"),
+        (
+            "edit",
+            json!({"path": "f", "backup": true, "operations": [{"type": "delete", "start": 0, "end": 1}]}),
+            "+ld\n",
+        ),
         ("replace", json!({"path": ".", "pattern": "(o)ld", "replacement": "$1k", "regex": true}), "+ok\n"),
         ("create_directory", json!({"path": "d"}), "mkdir "),
         ("mkdir", json!({"path": "d"}), "mkdir "),

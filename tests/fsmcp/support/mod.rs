@@ -1,6 +1,7 @@
 //! Scratch directories for one test, and the ways to run fsmcp in them.
 
 pub mod client;
+pub mod generated;
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
@@ -52,6 +53,10 @@ impl Scratch {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, content).unwrap();
         path
+    }
+
+    pub fn put_each(&self, names: &[&str], content: &str) {
+        names.iter().for_each(|name| _ = self.put(name, content));
     }
 
     pub fn bytes(&self, name: impl AsRef<Path>) -> Vec<u8> {

@@ -1,37 +1,19 @@
 //! `completions/` and `man/` follow the command line. `UPDATE_GENERATED=1 cargo test` writes them anew.
 
-use std::collections::BTreeMap;
-use std::fs;
 use std::io;
-use std::path::Path;
 
 use clap_complete::{Generator, Shell};
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
 use crate::support::Scratch;
-
-type Files = BTreeMap<String, String>;
-
-#[track_caller]
-fn check(directory: &str, wanted: &Files) {
-    let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join(directory);
-    if std::env::var_os("UPDATE_GENERATED").is_some() {
-        _ = fs::remove_dir_all(&directory);
-        fs::create_dir(&directory).unwrap();
-        wanted.iter().for_each(|(name, text)| fs::write(directory.join(name), text).unwrap());
-    }
-    let read = |file: fs::DirEntry| (file.file_name().into_string().unwrap(), fs::read_to_string(file.path()).unwrap());
-    let found: Files = fs::read_dir(&directory).unwrap().map(Result::unwrap).map(read).collect();
-    let stale = wanted.keys().chain(found.keys()).find(|name| wanted.get(*name) != found.get(*name));
-    assert_eq!(stale, None, "{} is out of date; run UPDATE_GENERATED=1 cargo test", directory.display());
-}
+use crate::support::generated::check_directory;
 
 #[test]
 fn completions_are_current() {
     let scratch = Scratch::new();
     let script = |shell: Shell| (shell.file_name("fsmcp"), scratch.cli(&["completions", &shell.to_string()]).stdout);
-    check("completions", &[Shell::Bash, Shell::Zsh, Shell::Fish, Shell::PowerShell].map(script).into());
+    check_directory("completions", &[Shell::Bash, Shell::Zsh, Shell::Fish, Shell::PowerShell].map(script).into());
 }
 
 /// The settings are the same for every command, so only the pages of `fsmcp` and `serve` list them.
@@ -67,5 +49,8 @@ fn page(command: &clap::Command) -> io::Result<(String, String)> {
 fn manual_is_current() {
     let mut top = fsmcp::cli::definition().disable_help_subcommand(true);
     top.build();
-    check("man", &[&top].into_iter().chain(top.get_subcommands()).map(|command| page(command).unwrap()).collect());
+    check_directory(
+        "man",
+        &[&top].into_iter().chain(top.get_subcommands()).map(|command| page(command).unwrap()).collect(),
+    );
 }
