@@ -126,6 +126,9 @@ pub(super) fn text_page(
     loop {
         let page = text.page(span, room, numbered)?;
         let (mut notes, shown, mut body) = (text.notes(&page), page.text.len(), page.text);
+        if shown == 0 && span.skip_bytes > 0 && page.lines_in_file.is_none() {
+            notes.push(format!("that is past the end: the file has {}", shown::count(text.length(), "byte")));
+        }
         if let Some(next) = page.next {
             let place = if body.ends_with('\n') { "at" } else { "mid-line at" };
             let progress = format!("{place} {} of {}", shown::size(page.extent.end), shown::size(text.length()));

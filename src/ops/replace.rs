@@ -31,6 +31,7 @@ struct Hit {
     matches: usize,
     /// Of the content that the matches were counted in.
     hash: u64,
+    is_changed: bool,
 }
 
 fn rewrite(replacer: &Replacer, bytes: &[u8], most: u64) -> Result<(Vec<u8>, usize)> {
@@ -63,7 +64,12 @@ fn examine(replacer: &Replacer, entry: &Visit, most: u64) -> Result<Option<Resul
         return Ok(None);
     }
     let hit = |(new, matches): (Vec<u8>, usize)| {
-        (new != bytes).then(|| Hit { path: entry.path.to_owned(), matches, hash: xxh3_64(&bytes) })
+        (matches > 0).then(|| Hit {
+            path: entry.path.to_owned(),
+            matches,
+            hash: xxh3_64(&bytes),
+            is_changed: new != bytes,
+        })
     };
     Ok(rewrite(replacer, &bytes, most).map(hit).map_err(|error| error.within(entry.path)).transpose())
 }
@@ -101,8 +107,14 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
         },
     )?;
     skipped.require_complete(&context.job)?;
-    for hit in hits {
-        let (Hit { path, matches, hash }, replacer) = (hit?, replacer.clone());
+    let (unchanged, changed): (Vec<_>, Vec<_>) =
+        hits.into_iter().partition(|hit| matches!(hit, Ok(Hit { is_changed: false, .. })));
+    plan.notes.extend(
+        (!unchanged.is_empty())
+            .then(|| format!("in {}, the matches equal their replacement", count(unchanged.len(), "file"))),
+    );
+    for hit in changed {
+        let (Hit { path, matches, hash, .. }, replacer) = (hit?, replacer.clone());
         let content = Content::Derived(
             path.clone(),
             std::rc::Rc::new(move |old| rewrite(&replacer, &old, most).map(|(new, _)| new)),

@@ -69,6 +69,7 @@ pub(super) fn miss(text: &str, old: &str) -> Error {
         line[at..].chars().next().map_or("the line's end".to_owned(), |c| format!("'{}'", c.escape_default()))
     };
     _ = match line_at(step) {
+        None if sent.is_empty() => write!(message, "\nThe file ends there, but the text goes on with a blank line."),
         None => write!(message, "\nThe file ends there, but the text goes on: {}", window(sent, 0, MOST_LINE_BYTES)),
         Some(_) if actual == sent => {
             write!(message, "\nLine {} differs only in its outer whitespace.", start + step + 1)

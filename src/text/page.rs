@@ -155,6 +155,13 @@ impl<'a> Pager<'a> {
 
     /// The encoding that text must take to be appended.
     pub fn charset_for_appending(&self, text: &str) -> Result<Charset> {
+        if self.declared.is_wide() && self.source.size() % 2 == 1 {
+            return Err(Error::new(
+                Code::Encoding,
+                "it ends in half a UTF-16 character, which would garble what follows",
+            )
+            .hint("Try again if it is still being written, or else write it anew."));
+        }
         if text.is_ascii() || self.declared.is_binary(&self.head) {
             return Ok(self.declared);
         }

@@ -94,7 +94,14 @@ impl<'a> Fitter<'a> {
             new.extend(to.enumerate().map(|(step, line)| (lines[line], nearest(step), tag == DiffTag::Equal)));
         }
         let file_step = step_of(text.lines());
-        let unit = step_of(old.iter().copied()).or(step_of(lines.iter().copied())).or(file_step).unwrap_or(4);
+        // A step of 8 is more often two levels, after a first line that was sent without its indent.
+        let old_step = step_of(old.iter().copied());
+        let unit = old_step
+            .filter(|step| *step < 8)
+            .or(step_of(lines.iter().copied()))
+            .or(old_step)
+            .or(file_step)
+            .unwrap_or(4);
         let mut by_width: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         for (at, line) in old.iter().enumerate().filter(|(_, line)| !is_blank(line)) {
             by_width.entry(width(line, unit)).or_default().push(at);

@@ -58,6 +58,7 @@ fn a_match_but_for_whitespace_takes_the_indentation_of_the_file() {
             "{\r\n\t\tif (y) {\r\n\t\t\tx();\r\n\t\t}\r\n}",
         ],
         ["f(\n\t\tx\n\t)\n", "        x\n    )", "        x\n    )\nend", "f(\n\t\tx\n\t)\nend\n"],
+        ["a\n\t\tx\n\t\ty\n", "x\n        y", "x\n        if q:\n            y", "a\n\t\tx\n\t\tif q:\n\t\t\ty\n"],
         ["keep  \n\told\n", "keep\n  old", "keep\n  new", "keep  \n\tnew\n"],
         ["a\n\tgone\nb\n", "  gone\n", "", "a\nb\n"],
         ["\t/*\n\t * a\n\t */\n", "/*\n * a\n */", "/*\n * a\n * b\n */", "\t/*\n\t * a\n\t * b\n\t */\n"],
@@ -79,6 +80,7 @@ fn a_doubtful_edit_is_refused_with_what_is_needed_to_mend_it() {
         ("fn  total(a: u8) {", "\n1:fn total(a: u8) {\n"),
         ("fn total(a: u8) {\n\tsum -= a;\n}", "on line 2, where the file has '+' for your '-'"),
         ("let name = \"x\";", "has '\\u{201c}' for your"),
+        ("sum += a;\naaa\n\n", "goes on with a blank line"),
         ("QQQQ", "nor anything like it"),
     ] {
         let edits = json!([{"oldText": "}", "newText": "}"}, {"oldText": old, "newText": "x"}]);

@@ -41,6 +41,8 @@ fn text_that_the_encoding_cannot_hold_is_refused() {
     assert!(error.contains("windows-1252, cannot hold \"→\""), "{error}");
     client.refused("write_file", json!({"path": "f", "content": "→", "append": true}));
     assert_eq!(scratch.bytes("f"), before);
+    scratch.put("torn", b"\xff\xfea\0b");
+    assert!(client.refused("write_file", json!({"path": "torn", "content": "c", "append": true})).contains("half a"));
 }
 
 #[test]

@@ -63,4 +63,6 @@ fn finding_nothing_gives_a_likely_reason() {
         assert!(call("wo.*", "*").contains("set `regex`"));
         assert!(call("word", ".rs").contains("one glob") && call("word", "*.rs,*.md").contains("one glob"));
     }
+    let same = client.ok("replace", json!({"path": ".", "pattern": "word", "replacement": "word"})).text;
+    assert!(same.contains("in 1 file, the matches equal their replacement"), "{same}");
 }

@@ -107,7 +107,7 @@ fn a_large_tree_keeps_its_top() {
 fn several_files_share_it_fairly_and_fill_it() {
     let scratch = crowded();
     scratch.put("small", "all of me");
-    scratch.put("large.bin", vec![0xff, 0, 1].repeat(20_000));
+    scratch.put("large.bin", [0xff, 0, 1].repeat(20_000));
     let paths = ["other.txt", "small", "large.bin", "drawing.svg"];
     let reply = scratch.serve(&["--max-output", "8000"]).ok("read_multiple_files", json!({"paths": paths}));
     let sections: Vec<&str> = reply.body.split("\n---\n").collect();

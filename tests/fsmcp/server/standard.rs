@@ -18,6 +18,7 @@ fn reads() {
         (json!({"path": "f", "tail": 9, "lineNumbers": true}), "1:one\n2:\n3:three\n4:four\n"),
         (json!({"path": "bare", "tail": 1}), "y"),
         (json!({"path": "f", "offset": 3, "limit": 1, "byteOffset": 2}), "ree\n"),
+        (json!({"path": "f", "byteOffset": 99}), "\n[fsmcp: that is past the end: the file has 16 bytes]"),
         (json!({"path": "f", "offset": 5}), "\n[fsmcp: that is past the end: the file has 4 lines]"),
     ] {
         assert_eq!(client.ok("read_text_file", arguments).text, expected);
