@@ -79,7 +79,7 @@ impl Cloner {
     }
 }
 
-fn open_dir(handles: &mut Handles, path: &Path) -> io::Result<File> {
+pub(super) fn open_dir(handles: &mut Handles, path: &Path) -> io::Result<File> {
     let (parent, name) = handles.locate(path)?;
     parent.open_dir_file(name)
 }

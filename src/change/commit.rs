@@ -282,7 +282,9 @@ impl Commit<'_, '_> {
     fn make(&mut self, new: &New, staged: &Path, path: &Path, old: Option<&Entry>) -> Result<()> {
         let handles = &mut self.work.resolver.handles;
         match new {
-            New::Directory => self.group.cloner.make_dir(handles, staged, None),
+            New::Directory(mode) => self.group.cloner.make_dir(handles, staged, None).and_then(|()| {
+                mode.map_or(Ok(()), |mode| platform::set_mode(&super::clone::open_dir(handles, staged)?, mode))
+            }),
             New::Link(target) => handles.locate(staged).and_then(|(parent, name)| parent.make_link(name, target, None)),
             New::File(content, traits) => return self.write_file(content, *traits, staged, path, old),
             New::CopyOf(from) | New::Kept(from, _) => {

@@ -24,7 +24,8 @@ pub struct Traits {
 }
 
 pub(super) enum New {
-    Directory,
+    /// With its mode, where the usual will not do.
+    Directory(Option<u32>),
     File(Content, Traits),
     Link(PathBuf),
     /// The one entry that stands at this path when the step runs, without what is beneath it.
@@ -167,11 +168,11 @@ impl<'a> Plan<'a> {
         self.keeps = false;
     }
 
-    pub fn make_dir(&mut self, directory: &Place, with_parents: bool) -> Result<()> {
+    pub fn make_dir(&mut self, directory: &Place, with_parents: bool, mode: Option<u32>) -> Result<()> {
         if directory.kind().is_some() {
             return directory.require(Kind::Directory);
         }
-        self.put_new(directory, with_parents, New::Directory, Kind::Directory)?;
+        self.put_new(directory, with_parents, New::Directory(mode), Kind::Directory)?;
         self.drafts.push(Effect::new(Verb::Mkdir, &directory.path, Kind::Directory).into());
         Ok(())
     }
@@ -305,7 +306,7 @@ impl<'a> Plan<'a> {
         }
         for parent in missing.into_iter().rev() {
             self.tree.set(parent, Becomes::EmptyDirectory);
-            self.steps.push(Step::Put { path: parent.to_owned(), new: New::Directory, replaces: false });
+            self.steps.push(Step::Put { path: parent.to_owned(), new: New::Directory(None), replaces: false });
         }
         Ok(())
     }

@@ -103,7 +103,7 @@ pub fn plan_directory(plan: &mut Plan, path: &Path, with_parents: bool) -> Resul
     } else {
         plan.resolve(path, Links::Follow, Need::Change)?;
     }
-    let made = plan.make_dir(&directory, with_parents);
+    let made = plan.make_dir(&directory, with_parents, None);
     made.map_err(
         |error| if error.code == Code::NotFound { error.hint("Set `recursive` to make it too.") } else { error },
     )

@@ -57,7 +57,7 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
     };
     let destination = plan.resolve(&request.destination.clone().unwrap_or_else(beside), Links::Follow, Need::Read)?;
     let exclude = Globs::new(&request.exclude, &destination.path)?;
-    plan.make_dir(&destination, true)?;
+    plan.make_dir(&destination, true, None)?;
     let allowance = Allowance::new(source.entry().map_or(0, |entry| entry.meta.size()));
     let mut unpacker = Unpacker {
         archive: Rc::new(RefCell::new(archive)),
@@ -98,7 +98,8 @@ impl Unpacker {
     fn add(&mut self, plan: &mut Plan, member: &Member, name: PathBuf) -> Result<()> {
         let (place, depth) = self.place(plan, member, &name)?;
         match (member.kind, &member.target) {
-            (Kind::Directory, _) => plan.make_dir(&place, true),
+            // Its owner must be able to fill it.
+            (Kind::Directory, _) => plan.make_dir(&place, true, member.mode.map(|mode| mode & 0o777 | 0o700)),
             (Kind::Link, Some(target)) if stays_inside(target, depth.saturating_sub(1)) => {
                 plan.make_link(&place, target.clone())
             }

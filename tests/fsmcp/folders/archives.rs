@@ -21,6 +21,7 @@ fn with_tree() -> Scratch {
     {
         use std::os::unix::fs::{PermissionsExt, symlink};
         fs::set_permissions(scratch.put("tree/run", "#!/bin/sh"), fs::Permissions::from_mode(0o750)).unwrap();
+        fs::set_permissions(scratch.path("tree/café"), fs::Permissions::from_mode(0o700)).unwrap();
         symlink("../run", scratch.path("tree/café/link")).unwrap();
     }
     scratch
