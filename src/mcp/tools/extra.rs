@@ -73,8 +73,8 @@ impl Tool for Archive {
         };
         let mut report = call.change(false, |plan| planner(plan, &request))?;
         if !report.dry_run && report.steps.len() > STEPS_NAMED {
-            report.steps.truncate(STEPS_NAMED);
-            report.notes.push(format!("only the first {STEPS_NAMED} are named; the `action` list names them all"));
+            let more = report.steps.split_off(STEPS_NAMED).len();
+            report.notes.push(format!("and {more} more entries; the `action` list names them all"));
         }
         Ok(changes::steps(call, &report, false))
     }

@@ -11,7 +11,7 @@ use crate::change::{Content, Plan, Traits};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::ops::skip_notes;
 use crate::sandbox::{Globs, Kind, Links, Need, Place, Skip, Skipped};
-use crate::shown::{Shown, clipped, count};
+use crate::shown::{Shown, clipped};
 
 fn escapes(member: &Member) -> Error {
     Error::new(
@@ -66,15 +66,12 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
         sizes: HashMap::new(),
         skipped: Skipped::default(),
     };
-    let mut unpacked = 0_usize;
     for member in &members {
         let name = plain(&member.path).ok_or_else(|| escapes(member).within(&source.path))?;
         if !is_excluded(&exclude, &name) {
             unpacker.add(plan, member, name).map_err(|error| advised(error).within(&source.path))?;
-            unpacked += 1;
         }
     }
-    plan.notes.push(format!("{} into {}", count(unpacked, "entry"), unpacker.top.shown()));
     plan.notes.extend(skip_notes(&unpacker.skipped));
     Ok(())
 }
