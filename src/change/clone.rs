@@ -93,7 +93,7 @@ fn imitate(original: &File, meta: &Meta, copy: &File, owner: Owner) -> io::Resul
     platform::copy_attributes(original, meta, copy, owner)
 }
 
-/// Removes whatever is at a path, with all beneath it.
+/// Removes whatever is at a path, with all beneath it. It fails at a file system that is mounted there.
 pub(super) fn remove_tree(handles: &mut Handles, top: &Path) -> io::Result<()> {
     let mut pending: Vec<_> =
         handles.find(top)?.map(|entry| (top.to_owned(), entry.meta.kind, false)).into_iter().collect();
@@ -105,6 +105,9 @@ pub(super) fn remove_tree(handles: &mut Handles, top: &Path) -> io::Result<()> {
             continue;
         }
         let (folder, listing) = parent.list_all(name)?;
+        if !folder.shares_mount(&parent) {
+            return Err(io::ErrorKind::CrossesDevices.into());
+        }
         if parent.meta(name)?.mode & 0o200 == 0 {
             platform::set_mode(&folder.as_file()?, 0o700)?;
         }

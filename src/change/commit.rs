@@ -2,7 +2,7 @@
 //! names, recorded and flushed, and only then swapped in.
 
 use std::collections::{HashMap, HashSet};
-use std::io::{self, ErrorKind, Seek};
+use std::io::{self, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -30,7 +30,8 @@ pub(super) fn commit(plan: &mut Plan, tool: &str, effects: &[Effect]) -> Result<
     let (record, journal) = begin(plan, tool, effects)?;
     let job = context.job.unhurried();
     job.begin_counted("writing", plan.steps.len());
-    let mut commit = Commit { plan, job, work: Work { resolver, record, journal }, group: Group::default(), done: 0 };
+    let work = Work { resolver, record, journal, was_interrupted: false };
+    let mut commit = Commit { plan, job, work, group: Group::default(), done: 0 };
     if let Err(error) = commit.run() {
         // Open files must be closed before Windows will remove them.
         commit.group = Group::default();
@@ -130,6 +131,11 @@ fn failure(action: &str, path: &Path, cause: &io::Error) -> Error {
 
 impl Commit<'_, '_> {
     fn run(&mut self) -> Result<()> {
+        if let Some(((undone, _), journal)) = self.plan.undoes.zip(self.work.journal.as_ref())
+            && !journal.holds(undone)
+        {
+            return Err(Error::new(Code::Conflict, format!("Change {undone} has just been dropped from the history")));
+        }
         for step in &self.plan.steps {
             self.job.check()?;
             self.job.advance(1);
@@ -183,9 +189,9 @@ impl Commit<'_, '_> {
         self.done + self.group.prepared.len()
     }
 
-    /// A temporary name beside `path`, on record before it is used.
-    fn staging(&mut self, path: &Path, number: usize) -> Result<PathBuf> {
-        let staged = self.work.temporary(path, number, Role::New);
+    /// The next action's temporary name beside `path`, on record before it is used.
+    fn staging(&mut self, path: &Path) -> Result<PathBuf> {
+        let staged = self.work.temporary(path, self.number(), Role::New);
         self.note(Line::Staging(staged.as_path().into())).map(|()| staged)
     }
 
@@ -194,8 +200,14 @@ impl Commit<'_, '_> {
         Ok(parent(from)?.0.shares_mount(&parent(to)?.0))
     }
 
+    /// Whether a rename can take something out of the history. A directory changes parents only if it is writable.
+    fn can_take_out(&mut self, slot: &Path, path: &Path) -> Result<bool> {
+        let kept = self.entry(slot)?;
+        Ok((kept.meta.kind != Kind::Directory || kept.rights()[1]) && self.shares_mount(slot, path)?)
+    }
+
     fn stage_tree(&mut self, from: &Path, path: &Path) -> Result<()> {
-        let staged = self.staging(path, self.number())?;
+        let staged = self.staging(path)?;
         self.group.cloner.tree(&mut self.work.resolver, from, &staged, &self.job)
     }
 
@@ -205,12 +217,11 @@ impl Commit<'_, '_> {
         let (path, replaces) = match step {
             Step::Put { path, replaces, .. } | Step::Move { to: path, replaces, .. } => (path, *replaces),
             Step::Respell { to, .. } => (to, false),
-            Step::Remove { path } => (path, true),
+            Step::Remove { path, .. } => (path, true),
             Step::Append { path, content } => {
                 let added = content.load_whole(&mut self.work.resolver.handles, path)?;
                 // The copy lets a rollback tell a write that was cut short from somebody else's.
-                let copy = self.staging(path, 0)?;
-                self.write_file(content, Traits { mode: Some(0o600), modified: None }, &copy, path, None)?;
+                self.keep_bytes(&mut added.as_slice()).map_err(|cause| self.history_failure(&cause))?;
                 let meta = self.entry(path)?.meta;
                 let tail = Tail {
                     path: path.as_path().into(),
@@ -233,14 +244,14 @@ impl Commit<'_, '_> {
         }
         let mut original = None;
         let new = match step {
-            Step::Put { new: New::Kept(slot, print), .. } if self.shares_mount(slot, path)? => {
+            Step::Put { new: New::Kept(slot, print), .. } if self.can_take_out(slot, path)? => {
                 Incoming::Restored { from: slot.as_path().into(), print: print.clone() }
             }
             Step::Put { new: New::Kept(slot, _), .. } => {
                 self.stage_tree(slot, path).map(|()| Incoming::Staged(Print::default()))?
             }
             Step::Put { new, .. } => {
-                let staged = self.staging(path, self.number())?;
+                let staged = self.staging(path)?;
                 self.make(new, &staged, path, old.as_ref())?;
                 if self.entry(&staged)?.meta.kind == Kind::Directory {
                     self.group.directories.insert(path.clone(), staged);
@@ -249,7 +260,14 @@ impl Commit<'_, '_> {
             }
             Step::Move { from, .. } if self.shares_mount(from, path)? => {
                 let meta = self.entry(from)?.meta;
-                Incoming::Moved { from: from.as_path().into(), kind: meta.kind, inode: meta.stamp.identity.1 }
+                let (kind, inode) = (meta.kind, meta.stamp.identity.1);
+                Incoming::Moved {
+                    from: from.as_path().into(),
+                    kind,
+                    inode,
+                    size: meta.size(),
+                    modified: meta.modified(),
+                }
             }
             Step::Move { from, .. } => {
                 original = Some(self.work.print(from, false, &self.job)?);
@@ -268,6 +286,9 @@ impl Commit<'_, '_> {
         let old = old
             .map(|old| self.work.print(path, self.plan.keeps && old.meta.kind == Kind::File, &self.job))
             .transpose()?;
+        if matches!(step, Step::Remove { recursive: false, .. }) && old.as_ref().is_some_and(Print::has_entries) {
+            return Err(changed_meanwhile(path));
+        }
         let touches =
             matches!(step, Step::Put { new: New::Kept(_, print), replaces: true, .. } if print.is_exact_file());
         Ok(Prepared {
@@ -327,17 +348,22 @@ impl Commit<'_, '_> {
         self.group.cloner.flusher.add(file, Kind::File).map_err(fail)
     }
 
-    /// Copies what a truncation will cut off into the history.
-    fn keep_tail(&mut self, path: &Path, at: u64) -> io::Result<(Tail, Stamp)> {
-        let slot = self.work.slot(self.number()).ok_or(ErrorKind::Unsupported)?;
-        self.work.record.push(Line::Staging(slot.as_path().into()))?;
-        let (mut file, meta) = self.work.resolver.handles.entry(path)?.open(Open::Read)?;
+    /// Copies bytes into the next action's slot, if there is a history, and gives their number and hash.
+    fn keep_bytes(&mut self, source: &mut impl Read) -> io::Result<Option<(u64, u64)>> {
+        let Some(slot) = self.work.slot(self.number()) else { return Ok(None) };
         let (parent, name) = self.work.resolver.handles.locate(&slot)?;
         let (mut kept, _) = parent.open(name, Open::CreatePrivate)?;
+        let size = io::copy(source, &mut kept)?;
+        let hash = hash_part(&kept, 0, size)?;
+        self.group.cloner.flusher.add(kept, Kind::File).map(|()| Some((size, hash)))
+    }
+
+    /// Copies what a truncation will cut off into the history.
+    fn keep_tail(&mut self, path: &Path, at: u64) -> io::Result<(Tail, Stamp)> {
+        let (mut file, meta) = self.work.resolver.handles.entry(path)?.open(Open::Read)?;
         file.seek(io::SeekFrom::Start(at))?;
-        let size = io::copy(&mut file, &mut kept)?;
-        let tail = Tail { path: path.into(), at, size, hash: hash_part(&kept, 0, size)?, modified: meta.modified() };
-        self.group.cloner.flusher.add(kept, Kind::File).map(|()| (tail, meta.stamp))
+        let (size, hash) = self.keep_bytes(&mut file)?.ok_or(ErrorKind::Unsupported)?;
+        Ok((Tail { path: path.into(), at, size, hash, modified: meta.modified() }, meta.stamp))
     }
 
     fn apply_group(&mut self) -> Result<()> {

@@ -154,6 +154,27 @@ impl Journal {
         Record::begin(header, Some(file)).inspect_err(|_| self.discard(id))
     }
 
+    /// Whether a finished change is still there. Once an undo's record names it, it then stays until that is over.
+    pub fn holds(&self, id: u64) -> bool {
+        self.with_ledger(|_| Ok(self.entry(id).join("record").exists())).unwrap_or(false)
+    }
+
+    /// Whether a change is under way, or is being undone.
+    pub fn is_in_use(&self, id: u64) -> bool {
+        let header = |active| Record::read_header(&mut BufReader::new(File::open(self.active(active)).ok()?));
+        let undoes_it = |active| header(active).is_some_and(|(header, _)| header.undoes == Some(id));
+        self.active_ids().into_iter().any(|active| active == id || undoes_it(active))
+    }
+
+    /// Counts the bytes that a change has added, and has retention look again at the entries that it had in use.
+    pub fn release(&self, header: &Header, bytes: i64) -> io::Result<()> {
+        self.with_ledger(|ledger| {
+            ledger.bytes = ledger.bytes.saturating_add_signed(bytes);
+            ledger.oldest_id = ledger.oldest_id.min(header.undoes.unwrap_or(header.id));
+            Ok(())
+        })
+    }
+
     /// Stores the preview under a provisional name, which `seal` changes.
     pub fn store_preview(&self, id: u64, effects: &[Effect]) -> io::Result<()> {
         crate::fault::point(true)?;
@@ -197,11 +218,12 @@ impl Journal {
         // Not every system can flush a directory.
         _ = File::open(self.entry(id)).and_then(|entry| entry.sync_all());
         let own = record.length() + fs::metadata(self.entry(id).join("preview")).map_or(0, |preview| preview.len());
-        self.with_ledger(|ledger| {
-            ledger.bytes = ledger.bytes.saturating_add(own).saturating_add_signed(bytes);
-            ledger.oldest_id = ledger.oldest_id.min(id);
-            Ok(())
-        })
+        self.release(&record.header, bytes.saturating_add_unsigned(own))
+    }
+
+    /// Ends a change whose record is damaged. The history then reports it, and keeps its files until it is pruned.
+    pub fn shelve(&self, id: u64) {
+        _ = fs::rename(self.active(id), self.entry(id).join("record"));
     }
 
     /// Ends a change that leaves no history. Anything that a rollback had to keep stays until it is pruned.
@@ -212,27 +234,30 @@ impl Journal {
         _ = fs::remove_file(self.active(id));
     }
 
-    /// The records of changes whose processes have died, now locked by this one.
-    pub fn claim_abandoned(&self) -> Vec<Record> {
-        let claim = |id: u64| {
-            let file = private_file().open(self.active(id)).ok()?;
-            // Under the ledger's lock, since a record is made and locked under it. Its owner may also just have finished.
-            self.with_ledger(|_| Ok(file.try_lock().is_ok() && self.active(id).exists()))
-                .ok()
-                .filter(|claimed| *claimed)?;
-            let Some(mut record) = Record::read(&mut BufReader::new(&file)).filter(|record| record.header.id == id)
-            else {
-                // Nothing is done before the first line is whole. One that is whole but unknown is left alone.
-                drop(file);
-                if fs::read(self.active(id)).is_ok_and(|bytes| !bytes.contains(&b'\n')) {
-                    self.discard(id);
-                }
-                return None;
-            };
-            record.file = Some(file);
-            Some(record)
+    pub fn active_ids(&self) -> Vec<u64> {
+        numbers_in(&self.dir.join("active"))
+    }
+
+    /// The record of a change whose process has died. With `claims`, it stays locked by this one.
+    pub fn abandoned(&self, id: u64, claims: bool) -> Option<Record> {
+        let file = private_file().open(self.active(id)).ok()?;
+        // Under the ledger's lock, since a record is made and locked under it, and so that a mere look never passes
+        // for a live owner. That owner may also just have finished.
+        let is_free = self.with_ledger(|_| {
+            let is_free = file.try_lock().is_ok() && self.active(id).exists();
+            if is_free && !claims { file.unlock().map(|()| true) } else { Ok(is_free) }
+        });
+        is_free.ok().filter(|is_free| *is_free)?;
+        let Some(record) = Record::read(&mut BufReader::new(&file)).filter(|record| record.header.id == id) else {
+            drop(file);
+            // Nothing is done before the first line is whole.
+            match fs::read(self.active(id)).ok()?.contains(&b'\n') {
+                true => self.shelve(id),
+                false => self.discard(id),
+            }
+            return None;
         };
-        numbers_in(&self.dir.join("active")).into_iter().rev().filter_map(claim).collect()
+        Some(if claims { record.continued_in(file) } else { record })
     }
 
     /// Whether any change is under way or abandoned. Each call asks, so this is all that most ever pay.

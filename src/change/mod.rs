@@ -11,7 +11,9 @@ mod plan;
 mod preview;
 mod print;
 mod record;
+mod recovery;
 mod retention;
+mod revert;
 pub mod review;
 mod settle;
 mod transfer;
@@ -21,7 +23,7 @@ pub use self::content::Content;
 pub use self::history::{Change, History, reaching};
 pub use self::plan::{Plan, Traits};
 pub use self::preview::{Diffs, Effect, Verb};
-pub use self::settle::recover;
+pub use self::recovery::recover;
 pub use self::undo::plan_undo;
 use crate::context::Context;
 use crate::error::{Code, Result};
@@ -57,6 +59,7 @@ pub struct Report {
 /// lock, so changes from several processes never lose each other.
 pub fn run(context: &Context, options: Options, planner: impl Fn(&mut Plan) -> Result<()>) -> Result<Report> {
     let (mut lock, mut attempt, mut notes): (Option<TreeLock>, _, _) = (None, 0, Vec::new());
+    let mut has_recovered = false;
     loop {
         attempt += 1;
         let mut plan = Plan::new(context);
@@ -71,21 +74,22 @@ pub fn run(context: &Context, options: Options, planner: impl Fn(&mut Plan) -> R
             plan.await_approval();
             approve(&steps)?;
         }
+        let take_lock = || TreeLock::take(&top, &context.job.unhurried().within(context.settings.request_timeout));
         if !lock.as_ref().is_some_and(|lock| lock.covers(&top)) {
             drop(lock.take());
-            let patience = context.job.unhurried().within(context.settings.request_timeout);
-            lock = Some(TreeLock::take(&top, &patience)?);
+            lock = Some(take_lock()?);
         }
-        let committed = match settle::is_due(context) {
-            // The process that held the lock was killed, so the files may be half changed.
-            true if attempt == 1 => {
-                drop(lock.take());
-                notes = recover(context);
-                Err(plan::changed_meanwhile(&top))
+        // The process that held the lock may have been killed, and have left the files half changed.
+        if !has_recovered && recovery::is_due(context) {
+            drop(lock.take());
+            (notes, has_recovered) = (recover(context), true);
+            lock = Some(take_lock()?);
+            // What a person has approved is not planned anew: the commit checks that it still holds.
+            if options.approver.is_none() {
+                continue;
             }
-            _ => commit::commit(&mut plan, options.tool, &steps),
-        };
-        match committed {
+        }
+        match commit::commit(&mut plan, options.tool, &steps) {
             Err(error) if error.code == Code::Conflict && options.approver.is_none() && attempt < ATTEMPTS => {}
             done => {
                 return done.map(|change| Report {

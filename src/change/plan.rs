@@ -13,7 +13,9 @@ use super::preview::{Draft, Effect, Verb};
 use super::print::Print;
 use crate::context::Context;
 use crate::error::{Code, Error, IoContext, Result};
-use crate::sandbox::{Handles, Kind, Links, Need, Overlay, Place, Planned, Resolver, Restrictions, Stamp, State};
+use crate::sandbox::{
+    Entry, Handles, Kind, Links, Need, Overlay, Place, Planned, Resolver, Restrictions, Stamp, State,
+};
 use crate::shown::{self, Shown, count};
 
 /// What a new file is given, where the usual will not do.
@@ -52,6 +54,7 @@ pub(super) enum Step {
     },
     Remove {
         path: PathBuf,
+        recursive: bool,
     },
     Append {
         path: PathBuf,
@@ -69,7 +72,7 @@ impl Step {
         let (first, second) = match self {
             Self::Move { from, to, .. } | Self::Respell { from, to } => (to, Some(from)),
             Self::Put { path, .. }
-            | Self::Remove { path }
+            | Self::Remove { path, .. }
             | Self::Append { path, .. }
             | Self::Truncate { path, .. } => (path, None),
         };
@@ -253,7 +256,7 @@ impl<'a> Plan<'a> {
         self.kept_bytes += bytes;
         self.rewritable.clear();
         self.tree.set(&place.path, Becomes::Gone);
-        self.steps.push(Step::Remove { path: place.path.clone() });
+        self.steps.push(Step::Remove { path: place.path.clone(), recursive });
         self.drafts.push(Effect::new(Verb::Delete, &place.path, kind).detail(detail).into());
         Ok(())
     }
@@ -268,6 +271,10 @@ impl<'a> Plan<'a> {
                     .hint("Set `recursive` to delete it with all that it holds."));
             }
             let kind = place.kind().unwrap_or(Kind::File);
+            if place.entry().is_some_and(Entry::is_mount_point) {
+                return Err(Error::about(Code::WrongKind, &place.path, "is another file system, mounted here")
+                    .hint("Delete the entries inside it instead, or have the user unmount it."));
+            }
             let held = rules.restrictions(&place.path, kind);
             // A directory takes its guarded entries along.
             let held = if entries > 0 { held.without(Restrictions::GUARDS) } else { held };

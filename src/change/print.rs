@@ -52,6 +52,10 @@ impl Print {
         self.kind == Kind::File && self.by_content && self.size <= HASHED_UP_TO
     }
 
+    pub fn has_entries(&self) -> bool {
+        self.marks.len() > 1
+    }
+
     /// The first entry at or below `top` that is new or has changed. One that has gone is no work to lose.
     pub fn first_change(&self, resolver: &mut Resolver, tree: &Tree, top: &Path, job: &Job) -> Result<Option<PathBuf>> {
         let mut changed = None;

@@ -85,6 +85,13 @@ impl Header {
         let role = ["new", "old", "source"][role as usize];
         beside.with_file_name(temporary_name(&format!("{}-{action}-{role}", self.tag)))
     }
+
+    /// A rollback removes what was staged without a look at it, so no damage may make that a file of the user's.
+    fn could_precede(&self, line: &Line) -> bool {
+        let Line::Staging(path) = line else { return true };
+        let number = path.file_name().and_then(|name| name.to_str()?.rsplit('-').nth(1)?.parse().ok());
+        number.is_some_and(|number| self.temporary(path, number, Role::New) == **path)
+    }
 }
 
 /// What comes to stand at an action's path.
@@ -98,6 +105,8 @@ pub(super) enum Incoming {
         from: Stored,
         kind: Kind,
         inode: u64,
+        size: u64,
+        modified: Timestamp,
     },
     /// Copied from another file system, where the original is then removed.
     Carried {
@@ -129,11 +138,8 @@ pub(super) struct Tail {
 #[serde(rename_all = "snake_case")]
 pub(super) enum Action {
     /// `old` is what stood at the path, which the history keeps under the action's number.
-    Swap {
-        path: Stored,
-        new: Incoming,
-        old: Option<Print>,
-    },
+    Swap { path: Stored, new: Incoming, old: Option<Print> },
+    /// Until the change is finished, the history holds what is added under the action's number.
     Append(Tail),
     /// The history keeps what was cut off under the action's number.
     Truncate(Tail),
@@ -178,19 +184,21 @@ pub(super) struct Record {
     /// Each with the file's length before it.
     lines: Vec<(Line, u64)>,
     length: u64,
+    /// Whether a whole line could not be read, so that more was done than `lines` tell.
+    pub is_damaged: bool,
     /// None for a change that has no history to write to.
     pub file: Option<File>,
 }
 
 impl Record {
     pub fn begin(header: Header, file: Option<File>) -> io::Result<Self> {
-        let mut record = Self { header: header.clone(), lines: Vec::new(), length: 0, file };
+        let mut record = Self { header: header.clone(), lines: Vec::new(), length: 0, is_damaged: false, file };
         record.write(&header)?;
         Ok(record)
     }
 
     pub fn read_header(reader: &mut impl BufRead) -> Option<(Header, u64)> {
-        let (header, length): (Header, _) = read_line(reader)?;
+        let (header, length) = read_line::<Header>(reader).and_then(|(header, length)| Some((header?, length)))?;
         let is_plain = header.tag.bytes().all(|byte| byte.is_ascii_alphanumeric());
         (header.format == FORMAT && is_plain && !header.paths.is_empty()).then_some((header, length))
     }
@@ -198,12 +206,20 @@ impl Record {
     /// As much as can be read. A kill may have cut the last line short.
     pub fn read(reader: &mut impl BufRead) -> Option<Self> {
         let (header, length) = Self::read_header(reader)?;
-        let mut record = Self { header, lines: Vec::new(), length, file: None };
+        let mut record = Self { header, lines: Vec::new(), length, is_damaged: false, file: None };
         while let Some((line, length)) = read_line(reader) {
+            let Some(line) = line.filter(|line| record.header.could_precede(line)) else {
+                record.is_damaged = true;
+                break;
+            };
             record.lines.push((line, record.length));
             record.length += length;
         }
         Some(record)
+    }
+
+    pub fn continued_in(self, file: File) -> Self {
+        Self { file: Some(file), ..self }
     }
 
     fn write(&mut self, line: &impl Serialize) -> io::Result<()> {
@@ -251,22 +267,23 @@ impl Record {
         matches!(self.last(), Some(Line::Applied(actions)) if *actions == self.actions().count())
     }
 
-    /// Every path of the user's that its lines name. A slot that is being filled has no extension, and is not one.
+    /// Every path of the user's that its lines name.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.lines
             .iter()
             .flat_map(|(line, _)| match line {
-                Line::Staging(path) => [Some(&**path).filter(|path| path.extension().is_some()), None],
+                Line::Staging(path) => [Some(&**path), None],
                 Line::Action(action) => [Some(action.path()), action.source()],
-                Line::Piecemeal { from, to } => [Some(&**from), Some(&**to)],
-                Line::Applied(_) => [None, None],
+                Line::Piecemeal { .. } | Line::Applied(_) => [None, None],
             })
             .flatten()
     }
 }
 
-fn read_line<T: serde::de::DeserializeOwned>(reader: &mut impl BufRead) -> Option<(T, u64)> {
+/// The next whole line, with its length, and its meaning if it has one.
+fn read_line<T: serde::de::DeserializeOwned>(reader: &mut impl BufRead) -> Option<(Option<T>, u64)> {
     let mut line = Vec::new();
-    reader.read_until(b'\n', &mut line).ok().filter(|_| line.ends_with(b"\n"))?;
-    Some((serde_json::from_slice(&line).ok()?, line.len() as u64))
+    // A power cut may leave zeros in place of what had not been flushed, and so had not been acted on.
+    reader.read_until(b'\n', &mut line).ok().filter(|_| line.ends_with(b"\n") && !line.contains(&0))?;
+    Some((serde_json::from_slice(&line).ok(), line.len() as u64))
 }

@@ -30,18 +30,19 @@ impl Journal {
         }
     }
 
-    /// Removes one change from the history, unless it is under way, and gives the bytes freed.
+    /// Removes one change from the history, unless it is in use, and gives the bytes freed.
     pub(super) fn drop_change(&self, handles: &mut Handles, id: u64) -> io::Result<u64> {
-        if self.active(id).exists() {
-            return Ok(0);
-        }
         let bytes = self.bytes_in(id);
-        // The record goes first, so that a kill leaves no change that seems whole and is not.
-        if fs::remove_file(self.entry(id).join("record")).is_ok() {
-            self.with_ledger(|ledger| {
+        let is_free = self.with_ledger(|ledger| {
+            let is_free = !self.is_in_use(id);
+            // The record goes first, so that a kill leaves no change that seems whole and is not.
+            if is_free && fs::remove_file(self.entry(id).join("record")).is_ok() {
                 ledger.bytes = ledger.bytes.saturating_sub(bytes);
-                Ok(())
-            })?;
+            }
+            Ok(is_free)
+        })?;
+        if !is_free {
+            return Ok(0);
         }
         remove_tree(handles, &self.entry(id)).map(|()| bytes)
     }

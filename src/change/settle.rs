@@ -1,17 +1,13 @@
 //! Ends a change one way or the other: finishes it or rolls it back, in its own process or after a kill.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use super::action::Work;
 use super::clone::{Cloner, move_piecemeal, remove_tree};
-use super::journal::Journal;
-use super::plan::common_directory;
-use super::record::{Action, Incoming, Line, Record, Role};
-use crate::context::Context;
+use super::record::{Action, Incoming, Line, Role};
 use crate::error::{Code, Error, IoContext, Result};
-use crate::job::{Job, lock};
-use crate::sandbox::{Handles, Kind, Need, TreeLock, is_within};
+use crate::job::Job;
+use crate::sandbox::{Kind, is_within};
 use crate::shown::Shown;
 
 /// Something that an action left under a temporary name.
@@ -20,6 +16,14 @@ struct Aside {
     path: PathBuf,
     /// Whether undo needs it. The original of a move between file systems is not needed.
     is_displaced: bool,
+    /// Where it ends up if a directory that holds it is moved into the history.
+    in_history: Option<PathBuf>,
+}
+
+impl Aside {
+    fn new(number: usize, path: PathBuf, is_displaced: bool) -> Self {
+        Self { number, path, is_displaced, in_history: None }
+    }
 }
 
 impl Work<'_> {
@@ -28,12 +32,15 @@ impl Work<'_> {
         let mut asides: Vec<Aside> = Vec::new();
         for (number, action) in self.record.actions().enumerate() {
             let Action::Swap { path, new, old } = action else {
-                asides.push(Aside { number, path: self.temporary(action.path(), 0, Role::New), is_displaced: false });
+                let copy = self.slot(number).filter(|_| matches!(action, Action::Append(_)));
+                asides.extend(copy.map(|copy| Aside::new(number, copy, false)));
                 continue;
             };
-            let mut follow = |from: &Path, to: &Path| {
+            let mut follow = |from: &Path, to: &Path, slot: Option<PathBuf>| {
                 for aside in asides.iter_mut().filter(|aside| is_within(&aside.path, from)) {
-                    aside.path = to.join(aside.path.strip_prefix(from).unwrap_or(from));
+                    let below = aside.path.strip_prefix(from).unwrap_or(from);
+                    aside.in_history = aside.in_history.take().or_else(|| Some(slot.as_ref()?.join(below)));
+                    aside.path = to.join(below);
                 }
             };
             let displaced = old.as_ref().map(|old| (self.temporary(path, number, Role::Old), old.kind));
@@ -42,19 +49,19 @@ impl Work<'_> {
                 .filter(|_| matches!(new, Incoming::Carried { .. }))
                 .map(|from| self.temporary(from, number, Role::Source));
             if let Some((aside, Kind::Directory)) = &displaced {
-                follow(path, aside);
+                follow(path, aside, self.slot(number));
             }
             match (new, &source) {
                 (Incoming::Moved { from, kind: Kind::Directory, .. } | Incoming::Respelled { from }, _) => {
-                    follow(from, path)
+                    follow(from, path, None)
                 }
                 (Incoming::Carried { from, print }, Some(source)) if print.kind == Kind::Directory => {
-                    follow(from, source)
+                    follow(from, source, None)
                 }
                 _ => {}
             }
-            asides.extend(displaced.map(|(path, _)| Aside { number, path, is_displaced: true }));
-            asides.extend(source.map(|path| Aside { number, path, is_displaced: false }));
+            asides.extend(displaced.map(|(path, _)| Aside::new(number, path, true)));
+            asides.extend(source.map(|path| Aside::new(number, path, false)));
         }
         asides
     }
@@ -76,7 +83,7 @@ impl Work<'_> {
     }
 
     /// Clears the temporary names away and closes the record. The change stands whatever happens here, so trouble
-    /// comes back as notes, and the next call tries again.
+    /// comes back as notes, and the next call tries once more.
     pub fn finish(&mut self, undo_limit: u64) -> Vec<String> {
         let mut notes = Vec::new();
         let Some(journal) = self.journal.clone() else { return self.clear_asides() };
@@ -86,7 +93,8 @@ impl Work<'_> {
         if sealed.is_ok() {
             notes.extend(self.clear_asides());
         }
-        if !notes.is_empty() {
+        // What will not go at the second try must not keep the change out of the history.
+        if sealed.is_err() || !notes.is_empty() && !self.was_interrupted {
             return notes;
         }
         if !self.record.header.keeps {
@@ -110,10 +118,9 @@ impl Work<'_> {
     }
 
     fn clear_asides(&mut self) -> Vec<String> {
-        let asides = self.asides();
-        let clear =
-            |aside: Aside| remove_tree(&mut self.resolver.handles, &aside.path).doing("clear away", &aside.path).err();
-        asides.into_iter().filter_map(clear).map(|error| error.message).collect()
+        let places = self.asides().into_iter().flat_map(|aside| [Some(aside.path), aside.in_history]).flatten();
+        let clear = |place: PathBuf| remove_tree(&mut self.resolver.handles, &place).doing("clear away", &place).err();
+        places.filter_map(clear).map(|error| error.message).collect()
     }
 
     /// Takes back all that the record says, last first. Gives a note on each path that had to be left as it is.
@@ -129,19 +136,18 @@ impl Work<'_> {
                 }
                 Line::Action(action) => {
                     number -= 1;
-                    match self.revert(number, action)? {
-                        Some(changed) => notes.push(self.spare(number, action, &changed)?),
-                        // A copy that was made for the history.
-                        None => self
-                            .slot(number)
-                            .map_or(Ok(()), |slot| remove_tree(&mut self.resolver.handles, &slot))
-                            .doing("restore", action.path())?,
+                    if let Some(changed) = self.revert(number, action)? {
+                        notes.push(self.spare(number, action, &changed)?);
                     }
                 }
             }
             self.record.pop().doing("roll back", &self.record.header.paths[0].0)?;
         }
-        self.journal.iter().for_each(|journal| journal.discard(self.record.header.id));
+        if let Some(journal) = &self.journal {
+            journal.discard(self.record.header.id);
+            // Failing that, the ledger only starts its pruning a little late.
+            _ = journal.release(&self.record.header, 0);
+        }
         Ok(notes)
     }
 
@@ -166,57 +172,10 @@ impl Work<'_> {
     }
 }
 
-/// The abandoned changes that lie wholly where this process may make changes.
-fn abandoned(context: &Context) -> Option<(Journal, Vec<Record>)> {
-    if context.settings.policy.read_only || !Journal::has_active(&context.settings) {
-        return None;
-    }
-    let (journal, sandbox) = (Journal::open(&context.settings).ok()?, &context.sandbox);
-    let is_ours = |record: &Record| {
-        record.header.paths.iter().all(|(path, kind)| sandbox.check(path, *kind, Need::Change).is_ok())
-            && record.paths().all(|path| sandbox.check(path, Kind::Directory, Need::Nothing).is_ok())
-            // While a directory is unmounted, what is in it only seems to be gone.
-            && record.paths().next().and_then(Path::parent).is_none_or(|first| Handles::new(sandbox).folder(first).is_ok())
-    };
-    let records: Vec<Record> = journal.claim_abandoned().into_iter().filter(is_ours).collect();
-    (!records.is_empty()).then_some((journal, records))
-}
-
-pub(super) fn is_due(context: &Context) -> bool {
-    abandoned(context).is_some()
-}
-
-/// Finishes or rolls back each change that a killed process left in these directories, and says what it did.
-pub fn recover(context: &Context) -> Vec<String> {
-    // A second call must wait for the first, or it would see the files half restored.
-    static RECOVERING: Mutex<()> = Mutex::new(());
-    let _alone = lock(&RECOVERING);
-    let Some((journal, records)) = abandoned(context) else { return Vec::new() };
-    let mut notes = Vec::new();
-    for record in records {
-        let (id, first) = (record.header.id, record.header.paths[0].0.shown().into_owned());
-        let work = Work { resolver: context.resolver(), record, journal: Some(journal.clone()) };
-        let outcome = settle(context, work, &journal)
-            .unwrap_or_else(|error| vec![format!("it could not be settled yet: {}", error.message)]);
-        notes.push(format!("an interrupted change ({id}) to {first} was found: {}", outcome.join("; ")));
-    }
-    notes.iter().for_each(|note| tracing::warn!("{note}"));
-    notes
-}
-
-fn settle(context: &Context, mut work: Work, journal: &Journal) -> Result<Vec<String>> {
-    let _lock = common_directory(work.record.paths()).map(|top| TreeLock::take(&top, &context.job)).transpose()?;
-    if !work.record.is_applied() {
-        return Ok([vec!["it was rolled back".to_owned()], work.roll_back()?].concat());
-    }
-    if !journal.is_sealed(work.record.header.id) {
-        work.keep_displaced(&Job::default())?;
-    }
-    Ok([vec!["it was finished".to_owned()], work.finish(context.settings.undo_limit)].concat())
-}
-
 /// The error for a commit that failed, once it has been rolled back as far as it can be.
 pub(super) fn abandon(work: &mut Work, error: Error) -> Error {
+    // The copy for an append or a truncation that was not recorded any more.
+    _ = work.clear_slot(work.record.actions().count());
     let trouble = match work.roll_back() {
         Ok(left) if left.is_empty() => return error,
         Ok(left) => left.join("; "),

@@ -258,6 +258,11 @@ impl Entry {
         self.parent.read_link(&self.name)
     }
 
+    pub fn is_mount_point(&self) -> bool {
+        self.meta.kind == Kind::Directory
+            && self.parent.child(&self.name).is_ok_and(|inside| !inside.shares_mount(&self.parent))
+    }
+
     /// When it was made and last read, where the file system says.
     pub fn created_and_accessed(&self) -> [Option<SystemTime>; 2] {
         let meta = self.parent.dir().symlink_metadata(&self.name).ok();

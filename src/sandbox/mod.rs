@@ -94,10 +94,14 @@ impl Sandbox {
         }
     }
 
-    /// Refuses to move or delete an allowed directory, or a directory that holds one.
+    /// Refuses to move or delete an allowed directory, or a directory that holds one or the history.
     pub fn check_removable(&self, path: &Path) -> Result<()> {
         match self.roots.iter().find(|root| root.path.starts_with(path)) {
-            None => Ok(()),
+            // The history may not be there yet, and would be made by this very change.
+            None => match self.state_dir.as_ref().filter(|state_dir| state_dir.starts_with(path)) {
+                Some(state_dir) => self.rules.check(state_dir, Kind::Directory, Need::Change),
+                None => Ok(()),
+            },
             Some(root) => Err(Error::about(Code::AccessDenied, &root.path, "is an allowed directory, and must stay")
                 .hint("Move or delete the entries inside it instead.")),
         }
