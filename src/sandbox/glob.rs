@@ -14,6 +14,8 @@ use crate::shown::{Shown, clipped};
 
 const MOST_ALTERNATIVES: usize = 4096;
 const MOST_BYTES: usize = 32 << 10;
+/// For all the patterns of a call, with their braces spelled out. Parsing takes hundreds of times as much memory.
+const MOST_BYTES_IN_ALL: usize = 256 << 10;
 
 #[derive(Clone, Debug, Default)]
 pub struct Globs {
@@ -26,9 +28,10 @@ impl Globs {
     pub fn new(patterns: &[impl AsRef<str>], start: &std::path::Path) -> Result<Self> {
         limits::check_items(patterns.len(), "patterns")?;
         let start = format!("{}/", String::from_utf8_lossy(&super::slashed(start)).trim_end_matches('/'));
-        let (mut names, mut paths) = (Vec::new(), Vec::new());
+        let (mut names, mut paths, mut bytes) = (Vec::new(), Vec::new(), 0);
         for pattern in patterns {
             for glob in alternatives(pattern.as_ref())? {
+                count_bytes(&mut bytes, &glob)?;
                 let glob = glob.trim_end_matches('/');
                 let anchored = [&start, "./", "/"].iter().find_map(|prefix| glob.strip_prefix(prefix));
                 match (anchored, glob.strip_prefix("**/").unwrap_or(glob)) {
@@ -95,6 +98,15 @@ fn build(regex: &str) -> Result<Regex> {
     })
 }
 
+fn count_bytes(total: &mut usize, glob: &str) -> Result<()> {
+    *total += glob.len() + 1;
+    if *total <= MOST_BYTES_IN_ALL {
+        return Ok(());
+    }
+    Err(Error::new(Code::Limit, "The name patterns are past the limit of 256 KiB, with their braces spelled out")
+        .hint("Use fewer or simpler ones."))
+}
+
 /// Text that a glob matches only as it stands.
 pub(super) fn escape(text: &str) -> String {
     text.chars().flat_map(|c| r"\*?[]{}".contains(c).then_some('\\').into_iter().chain([c])).collect()
@@ -106,21 +118,23 @@ pub(super) fn alternatives(pattern: &str) -> Result<Vec<String>> {
         Error::new(Code::InvalidPattern, format!("The pattern \"{}\" {cause}", clipped(&pattern.shown(), 200)))
             .hint(fix)
     };
+    let too_many = || bad("is past the limit of 4,096 alternatives", "Use fewer braces.");
     if pattern.len() > MOST_BYTES {
         return Err(bad("is past the limit of 32 KiB", "Use a shorter one."));
     }
     let first = if cfg!(windows) { pattern.replace('\\', "/") } else { pattern.to_owned() };
-    let (mut pending, mut done) = (vec![first], Vec::new());
+    let (mut pending, mut done, mut bytes) = (vec![first], Vec::new(), 0);
     while let Some(glob) = pending.pop() {
         match first_group(&glob).map_err(|()| bad("has a { without its }", "Close it, as in *.{js,ts}."))? {
-            None => done.push(glob),
+            None => count_bytes(&mut bytes, &glob).map(|()| done.push(glob))?,
+            Some(marks) if marks.len() > MOST_ALTERNATIVES => return Err(too_many()),
             Some(marks) => {
                 let (before, after) = (&glob[..marks[0]], &glob[marks[marks.len() - 1] + 1..]);
                 pending.extend(marks.windows(2).map(|pair| format!("{before}{}{after}", &glob[pair[0] + 1..pair[1]])));
             }
         }
         if pending.len() + done.len() > MOST_ALTERNATIVES {
-            return Err(bad("is past the limit of 4,096 alternatives", "Use fewer braces."));
+            return Err(too_many());
         }
     }
     Ok(done)

@@ -144,6 +144,8 @@ impl<'a> Resolver<'a> {
         let sandbox = self.handles.sandbox;
         let mut pending = spelling::steps(path);
         let (mut reached, mut last, mut followed) = (PathBuf::new(), None, 0);
+        // The links that stand for the very thing at the end, and are judged as its other names.
+        let mut aliases = Vec::new();
         while let Some(step) = pending.pop() {
             last = None;
             let inside = sandbox.root_of(&reached).is_some();
@@ -174,6 +176,7 @@ impl<'a> Resolver<'a> {
                     None => return judge(&place.path).and_then(|()| missing(asked, place.path, pending)),
                     Some(Kind::Link) if follows => {
                         judge(&place.path)?;
+                        aliases.extend(pending.is_empty().then(|| place.path.clone()));
                         self.link_target(&place, overlay)?
                     }
                     Some(kind) if kind != Kind::Directory && !pending.is_empty() => {
@@ -211,7 +214,8 @@ impl<'a> Resolver<'a> {
             None => self.place(reached, overlay)?,
         };
         check_depth(asked, root, &place.path)?;
-        sandbox.rules.check(&place.path, place.kind().unwrap_or(Kind::Directory), need)?;
+        let kind = place.kind().unwrap_or(Kind::Directory);
+        [&place.path].into_iter().chain(&aliases).try_for_each(|name| sandbox.rules.check(name, kind, need))?;
         if ends_in_separator(asked) && place.kind() == Some(Kind::File) {
             place.require(Kind::Directory)?;
         }
