@@ -3,6 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use super::framing::parse_json;
 use super::schema::{self, Schema};
 use crate::error::{Error, Result};
 use crate::shown::{Shown, clipped, nearest, some_of};
@@ -107,11 +108,11 @@ impl Reader {
         // Anything but text may come inside a string.
         let value = match &value {
             Value::String(text) if kind == "boolean" => {
-                serde_json::from_str(&text.to_ascii_lowercase()).unwrap_or(value)
+                parse_json(text.to_ascii_lowercase().as_bytes()).unwrap_or(value)
             }
-            Value::String(text) if kind == "integer" => serde_json::from_str(text).unwrap_or(value),
+            Value::String(text) if kind == "integer" => parse_json(text.as_bytes()).unwrap_or(value),
             Value::String(text) if kind != "string" => {
-                serde_json::from_str(text).ok().filter(|inner| self.fits(schema, inner)).unwrap_or(value)
+                parse_json(text.as_bytes()).ok().filter(|inner| self.fits(schema, inner)).unwrap_or(value)
             }
             _ => value,
         };

@@ -6,6 +6,7 @@ use rmcp::model::{CallToolResult, ContentBlock};
 use serde_json::{Map, Value};
 
 use super::arguments::{Reader, same_name};
+use super::framing::parse_json;
 use super::hints::Speller;
 use super::reply::{self, Reply};
 use super::table::Row;
@@ -129,7 +130,7 @@ pub(super) fn paths_in(arguments: &Map<String, Value>) -> Vec<String> {
             Value::Array(items) => items.iter().for_each(|item| collect(key, item, paths)),
             Value::Object(step) if is_list => paths.extend(paths_in(step)),
             Value::String(text)
-                if is_list && let Ok(inner @ (Value::Array(_) | Value::Object(_))) = serde_json::from_str(text) =>
+                if is_list && let Ok(inner @ (Value::Array(_) | Value::Object(_))) = parse_json(text.as_bytes()) =>
             {
                 collect(key, &inner, paths)
             }

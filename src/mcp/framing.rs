@@ -22,11 +22,14 @@ struct IdFinder {
     /// The start of the top-level member that is being read.
     member: Vec<u8>,
     id: Value,
+    /// Near enough, how many values the message holds.
+    values: usize,
 }
 
 impl IdFinder {
     fn feed(&mut self, bytes: &[u8]) {
         for &byte in bytes {
+            self.values += usize::from(!self.in_string && matches!(byte, b',' | b'[' | b'{'));
             match (self.in_string, byte) {
                 (true, _) => {
                     (self.in_string, self.is_escaped) =
@@ -63,6 +66,19 @@ impl IdFinder {
         self.end_member();
         self.id
     }
+}
+
+/// Reads JSON that a client sent. A tiny value takes forty times its text in memory, so their number is bounded.
+pub(super) fn parse_json<T: serde::de::DeserializeOwned>(text: &[u8]) -> serde_json::Result<T> {
+    const MOST_VALUES: usize = 500_000;
+    if text.len() > MOST_VALUES && memchr::memchr3_iter(b',', b'[', b'{', text).nth(MOST_VALUES).is_some() {
+        let mut finder = IdFinder::default();
+        finder.feed(text);
+        if finder.values > MOST_VALUES {
+            return Err(serde::de::Error::custom("it is past the limit of 500,000 values, and of 10,000 in a list"));
+        }
+    }
+    serde_json::from_slice(text)
 }
 
 pub enum Frame {
@@ -131,7 +147,7 @@ pub fn interpret(frame: Frame) -> Incoming {
             ));
         }
     };
-    match serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line)) {
+    match parse_json(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line)) {
         Ok(Value::Array(batch)) if (1..=crate::limits::CALLS_WAITING).contains(&batch.len()) => {
             Incoming::Batch(batch.into_iter().map(message).collect())
         }
@@ -142,7 +158,7 @@ pub fn interpret(frame: Frame) -> Incoming {
             Incoming::Refusal(refusal(
                 finder.finish(),
                 PARSE_ERROR,
-                &format!("The message is not valid JSON in UTF-8: {cause}"),
+                &format!("The message cannot be read as JSON in UTF-8: {cause}"),
             ))
         }
     }
@@ -183,7 +199,7 @@ fn tool_call(params: Value) -> Result<CallToolRequest, serde_json::Error> {
     let arguments = match params.swap_remove("arguments") {
         Some(Value::Object(arguments)) => arguments,
         Some(Value::String(text)) if text.is_empty() => Map::new(),
-        Some(Value::String(text)) => serde_json::from_str(&text)?,
+        Some(Value::String(text)) => parse_json(text.as_bytes())?,
         Some(_) => return Err(serde::de::Error::custom("arguments must be an object")),
         None => Map::new(),
     };
