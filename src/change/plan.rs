@@ -111,7 +111,7 @@ impl<'a> Plan<'a> {
         Self {
             context,
             notes: Vec::new(),
-            resolver: context.resolver(),
+            resolver: context.resolver().for_changes(),
             tree: Tree::default(),
             steps: Vec::new(),
             drafts: Vec::new(),

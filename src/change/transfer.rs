@@ -6,7 +6,7 @@ use super::overlay::{Becomes, join};
 use super::plan::{New, Plan, Step, sighting};
 use super::preview::{Draft, Effect, Verb};
 use crate::error::{Code, Error, Result};
-use crate::sandbox::{Kind, Need, Place, Restrictions, Skip, Skipped, State};
+use crate::sandbox::{Kind, Need, Place, Restrictions, Skip, Skipped, State, differ_only_in_case};
 use crate::shown::{self, Shown, count};
 
 impl Plan<'_> {
@@ -155,18 +155,17 @@ fn check_apart(from: &Place, to: &Place, verb: &str) -> Result<()> {
         .hint("Choose another destination."))
 }
 
-/// Whether `to` is only another spelling of `from`, as where letter case does not count. A second hard link has
-/// the same identity too, but then the directory lists both names.
+/// Whether `to` is only another spelling of `from`, as where letter case does not count. Identities cannot tell:
+/// hard links share one, and some file systems give each spelling its own.
 pub(super) fn is_respelling(from: &Place, to: &Place) -> bool {
     let Some((source, target)) = from.entry().zip(to.entry()) else { return false };
-    let is_listed = || {
+    let are_both_listed = || {
         let listing = target.parent.list(crate::sandbox::platform::ITSELF.as_ref()).map(|(_, listing)| listing);
-        listing.is_ok_and(|listing| {
+        listing.ok().is_none_or(|listing| {
             [source, target].iter().all(|entry| listing.iter().any(|(name, _)| *name == entry.name))
         })
     };
-    source.meta.stamp.identity == target.meta.stamp.identity
-        && from.path.parent() == to.path.parent()
-        && source.name != target.name
-        && !is_listed()
+    let is_alike =
+        from.path.file_name().zip(to.path.file_name()).is_some_and(|(one, other)| differ_only_in_case(one, other));
+    is_alike && from.path.parent() == to.path.parent() && !are_both_listed()
 }

@@ -57,7 +57,10 @@ impl Plan<'_> {
     /// What is at a recorded path, which must be inside and reached by no link.
     fn recorded(&mut self, path: &Path) -> Result<Place> {
         self.context.sandbox.check(path, Kind::Directory, Need::Read)?;
-        let mut place = self.place(path.to_owned())?;
+        let place = self.place(path.to_owned())?;
+        // What stands there under another spelling is in the way all the same, unless it is about to go.
+        let stored = self.resolver.as_stored(place.clone(), &self.tree)?;
+        let mut place = if stored.kind().is_some() { place } else { stored };
         let State::Missing { parents } = &mut place.state else { return Ok(place) };
         for above in path.ancestors().skip(1) {
             match self.place(above.to_owned())?.kind() {

@@ -16,6 +16,7 @@ mod resolve;
 mod roots;
 mod rules;
 mod spelling;
+mod stored;
 mod walk;
 
 #[cfg_attr(unix, path = "unix.rs")]
@@ -33,6 +34,7 @@ pub use self::resolve::{Disk, Links, Overlay, Place, Planned, Resolver, State, e
 pub use self::roots::{Root, RootsMode, Source, real_path, root_from_uri};
 pub use self::rules::{Need, Policy, Restrictions, Rules};
 pub use self::spelling::{expand_home, slashed};
+pub use self::stored::differ_only_in_case;
 pub use self::walk::{Found, Skip, Skipped, Visit, Walk, too_deep};
 use crate::error::{Code, Error, Result};
 use crate::shown::{Shown, some_of};

@@ -7,6 +7,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::spelling::{self, Step};
+use super::stored::StoredNames;
 use super::{Entry, Handles, Kind, Meta, Need, Open, Sandbox, platform};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::limits;
@@ -101,11 +102,29 @@ pub struct Resolver<'a> {
     base: Option<&'a Path>,
     /// For each directory searched so far, its unusual names by their appearance.
     lookalikes: HashMap<PathBuf, HashMap<String, Vec<OsString>>>,
+    /// None where any spelling that the file system takes will do, as for reading.
+    stored_names: Option<StoredNames>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(sandbox: &'a Sandbox, base: Option<&'a Path>) -> Self {
-        Self { handles: Handles::new(sandbox), base, lookalikes: HashMap::new() }
+        Self { handles: Handles::new(sandbox), base, lookalikes: HashMap::new(), stored_names: None }
+    }
+
+    /// Has paths come out in the spelling that their directories hold.
+    pub fn for_changes(self) -> Self {
+        Self { stored_names: Some(StoredNames::default()), ..self }
+    }
+
+    /// A place under the name that its directory holds. It is vacant if the plan has taken that name away.
+    pub fn as_stored(&mut self, place: Place, overlay: &dyn Overlay) -> Result<Place> {
+        let stored = match (overlay.planned(&place.path), &mut self.stored_names, place.entry()) {
+            (Planned::Disk(origin), Some(names), Some(entry)) => origin.parent().and_then(|dir| names.of(dir, entry)),
+            _ => None,
+        };
+        let Some(name) = stored else { return Ok(place) };
+        let stored = self.place(place.path.with_file_name(name), overlay)?;
+        Ok(if stored.kind().is_some() { stored } else { Place { state: stored.state, ..place } })
     }
 
     /// Something on disk that may be read.
@@ -280,7 +299,7 @@ impl<'a> Resolver<'a> {
             return self.place(directory.join(long), overlay);
         }
         if exact.kind().is_some() || !spelling::may_have_lookalike(name) {
-            return Ok(exact);
+            return self.as_stored(exact, overlay);
         }
         let mut alike = Vec::new();
         for other in self.lookalikes_of(directory, name, overlay) {

@@ -1,6 +1,7 @@
 //! Undo, changes across files, the history and review.
 
 mod batches;
+mod caseless;
 mod history;
 mod journal;
 #[cfg(unix)]
