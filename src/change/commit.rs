@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 use std::io::{self, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use jiff::Timestamp;
 use xxhash_rust::xxh3::xxh3_64;
@@ -81,8 +80,6 @@ struct Prepared {
     /// The original of a move between file systems, as it was before it was copied.
     original: Option<Print>,
     added: Arc<Vec<u8>>,
-    /// Whether a file gets its old content back. Its time must then be new, or builds would miss the change.
-    touches: bool,
 }
 
 #[derive(Default)]
@@ -212,8 +209,7 @@ impl Commit<'_, '_> {
     }
 
     fn prepare(&mut self, step: &Step) -> Result<Prepared> {
-        let prepared =
-            |action| Prepared { action, unchanged: None, original: None, added: Arc::default(), touches: false };
+        let prepared = |action| Prepared { action, unchanged: None, original: None, added: Arc::default() };
         let (path, replaces) = match step {
             Step::Put { path, replaces, .. } | Step::Move { to: path, replaces, .. } => (path, *replaces),
             Step::Respell { to, .. } => (to, false),
@@ -289,14 +285,7 @@ impl Commit<'_, '_> {
         if matches!(step, Step::Remove { recursive: false, .. }) && old.as_ref().is_some_and(Print::has_entries) {
             return Err(changed_meanwhile(path));
         }
-        let touches =
-            matches!(step, Step::Put { new: New::Kept(_, print), replaces: true, .. } if print.is_exact_file());
-        Ok(Prepared {
-            unchanged,
-            original,
-            touches,
-            ..prepared(Action::Swap { path: path.as_path().into(), new, old })
-        })
+        Ok(Prepared { unchanged, original, ..prepared(Action::Swap { path: path.as_path().into(), new, old }) })
     }
 
     /// Makes `new` at `staged`, on its way to `path`, where `old` stands.
@@ -389,12 +378,6 @@ impl Commit<'_, '_> {
                 .apply(self.done, action, &prepared.added)
                 .map_err(|cause| failure("change", action.path(), &cause))?;
             self.done += 1;
-            if prepared.touches {
-                _ = self
-                    .entry(action.path())?
-                    .open(Open::Write)
-                    .and_then(|(file, _)| file.set_modified(SystemTime::now()));
-            }
             parents.extend([action.path()].into_iter().chain(action.source()).filter_map(Path::parent));
         }
         let mut flusher = Flusher::default();

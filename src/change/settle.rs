@@ -1,13 +1,14 @@
 //! Ends a change one way or the other: finishes it or rolls it back, in its own process or after a kill.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use super::action::Work;
 use super::clone::{Cloner, move_piecemeal, remove_tree};
 use super::record::{Action, Incoming, Line, Role};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::job::Job;
-use crate::sandbox::{Kind, is_within};
+use crate::sandbox::{Kind, Open, is_within};
 use crate::shown::Shown;
 
 /// Something that an action left under a temporary name.
@@ -87,6 +88,9 @@ impl Work<'_> {
     pub fn finish(&mut self, undo_limit: u64) -> Vec<String> {
         let mut notes = Vec::new();
         let Some(journal) = self.journal.clone() else { return self.clear_asides() };
+        if !journal.is_sealed(self.record.header.id) {
+            self.touch_restored();
+        }
         // Says that the history has all it needs, so that a half-cleared tree is never kept again in its place.
         let sealed = journal.seal(self.record.header.id);
         notes.extend(sealed.as_ref().err().map(|cause| journal.failure(cause).message));
@@ -115,6 +119,21 @@ impl Work<'_> {
             completed.and_then(|()| journal.retain(&mut self.resolver.handles, self.record.header.id, undo_limit));
         notes.extend(retained.err().map(|cause| journal.failure(cause).message));
         notes
+    }
+
+    /// Gives each file that got its old content back a new time, or builds would miss the change. It comes last,
+    /// since a rollback must return files to the history with the times that they had there.
+    fn touch_restored(&mut self) {
+        for action in self.record.actions().filter(|_| self.record.header.undoes.is_some()) {
+            if let Action::Swap { path, new: Incoming::Staged(print) | Incoming::Restored { print, .. }, old: Some(_) } =
+                action
+                && print.is_exact_file()
+                && let Ok((file, meta)) = self.resolver.handles.entry(path).and_then(|entry| entry.open(Open::Write))
+                && meta.size() == print.size
+            {
+                _ = file.set_modified(SystemTime::now());
+            }
+        }
     }
 
     fn clear_asides(&mut self) -> Vec<String> {

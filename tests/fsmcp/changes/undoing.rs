@@ -144,3 +144,13 @@ fn a_name_that_is_not_utf8_comes_back() {
     scratch.cli(&["undo"]);
     assert_eq!(scratch.text(name), "kept");
 }
+
+#[test]
+fn a_file_that_gets_its_content_back_gets_a_new_time() {
+    let (scratch, long_ago) = (project(), std::time::UNIX_EPOCH + std::time::Duration::from_hours(300_000));
+    let path = scratch.path("notes.txt");
+    fs::File::options().write(true).open(&path).unwrap().set_modified(long_ago).unwrap();
+    scratch.cli(&["edit", "notes.txt", "--old", "first", "--new", "last"]);
+    scratch.cli(&["undo"]);
+    assert!(fs::metadata(path).unwrap().modified().unwrap() > long_ago);
+}

@@ -4,7 +4,9 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
 use super::confinement::{Cap, capped};
-use crate::support::{Client, Scratch, client::STATELESS, json, snapshot};
+#[cfg(unix)]
+use crate::support::snapshot;
+use crate::support::{Client, Scratch, client::STATELESS, json};
 
 fn with_few_descriptors(scratch: &Scratch) -> Client {
     Client::spawn(capped(scratch.server(&[]).arg(&scratch.root), Cap::Descriptors, 256)).started()

@@ -68,3 +68,19 @@ fn pruning_spares_a_change_whose_undo_was_interrupted() {
     scratch.cli(&["undo"]);
     assert_eq!(snapshot(&scratch.root), snapshot(&project().root));
 }
+
+#[test]
+fn a_redo_that_was_rolled_back_can_be_tried_again() {
+    let undone = || {
+        let scratch = project();
+        let changes = json!([
+            {"op": "write", "path": "app/main.c", "content": "agent"},
+            {"op": "delete", "path": "app", "recursive": true},
+        ]);
+        scratch.cli(&["call", "batch", &json!({"changes": changes}).to_string()]);
+        scratch.cli(&["undo"]);
+        scratch
+    };
+    let scratch = killed_when(undone, ("undo", json!({"id": 2})), |scratch| !scratch.path("app").exists());
+    assert!(scratch.cli(&["undo", "2"]).stderr.contains("rolled back") && !scratch.path("app").exists());
+}
