@@ -5,9 +5,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::overlay::{Tree, join};
-use crate::error::{IoContext, Result};
+use crate::error::{Code, Error, IoContext, Result};
 use crate::job::Job;
-use crate::sandbox::{Entry, Flusher, Handles, Kind, Meta, Open, Owner, Resolver, platform};
+use crate::sandbox::{Entry, Flusher, Handles, Kind, Meta, Open, Owner, Place, Resolver, platform};
 
 /// Copied between two looks at whether the call was cancelled.
 const STRIDE: u64 = 32 << 20;
@@ -91,6 +91,21 @@ fn imitate(original: &File, meta: &Meta, copy: &File, owner: Owner) -> io::Resul
     // Some network file systems refuse times, and the copy is whole without them.
     _ = times.and_then(|times| copy.set_times(times));
     platform::copy_attributes(original, meta, copy, owner)
+}
+
+/// Refuses a directory at which `remove_tree` would stop. By then the change stands, and what is left is litter.
+pub(super) fn check_can_go(place: &Place) -> Result<()> {
+    let Some(directory) = place.entry().filter(|entry| entry.meta.kind == Kind::Directory) else { return Ok(()) };
+    if directory.is_mount_point() {
+        return Err(Error::about(Code::WrongKind, &place.path, "is another file system, mounted here")
+            .hint("Work on the entries inside it instead, or have the user unmount it."));
+    }
+    let is_open = platform::is_ours(&directory.meta) || directory.rights()[1];
+    if !is_open && directory.list().is_ok_and(|(_, listing)| !listing.is_empty()) {
+        return Err(Error::about(Code::PermissionDenied, &place.path, "is another user's, and cannot be emptied")
+            .hint("Have its owner remove it, or make it writable."));
+    }
+    Ok(())
 }
 
 /// Removes whatever is at a path, with all beneath it. It fails at a file system that is mounted there.

@@ -10,8 +10,9 @@ use jiff::Timestamp;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::action::Work;
-use super::clone::Cloner;
+use super::clone::{Cloner, check_can_go};
 use super::journal::Journal;
+use super::overlay::Tree;
 use super::plan::{New, Plan, Step, Traits, changed_meanwhile};
 use super::print::{Print, hash_part};
 use super::record::{Action, FORMAT, Header, Incoming, Line, Record, Role, Tail};
@@ -266,6 +267,8 @@ impl Commit<'_, '_> {
                 }
             }
             Step::Move { from, .. } => {
+                let can_go = |place: &_, _: &_| check_can_go(place).map(|()| true);
+                Tree::default().walk(&mut self.work.resolver, from, &self.job, can_go)?;
                 original = Some(self.work.print(from, false, &self.job)?);
                 self.stage_tree(from, path)?;
                 Incoming::Carried { from: from.as_path().into(), print: Print::default() }

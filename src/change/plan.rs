@@ -8,14 +8,13 @@ use std::time::SystemTime;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Content;
+use super::clone::check_can_go;
 use super::overlay::{Becomes, Tree};
 use super::preview::{Draft, Effect, Verb};
 use super::print::Print;
 use crate::context::Context;
 use crate::error::{Code, Error, IoContext, Result};
-use crate::sandbox::{
-    Entry, Handles, Kind, Links, Need, Overlay, Place, Planned, Resolver, Restrictions, Stamp, State,
-};
+use crate::sandbox::{Handles, Kind, Links, Need, Overlay, Place, Planned, Resolver, Restrictions, Stamp, State};
 use crate::shown::{self, Shown, count};
 
 /// What a new file is given, where the usual will not do.
@@ -247,7 +246,7 @@ impl<'a> Plan<'a> {
     /// Removes a place, where `waived` rules do not count against directories.
     pub(super) fn remove_sparing(&mut self, place: &Place, recursive: bool, waived: Restrictions) -> Result<()> {
         self.context.sandbox.check_removable(&place.path)?;
-        let (entries, bytes) = self.check_tree(&place.path, recursive, waived)?;
+        let (entries, bytes) = self.check_tree(&place.path, recursive, waived, check_can_go)?;
         let kind = place.kind().unwrap_or(Kind::File);
         let detail = match kind {
             Kind::Directory => format!("{}, {}", count(entries.saturating_sub(1), "entry"), shown::size(bytes)),
@@ -261,8 +260,14 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    /// Checks that the rules let a whole tree come or go, and gives its entries and bytes.
-    pub(super) fn check_tree(&mut self, top: &Path, recursive: bool, waived: Restrictions) -> Result<(u64, u64)> {
+    /// Checks that the rules let a whole tree come or go and that each entry passes `check`, and gives its entries and bytes.
+    pub(super) fn check_tree(
+        &mut self,
+        top: &Path,
+        recursive: bool,
+        waived: Restrictions,
+        check: fn(&Place) -> Result<()>,
+    ) -> Result<(u64, u64)> {
         let (rules, tree) = (&self.context.sandbox.rules, &self.tree);
         let (mut entries, mut bytes) = (0, 0);
         tree.walk(&mut self.resolver, top, &self.context.job, |place, _| {
@@ -271,10 +276,7 @@ impl<'a> Plan<'a> {
                     .hint("Set `recursive` to delete it with all that it holds."));
             }
             let kind = place.kind().unwrap_or(Kind::File);
-            if place.entry().is_some_and(Entry::is_mount_point) {
-                return Err(Error::about(Code::WrongKind, &place.path, "is another file system, mounted here")
-                    .hint("Delete the entries inside it instead, or have the user unmount it."));
-            }
+            check(place)?;
             let held = rules.restrictions(&place.path, kind);
             // A directory takes its guarded entries along.
             let held = if entries > 0 { held.without(Restrictions::GUARDS) } else { held };

@@ -140,7 +140,7 @@ impl Plan<'_> {
             self.make_way(place, true)?;
         }
         self.tree.set(path, Becomes::Disk(slot.to_owned()));
-        self.check_tree(path, true, Restrictions::WRITABLE)?;
+        self.check_tree(path, true, Restrictions::WRITABLE, |_| Ok(()))?;
         let effect = Effect::new(if replaces { Verb::Modify } else { Verb::Restore }, path, print.kind);
         self.drafts.push(Draft { effect, sides });
         self.steps.push(Step::Put { path: path.clone(), new: New::Kept(slot.to_owned(), now), replaces });

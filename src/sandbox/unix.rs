@@ -102,6 +102,11 @@ pub(super) fn rights(dir: &Dir, name: &OsStr, _: &Meta) -> [bool; 3] {
     [Access::READ_OK, Access::WRITE_OK, Access::EXEC_OK].map(has)
 }
 
+/// Whether this process may change its mode.
+pub fn is_ours(meta: &Meta) -> bool {
+    meta.owner.0 == rustix::process::geteuid().as_raw()
+}
+
 pub(super) fn read_link(dir: &Dir, name: &OsStr) -> io::Result<PathBuf> {
     Ok(OsString::from_vec(fs::readlinkat(dir, name, Vec::new())?.into_bytes()).into())
 }

@@ -194,6 +194,11 @@ pub(super) fn make_dir(dir: &Dir, name: &OsStr, _private: bool) -> io::Result<()
     dir.create_dir(plain(name)?)
 }
 
+/// Whether this process may change its mode, which here is only the read-only attribute.
+pub fn is_ours(_: &Meta) -> bool {
+    true
+}
+
 /// Windows makes links only by path, and needs to know whether one leads to a directory.
 pub(super) fn make_link(dir: &Dir, name: &OsStr, target: &Path, like: Option<&Entry>) -> io::Result<()> {
     let path = final_path(dir.as_handle())?.join(plain(name)?);

@@ -53,3 +53,19 @@ fn a_batch_that_meets_a_closed_directory_goes_back() {
     assert_eq!(snapshot(&scratch.root), before);
     set_mode(&scratch.path("app/util"), 0o755);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_tree_that_could_be_only_partly_removed_stays_whole() {
+    let scratch = project();
+    set_mode(&scratch.path("app/util"), 0o755);
+    // Only the superuser can make a directory for somebody else.
+    if std::os::unix::fs::chown(scratch.path("app/util"), Some(4321), None).is_err() {
+        return;
+    }
+    let before = snapshot(&scratch.root);
+    assert!(
+        serve(&scratch).refused("delete", json!({"path": "app", "recursive": true})).contains("app/util is another")
+    );
+    assert_eq!(snapshot(&scratch.root), before);
+}
