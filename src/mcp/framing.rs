@@ -1,8 +1,11 @@
-//! Cuts the input into lines and reads each as JSON-RPC. Whatever cannot be read gets an answer all the same.
+//! JSON-RPC messages to and from lines. Whatever cannot be read gets an answer all the same.
 
 use std::collections::VecDeque;
 
-use rmcp::model::{CallToolRequest, ClientJsonRpcMessage, ClientRequest, RequestId, RequestMetaObject};
+use rmcp::model::{
+    CallToolRequest, ClientJsonRpcMessage, ClientRequest, ContentBlock, JsonRpcMessage, RequestId, RequestMetaObject,
+    ServerJsonRpcMessage, ServerResult,
+};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -210,4 +213,36 @@ fn tool_call(params: Value) -> Result<CallToolRequest, serde_json::Error> {
         request.extensions.insert(meta);
     }
     Ok(request)
+}
+
+/// A message's JSON. A long reply's text is escaped apart, since serde_json goes through it a byte at a time, which
+/// takes longer than all the rest of reading a file.
+pub(super) fn encode(mut message: ServerJsonRpcMessage) -> Vec<u8> {
+    const EMPTIED: &[u8] = br#""text":"""#;
+    let mut long = None;
+    if let JsonRpcMessage::Response(response) = &mut message
+        && let ServerResult::CallToolResult(result) = &mut response.result
+        && let Some(ContentBlock::Text(first)) = result.content.first_mut()
+        && first.text.len() > 1024
+    {
+        long = Some(std::mem::take(&mut first.text));
+    }
+    let json = serde_json::to_vec(&message).unwrap_or_default();
+    // Inside a string these quotes would be escaped, so the first find is the first block's.
+    let Some((text, at)) = long.zip(memchr::memmem::find(&json, EMPTIED)) else { return json };
+    let mut whole = Vec::with_capacity(json.len() + text.len() + text.len() / 4);
+    whole.extend_from_slice(&json[..at + EMPTIED.len() - 2]);
+    // The library reserves six times what it is given.
+    let mut rest = &text[..];
+    whole.push(b'"');
+    let mut escaped = Vec::new();
+    while !rest.is_empty() {
+        let (piece, after) = rest.split_at(rest.ceil_char_boundary(16 << 10));
+        escaped.clear();
+        json_escape_simd::escape_into(piece, &mut escaped);
+        whole.extend_from_slice(&escaped[1..escaped.len() - 1]);
+        rest = after;
+    }
+    whole.extend_from_slice(&json[at + EMPTIED.len() - 1..]);
+    whole
 }

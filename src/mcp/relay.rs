@@ -2,7 +2,7 @@
 //! turns out to be slow.
 //!
 //! A small call thus pays for no hand-over between threads, which would cost more than the call itself, and yet a
-//! stalled disk holds the others up for only a tick or two. The watching thread sleeps while nothing happens.
+//! stalled disk holds the others up for only a few ticks. The watching thread sleeps while nothing happens.
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -16,8 +16,10 @@ use tokio::sync::{mpsc, oneshot};
 
 use crate::job::lock;
 
-const TICK: Duration = Duration::from_millis(1);
+const TICK: Duration = Duration::from_millis(2);
 const TICKS_BEFORE_SLEEP: u32 = 50;
+/// How long a call keeps the loop waiting when no other is known to be behind it. Most changes are over by then.
+const TICKS_ALONE: u32 = 4;
 
 type Work = Box<dyn FnOnce() + Send>;
 
@@ -95,8 +97,12 @@ pub(super) fn drive<T: Send + 'static, F: Future<Output = T> + Send + 'static>(
             std::thread::park()
         }
         let turn = shared.turn.load(SeqCst);
+        let is_slow = || quiet_ticks >= TICKS_ALONE || !lock(&shared.queue).is_empty();
         if lacks_leader
-            || turn == seen && turn % 2 == 1 && shared.turn.compare_exchange(turn, turn + 1, SeqCst, SeqCst).is_ok()
+            || turn == seen
+                && turn % 2 == 1
+                && is_slow()
+                && shared.turn.compare_exchange(turn, turn + 1, SeqCst, SeqCst).is_ok()
         {
             lacks_leader = shared.start_leader().is_err();
         }

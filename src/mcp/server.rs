@@ -270,7 +270,7 @@ impl ServerHandler for Server {
                 job.cancel();
                 Err(ErrorData::internal_error("The call was cancelled", None))
             }
-            result = async { self.start(row, request, roots, job.clone()).await.await } => Ok(result.unwrap_or_else(|_| {
+            result = async { Box::pin(self.start(row, request, roots, job.clone())).await.await } => Ok(result.unwrap_or_else(|_| {
                 let fault = Error::new(Code::Incomplete, "fsmcp met a fault of its own").hint("Check the files before trying again.");
                 failure(row, &fault, &self.settings)
             }).into()),

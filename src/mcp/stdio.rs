@@ -116,12 +116,8 @@ impl Output {
         Arc::new(Self { direct: direct::open(io::stdout()), queue: Mutex::default(), backlog: watch::Sender::new(0) })
     }
 
-    /// Never waits.
-    pub fn send(self: &Arc<Self>, message: &impl serde::Serialize, size_hint: usize) {
-        let mut bytes = Vec::with_capacity(size_hint + size_hint / 8 + 256);
-        if serde_json::to_writer(&mut bytes, message).is_err() {
-            return;
-        }
+    /// Sends one line, and never waits.
+    pub fn send(self: &Arc<Self>, mut bytes: Vec<u8>) {
         bytes.push(b'\n');
         let mut queue = lock(&self.queue);
         let rest = if queue.is_empty() { self.write_what_fits(&bytes) } else { &bytes };

@@ -6,13 +6,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rmcp::RoleServer;
-use rmcp::model::{
-    ClientJsonRpcMessage, ClientNotification, JsonRpcMessage, RequestId, ServerJsonRpcMessage, ServerResult,
-};
+use rmcp::model::{ClientJsonRpcMessage, ClientNotification, JsonRpcMessage, RequestId, ServerJsonRpcMessage};
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
-use super::framing::{Frame, Framer, INVALID_REQUEST, Incoming, interpret, refusal};
+use super::framing::{Frame, Framer, INVALID_REQUEST, Incoming, encode, interpret, refusal};
 use super::stdio::{Input, Output};
 use crate::limits::{CALLS_WAITING, MESSAGE_BYTES};
 
@@ -84,7 +82,7 @@ impl Transport {
         };
         match (refused, batch.and_then(|batch| self.batches.get_mut(&batch))) {
             (refused, Some(batch)) => batch.answers.extend(refused),
-            (Some(refusal), None) => self.output.send(&refusal, 0),
+            (Some(refusal), None) => self.output.send(refusal.to_string().into()),
             (None, None) => {}
         }
     }
@@ -144,7 +142,7 @@ impl Transport {
         if batch.unanswered == 0
             && let Some(batch) = self.batches.remove(&number).filter(|batch| !batch.answers.is_empty())
         {
-            self.output.send(&batch.answers, 0);
+            self.output.send(Value::from(batch.answers).to_string().into());
         }
     }
 }
@@ -153,23 +151,15 @@ impl rmcp::transport::Transport<RoleServer> for Transport {
     type Error = Infallible;
 
     fn send(&mut self, message: ServerJsonRpcMessage) -> impl Future<Output = Result<(), Infallible>> + Send + 'static {
-        let (answered, size_hint) = match &message {
-            JsonRpcMessage::Response(response) => (
-                Some(&response.id),
-                match &response.result {
-                    ServerResult::CallToolResult(result) => {
-                        result.content.iter().filter_map(|block| block.as_text()).map(|block| block.text.len()).sum()
-                    }
-                    _ => 0,
-                },
-            ),
-            JsonRpcMessage::Error(error) => (error.id.as_ref(), 0),
-            _ => (None, 0),
+        let answered = match &message {
+            JsonRpcMessage::Response(response) => Some(&response.id),
+            JsonRpcMessage::Error(error) => error.id.as_ref(),
+            _ => None,
         };
         self.has_asked |= matches!(message, JsonRpcMessage::Request(_));
         match answered.and_then(|id| self.settle(id)) {
             Some(batch) => self.answer_in_batch(batch, serde_json::to_value(&message).ok()),
-            None => self.output.send(&message, size_hint),
+            None => self.output.send(encode(message)),
         }
         std::future::ready(Ok(()))
     }

@@ -7,7 +7,6 @@ pub mod compare;
 pub mod delete;
 pub mod duplicates;
 pub mod edit;
-mod grams;
 pub mod index;
 pub mod info;
 pub mod list;

@@ -11,8 +11,7 @@ use grep_regex::RegexMatcher;
 use grep_searcher::{Searcher, SearcherBuilder, Sink, SinkContext, SinkMatch};
 use serde::Serialize;
 
-use super::grams::Query;
-use super::index::{Index, Lookup};
+use super::index::{Cursor, Index, Lookup};
 use super::read::OpenFile;
 use super::scan::{Scanned, scan};
 use crate::context::Context;
@@ -130,8 +129,9 @@ pub fn run(
     if start.kind() != Some(Kind::Directory) {
         return worker().search_named(&start, &mut emit);
     }
-    let query = index.map(|_| request.pattern.syntax().map(|syntax| Query::for_pattern(&syntax))).transpose()?;
-    let lookup = index.zip(query).map(|(index, query)| index.lookup(query));
+    let lookup = index.map(|index| Lookup::new(index, &request.pattern)).transpose()?;
+    let recall = |stamp: &_| index?.listing(stamp);
+    let walk = Walk { recall: lookup.as_ref().is_some_and(Lookup::is_worthwhile).then_some(&recall), ..walk };
     let visit = |(worker, include): &mut (Worker, Globs), entry: &Visit, found: &mut Found<Matches>| {
         if is_candidate(entry, include, &mut found.skipped)
             && !entry.is_unwanted()
@@ -153,6 +153,7 @@ struct Worker<'a> {
     matcher: RegexMatcher,
     searcher: Searcher,
     buffer: Vec<u8>,
+    cursor: Cursor,
 }
 
 impl<'a> Worker<'a> {
@@ -166,14 +167,14 @@ impl<'a> Worker<'a> {
             .after_context(after)
             .bom_sniffing(false)
             .heap_limit(Some(LONGEST_LINE));
-        Self { context, request, matcher, searcher: builder.build(), buffer: Vec::new() }
+        Self { context, request, matcher, searcher: builder.build(), buffer: Vec::new(), cursor: Cursor::default() }
     }
 
     fn search_entry(&mut self, entry: &Visit, lookup: Option<&Lookup>, found: &mut Vec<Matches>) -> Result<(), Skip> {
         let check_size = |size: u64| {
             if self.request.max_file_size.is_some_and(|most| size > most) { Err(Skip::TooLarge) } else { Ok(()) }
         };
-        if let Some((size, verdict)) = lookup.and_then(|lookup| lookup.rules_out(entry)) {
+        if let Some((size, verdict)) = lookup.and_then(|lookup| lookup.rules_out(&mut self.cursor, entry)) {
             return check_size(size).and(verdict);
         }
         let (file, meta) = entry.folder.open(entry.name, Open::Read).map_err(|_| Skip::Unreadable)?;

@@ -26,7 +26,7 @@ pub mod platform;
 use std::path::{Path, PathBuf};
 
 pub use self::flush::Flusher;
-pub use self::folder::{Entry, Folder, Kind, Meta, Open, Owner, Stamp, temporary_name};
+pub use self::folder::{Entry, Folder, Kind, Listing, Meta, Open, Owner, Stamp, temporary_name};
 pub use self::glob::Globs;
 pub use self::handles::{Handles, is_within};
 pub use self::lock::TreeLock;

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use crate::job::lock;
 
 /// A job that is over by now is not worth starting threads for.
-const ALONE_FOR: Duration = Duration::from_micros(150);
+const ALONE_FOR: Duration = Duration::from_micros(400);
 
 static THREADS: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from).min(12));
 

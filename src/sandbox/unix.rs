@@ -251,7 +251,7 @@ pub(super) fn flush_many(file: &File) -> io::Result<()> {
     return Ok(fs::fsync(file)?);
 }
 
-/// Whether the next write to this file is sure to change its stamp.
+/// Whether the next write to this file or directory is sure to change its stamp.
 ///
 /// A writer that holds a dirty page mapped changes nothing that `stat` shows. Linux grants a read lease only
 /// while nobody has the file open for writing, and its disk file systems stamp the first write to a new mapping.
@@ -264,10 +264,11 @@ pub fn stamp_is_reliable(file: &File) -> bool {
     // SAFETY: these commands take one integer and touch no memory, and `file` keeps the descriptor open.
     let control = |command, value: libc::c_int| unsafe { libc::fcntl(file.as_raw_fd(), command, value) == 0 };
     fs::fstatfs(file).is_ok_and(|system| RELIABLE.contains(&(system.f_type as u32)))
+        && (meta_of(file).is_ok_and(|meta| meta.kind == Kind::Directory)
         // A broken lease sends SIGIO, which would end the process. SIGURG is ignored.
-        && control(F_SETSIG, libc::SIGURG)
+        || control(F_SETSIG, libc::SIGURG)
         && control(libc::F_SETLEASE, libc::F_RDLCK)
-        && control(libc::F_SETLEASE, libc::F_UNLCK)
+        && control(libc::F_SETLEASE, libc::F_UNLCK))
 }
 
 /// Only local disks: a network share's stamps come from a cache.
@@ -296,6 +297,13 @@ pub fn prepare_process() {
     let wanted = limit.maximum.unwrap_or(u64::MAX).min(10_240);
     if limit.current.is_some_and(|current| current < wanted) {
         _ = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), ..limit });
+    }
+    // By default glibc hands each freed buffer of some size back, and the next call spends more on page faults than on its work.
+    #[cfg(target_env = "gnu")]
+    // SAFETY: it only sets two of the allocator's thresholds.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 2 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 6 << 20);
     }
     // SAFETY: ignoring a signal installs no handler.
     unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };

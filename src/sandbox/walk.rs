@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
+use std::io;
 use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,7 +14,7 @@ use serde::Serialize;
 use super::folder::Listing;
 use super::gitignore::Ignores;
 use super::rules::Standing;
-use super::{Folder, Globs, Handles, Kind, Place, Restrictions, Rules, Sandbox, ordered, slashed};
+use super::{Folder, Globs, Handles, Kind, Place, Restrictions, Rules, Sandbox, Stamp, ordered, platform, slashed};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::job::Job;
 use crate::limits;
@@ -85,6 +86,17 @@ pub struct Found<T> {
     pub skipped: Skipped,
 }
 
+/// Where an entry stands in its directory.
+#[derive(Clone, Copy)]
+pub struct Listed<'a> {
+    pub listing: &'a Arc<Listing>,
+    pub at: usize,
+    /// The entries from `at` up to this one come next on the same thread.
+    pub run_end: usize,
+    /// The directory's own from before it was listed, if the walk has `recall`.
+    pub stamp: Option<&'a Stamp>,
+}
+
 pub struct Visit<'a> {
     pub folder: &'a Folder,
     pub name: &'a OsStr,
@@ -94,6 +106,8 @@ pub struct Visit<'a> {
     pub depth: usize,
     /// Whether it is a directory whose entries follow.
     pub is_entered: bool,
+    /// None for a file named directly.
+    pub listed: Option<Listed<'a>>,
     start_length: usize,
     rules: &'a Rules,
     standing: Standing,
@@ -127,7 +141,8 @@ impl Visit<'_> {
 struct Directory {
     folder: Folder,
     path: PathBuf,
-    listing: Listing,
+    listing: Arc<Listing>,
+    stamp: Option<Stamp>,
     depth: usize,
     standing: Standing,
     ignores: Ignores,
@@ -136,6 +151,11 @@ struct Directory {
 /// Some entries of a directory. Only the last can be a directory, so that what is in it comes next in order.
 type Task = (Arc<Directory>, Range<usize>);
 
+/// Gives a directory's listing by its stamp, to spare reading it again.
+type Recall<'a> = &'a (dyn Fn(&Stamp) -> Option<Arc<Listing>> + Sync);
+
+type Opened = (Folder, Arc<Listing>, Option<Stamp>);
+
 pub struct Walk<'a> {
     pub sandbox: &'a Sandbox,
     pub job: &'a Job,
@@ -143,6 +163,7 @@ pub struct Walk<'a> {
     pub include_ignored: bool,
     pub include_hidden: bool,
     pub exclude: Globs,
+    pub recall: Option<Recall<'a>>,
 }
 
 impl<'a> Walk<'a> {
@@ -155,6 +176,7 @@ impl<'a> Walk<'a> {
             include_ignored: true,
             include_hidden: true,
             exclude: Globs::default(),
+            recall: None,
         }
     }
 
@@ -195,6 +217,7 @@ impl<'a> Walk<'a> {
                 path,
                 kind: Kind::File,
                 depth: 0,
+                listed: None,
                 is_entered: false,
                 start_length,
                 rules,
@@ -214,7 +237,7 @@ impl<'a> Walk<'a> {
                     below = runs(&directory);
                 }
                 self.job.advance(run.len());
-                for (name, kind) in &directory.listing[run] {
+                for (at, (name, kind)) in run.clone().zip(&directory.listing[run.clone()]) {
                     path.clone_from(&directory.path);
                     path.push(name);
                     let Directory { folder, depth, standing, .. } = &*directory;
@@ -225,6 +248,12 @@ impl<'a> Walk<'a> {
                         path,
                         kind,
                         depth,
+                        listed: Some(Listed {
+                            listing: &directory.listing,
+                            at,
+                            run_end: run.end,
+                            stamp: directory.stamp.as_ref(),
+                        }),
                         is_entered: false,
                         start_length,
                         rules,
@@ -261,8 +290,20 @@ impl<'a> Walk<'a> {
         false
     }
 
+    fn list(&self, parent: &Folder, name: &OsStr) -> io::Result<Opened> {
+        let fresh = |(folder, listing): (Folder, Listing), stamp| (folder, Arc::new(listing), stamp);
+        let Some(recall) = self.recall else { return Ok(fresh(parent.list(name)?, None)) };
+        let (folder, itself) = (parent.child(name)?, OsStr::new(platform::ITSELF));
+        let stamp = folder.meta(itself)?.stamp;
+        match recall(&stamp) {
+            Some(listing) => Ok((folder, listing, Some(stamp))),
+            None => Ok(fresh(folder.list(itself)?, Some(stamp))),
+        }
+    }
+
     fn open_start(&self, start: &Place) -> Result<Arc<Directory>> {
-        let listed = start.on_disk(Kind::Directory)?.list().doing("list", &start.path)?;
+        let entry = start.on_disk(Kind::Directory)?;
+        let listed = self.list(&entry.parent, &entry.name).doing("list", &start.path)?;
         let above = match self.include_ignored {
             true => Ignores::default(),
             false => Ignores::above(&mut Handles::new(self.sandbox), &start.path),
@@ -278,28 +319,28 @@ impl<'a> Walk<'a> {
         if entry.depth > limits::DIRECTORY_DEPTH {
             return Err(Skip::TooDeep);
         }
-        let listed = entry.folder.list(entry.name).map_err(|_| Skip::Unreadable)?;
+        let listed = self.list(entry.folder, entry.name).map_err(|_| Skip::Unreadable)?;
         Ok(self.directory(listed, entry.path, entry.depth, standing, ignores))
     }
 
     fn directory(
         &self,
-        listed: (Folder, Listing),
+        listed: Opened,
         path: &Path,
         depth: usize,
         standing: Standing,
         above: &Ignores,
     ) -> Arc<Directory> {
-        let (folder, listing) = listed;
+        let (folder, listing, stamp) = listed;
         let has = |wanted: &OsStr| listing.binary_search_by(|(name, _)| name.as_os_str().cmp(wanted)).is_ok();
         let ignores = if self.include_ignored { Ignores::default() } else { above.within(&folder, path, has) };
-        Arc::new(Directory { folder, path: path.to_owned(), listing, depth, standing, ignores })
+        Arc::new(Directory { folder, path: path.to_owned(), listing, stamp, depth, standing, ignores })
     }
 }
 
 fn runs(directory: &Arc<Directory>) -> Vec<Task> {
     let (mut tasks, mut start) = (Vec::new(), 0);
-    for (end, (_, kind)) in (1..).zip(&directory.listing) {
+    for (end, (_, kind)) in (1..).zip(directory.listing.iter()) {
         if *kind == Kind::Directory || end - start == RUN || end == directory.listing.len() {
             tasks.push((directory.clone(), std::mem::replace(&mut start, end)..end));
         }

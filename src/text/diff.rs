@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
+use memchr::memmem;
 use similar::{Algorithm, DiffOp, DiffTag};
 
 /// After this long the diff settles for larger hunks, which are still right.
@@ -17,65 +18,96 @@ pub(super) fn compare<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<DiffOp> {
     similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(Instant::now() + PATIENCE))
 }
 
-/// The lines that differ with their context, and how many lines come before them.
-fn differing_part<'a>(old: &'a [u8], new: &'a [u8]) -> (&'a [u8], &'a [u8], usize) {
+/// How many bytes two texts share at their start, or with `rchunks` at their end.
+fn shared<'a, Chunks: Iterator<Item = &'a [u8]>>(
+    old: &'a [u8],
+    new: &'a [u8],
+    chunks: impl Fn(&'a [u8], usize) -> Chunks,
+) -> usize {
     const BLOCK: usize = 256;
-    let same_start = old.chunks_exact(BLOCK).zip(new.chunks_exact(BLOCK)).take_while(|(a, b)| a == b).count() * BLOCK;
-    let start = memchr::memrchr_iter(b'\n', &old[..same_start]).nth(CONTEXT).map_or(0, |feed| feed + 1);
-    let blocks = old[same_start..].rchunks_exact(BLOCK).zip(new[same_start..].rchunks_exact(BLOCK));
-    let same_end = blocks.take_while(|(a, b)| a == b).count() * BLOCK;
-    let dropped =
-        memchr::memchr_iter(b'\n', &old[old.len() - same_end..]).nth(CONTEXT).map_or(0, |feed| same_end - feed - 1);
-    (
-        &old[start..old.len() - dropped],
-        &new[start..new.len() - dropped],
-        memchr::memchr_iter(b'\n', &old[..start]).count(),
-    )
+    let blocks =
+        chunks(old, BLOCK).zip(chunks(new, BLOCK)).take_while(|(a, b)| a == b && a.len() == BLOCK).count() * BLOCK;
+    blocks + chunks(old, 1).skip(blocks).zip(chunks(new, 1).skip(blocks)).take_while(|(a, b)| a == b).count()
+}
+
+/// The length of the first so many lines, or of all if there are fewer.
+fn first_lines(text: &[u8], lines: usize) -> usize {
+    memchr::memchr_iter(b'\n', text).nth(lines - 1).map_or(text.len(), |feed| feed + 1)
+}
+
+/// Where two texts that have just parted run together again, if that is soon and in just one way. Comparing only
+/// up to there keeps a few edits in a large file as cheap as in a small one.
+fn reunion(old: &[u8], new: &[u8]) -> Option<(usize, usize)> {
+    [32, 256].into_iter().find_map(|distance| {
+        let start = first_lines(old, distance);
+        // From the line feed before it, so that it is found only at the start of a line.
+        let anchor = old
+            .get(start.checked_sub(1)?..start + first_lines(&old[start..], 16))
+            .filter(|anchor| anchor.len() > 200)?;
+        let near = |text: &'_ [u8]| memmem::find(&text[..text.len().min(2 * start + anchor.len())], anchor);
+        let found = near(new).filter(|found| near(&new[found + 1..]).is_none() && near(old) == Some(start - 1))?;
+        Some((start, found + 1))
+    })
+}
+
+/// The runs of whole lines that differ, as bytes of the old text and of the new.
+fn changes(old: &[u8], new: &[u8]) -> Vec<(Range<usize>, Range<usize>)> {
+    let same_lines = |old: &[u8], new: &[u8]| {
+        memchr::memrchr(b'\n', &old[..shared(old, new, <[u8]>::chunks)]).map_or(0, |feed| feed + 1)
+    };
+    let start = same_lines(old, new);
+    let same_end = &old[old.len() - shared(&old[start..], &new[start..], <[u8]>::rchunks)..];
+    let dropped = same_end.len() - first_lines(same_end, 1);
+    let (old, new, deadline) = (&old[..old.len() - dropped], &new[..new.len() - dropped], Instant::now() + PATIENCE);
+    let (mut from, mut to, mut changes) = (start, start, Vec::new());
+    while from < old.len() || to < new.len() {
+        let (old_part, new_part) = reunion(&old[from..], &new[to..]).unwrap_or((old.len() - from, new.len() - to));
+        let before: Vec<&[u8]> = old[from..from + old_part].lines_with_terminator().collect();
+        let after: Vec<&[u8]> = new[to..to + new_part].lines_with_terminator().collect();
+        for change in similar::capture_diff_slices_deadline(Algorithm::Myers, &before, &after, Some(deadline)) {
+            let length = |lines: &[&[u8]]| lines.iter().map(|line| line.len()).sum::<usize>();
+            let (old_end, new_end) =
+                (from + length(&before[change.old_range()]), to + length(&after[change.new_range()]));
+            changes.extend((change.tag() != DiffTag::Equal).then_some((from..old_end, to..new_end)));
+            (from, to) = (old_end, new_end);
+        }
+        let same = same_lines(&old[from..], &new[to..]);
+        (from, to) = (from + same, to + same);
+    }
+    changes
 }
 
 pub fn hunks(old: &[u8], new: &[u8]) -> Vec<u8> {
-    let (old, new, skipped) = differing_part(old, new);
-    let (old, new): (Vec<&[u8]>, Vec<&[u8]>) =
-        (old.lines_with_terminator().collect(), new.lines_with_terminator().collect());
-    let mut out = Vec::new();
-    for group in similar::group_diff_ops(positioned(compare(&old, &new)), CONTEXT) {
-        let Some((first, last)) = group.first().zip(group.last()) else { continue };
-        let extent =
-            |lines: Range<usize>| format!("{},{}", skipped + lines.start + usize::from(!lines.is_empty()), lines.len());
-        let (before, after) =
-            (first.old_range().start..last.old_range().end, first.new_range().start..last.new_range().end);
-        _ = writeln!(out, "@@ -{} +{} @@", extent(before), extent(after));
-        for (tag, before, after) in group.iter().map(DiffOp::as_tag_tuple) {
-            let sides: &[(u8, &[&[u8]])] = if tag == DiffTag::Equal {
-                &[(b' ', &old[before])]
-            } else {
-                &[(b'-', &old[before]), (b'+', &new[after])]
-            };
-            for (sign, line) in sides.iter().flat_map(|(sign, lines)| lines.iter().map(move |line| (*sign, *line))) {
-                out.push(sign);
-                out.extend_from_slice(line);
-                if !line.ends_with(b"\n") {
-                    out.extend_from_slice(b"\n\\ No newline at end of file\n");
-                }
+    let feeds = |text: &[u8]| memchr::memchr_iter(b'\n', text).count();
+    let (mut out, mut counted, mut old_line, mut new_line) = (Vec::new(), 0, 0, 0);
+    for group in changes(old, new)
+        .chunk_by(|(one, _), (next, _)| first_lines(&old[one.end..next.start], 2 * CONTEXT) == next.start - one.end)
+    {
+        let (first, last) = (group[0].0.start, group[group.len() - 1].0.end);
+        let start = memchr::memrchr_iter(b'\n', &old[..first]).nth(CONTEXT).map_or(0, |feed| feed + 1);
+        let (end, mut at, mut body, mut lengths) =
+            (last + first_lines(&old[last..], CONTEXT), start, Vec::new(), [0; 2]);
+        let mut write = |sign: u8, text: &[u8]| {
+            for line in text.lines_with_terminator() {
+                let ending: &[u8] = if line.ends_with(b"\n") { b"" } else { b"\n\\ No newline at end of file\n" };
+                [&[sign], line, ending].into_iter().for_each(|piece| body.extend_from_slice(piece));
+                lengths = [lengths[0] + usize::from(sign != b'+'), lengths[1] + usize::from(sign != b'-')];
             }
+        };
+        for (before, after) in group {
+            write(b' ', &old[at..before.start]);
+            write(b'-', &old[before.clone()]);
+            write(b'+', &new[after.clone()]);
+            at = before.end;
         }
+        write(b' ', &old[at..end]);
+        let passed = feeds(&old[counted..start]);
+        let extent = |line: usize, length: usize| format!("{},{length}", line + passed + usize::from(length > 0));
+        _ = writeln!(out, "@@ -{} +{} @@", extent(old_line, lengths[0]), extent(new_line, lengths[1]));
+        out.append(&mut body);
+        (counted, old_line, new_line) = (end, old_line + passed + lengths[0], new_line + passed + lengths[1]);
     }
     out
-}
-
-/// Gives each change its true position on both sides, which the library promises only for a side that it touches.
-fn positioned(changes: Vec<DiffOp>) -> Vec<DiffOp> {
-    let (mut old_index, mut new_index) = (0, 0);
-    let place = |change: DiffOp| {
-        let (old_len, new_len) = (change.old_range().len(), change.new_range().len());
-        let placed = match change.tag() {
-            DiffTag::Equal => DiffOp::Equal { old_index, new_index, len: old_len },
-            _ => DiffOp::Replace { old_index, old_len, new_index, new_len },
-        };
-        (old_index, new_index) = (old_index + old_len, new_index + new_len);
-        placed
-    };
-    changes.into_iter().map(place).collect()
 }
 
 /// Each line of some hunks, with the line that it replaces or is replaced by, where there is one.
