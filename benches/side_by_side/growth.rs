@@ -124,7 +124,7 @@ impl Round<'_> {
             json!({"action": "pack", "path": tree, "destination": archive}),
             "all.zip",
         );
-        self.call("`archive` unpack, 500 files", "archive", json!({"action": "unpack", "path": archive}), "f499.c");
+        self.call("`archive` unpack, 500 files", "archive", json!({"action": "unpack", "path": archive}), "f0.c");
         std::fs::remove_dir_all(moved).unwrap();
         let (path, content) = (self.setup.scratch.join("written.c"), source_text(460_000 * self.scale));
         self.call("`write_file`, 460 KB", "write_file", json!({"path": path, "content": content}), "wrote");

@@ -4,12 +4,15 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufReader, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
 use super::Effect;
 use super::record::{FORMAT, Header, Record};
 use crate::error::{Code, Error, Result};
+use crate::job::lock;
 use crate::sandbox::platform;
 use crate::settings::Settings;
 use crate::shown::Shown;
@@ -262,8 +265,17 @@ impl Journal {
 
     /// Whether any change is under way or abandoned. Each call asks, so this is all that most ever pay.
     pub fn has_active(settings: &Settings) -> bool {
-        let active = settings.policy.state_dir.as_ref().and_then(|dir| fs::read_dir(dir.join("active")).ok());
-        active.is_some_and(|mut records| records.next().is_some())
+        /// The directory's time when it was last found empty, if that was too long before to recur with a change.
+        static EMPTY_AT: Mutex<Option<SystemTime>> = Mutex::new(None);
+        let Some(active) = settings.policy.state_dir.as_ref().map(|dir| dir.join("active")) else { return false };
+        let Ok(modified) = fs::metadata(&active).and_then(|meta| meta.modified()) else { return false };
+        if *lock(&EMPTY_AT) == Some(modified) {
+            return false;
+        }
+        let is_settled = modified.elapsed().is_ok_and(|age| age > Duration::from_secs(2));
+        let Ok(first) = fs::read_dir(active).map(|mut records| records.next()) else { return false };
+        *lock(&EMPTY_AT) = (first.is_none() && is_settled).then_some(modified);
+        first.is_some()
     }
 
     /// A finished change's record, opened for reading. None if there is none, as for a change that failed.

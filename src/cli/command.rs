@@ -37,7 +37,9 @@ macro_rules! examples {
     ($($line:literal),+ $(,)?) => { concat!("Examples:", $("\n  fsmcp ", $line),+) };
 }
 
+// Only the command that is run has its arguments built.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     /// Speak MCP on stdio, for a client's config
     #[command(after_long_help = examples!("serve ~/project", "serve ~/notes --read-only-dir ~/papers --deny '*.key'", "serve --review ~/project"))]
@@ -184,6 +186,13 @@ pub fn definition() -> clap::Command {
         let arg = if names_directory(&arg) { arg.value_hint(clap::ValueHint::DirPath) } else { arg };
         arg.hide_short_help(!is_common)
     })
+}
+
+/// Parses a sound command line against its one command. Given them all, clap first copies every setting into each,
+/// which is a sixth of the time that the server takes to start. Help and errors are left to the whole definition.
+pub(super) fn parse_quickly(definition: &clap::Command, words: &[OsString]) -> Option<clap::ArgMatches> {
+    let narrow = clap::Command::new("fsmcp").args_override_self(true).args(definition.get_arguments());
+    narrow.subcommand(definition.find_subcommand(words.get(1)?)?).try_get_matches_from(words).ok()
 }
 
 /// Puts the command's name before any settings. Given on both sides of it, clap would keep only the later ones, and a

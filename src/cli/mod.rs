@@ -58,7 +58,8 @@ pub fn main() -> ExitCode {
     let mut definition = definition();
     let words = command::with_command_first(&definition, std::env::args_os().collect());
     let parsed =
-        definition.try_get_matches_from_mut(&words).and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
+        command::parse_quickly(&definition, &words).map_or_else(|| definition.try_get_matches_from_mut(&words), Ok);
+    let parsed = parsed.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
     let (cli, matches) = match parsed {
         Ok(parsed) => parsed,
         Err(failure) => return misuse(&failure, &words),

@@ -68,8 +68,9 @@ impl Shared {
     }
 }
 
-/// Drives `main` to its end. The calling thread only watches, since it must outlive all the others.
+/// Drives `main` to its end. The calling thread does `meanwhile` and then only watches, since it must outlive the others.
 pub(super) fn drive<T: Send + 'static, F: Future<Output = T> + Send + 'static>(
+    meanwhile: impl FnOnce(),
     main: impl FnOnce(Relay) -> F,
 ) -> io::Result<T> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
@@ -89,6 +90,7 @@ pub(super) fn drive<T: Send + 'static, F: Future<Output = T> + Send + 'static>(
         drop(sender);
     });
     shared.start_leader()?;
+    meanwhile();
     let (mut seen, mut quiet_ticks, mut lacks_leader) = (0, TICKS_BEFORE_SLEEP, false);
     while !shared.is_done.load(SeqCst) {
         if quiet_ticks < TICKS_BEFORE_SLEEP || lacks_leader {

@@ -60,12 +60,17 @@ pub fn serve(settings: Arc<Settings>, sandbox: Arc<Sandbox>) -> Result<()> {
             false => tracing::warn!("{} is unavailable, and will be served once it appears", root.path.shown()),
         }
     }
-    interrupt::on_signal(GRACE, || {
-        stdio::restore();
-        std::process::exit(0);
-    });
+    let offered: Vec<&Row> = table::offered(&settings).collect();
+    // Neither is needed for the handshake, so both are done beside it.
+    let prepare = || {
+        offered.iter().for_each(|row| _ = row.schema());
+        interrupt::on_signal(GRACE, || {
+            stdio::restore();
+            std::process::exit(0);
+        });
+    };
     let broken = |cause: &dyn std::fmt::Display| Error::new(Code::Io, format!("The server cannot run: {cause}"));
-    let served = relay::drive(move |relay| async move {
+    let served = relay::drive(prepare, move |relay| async move {
         let (output, (closer, closing)) = (Output::open(), watch::channel(false));
         let transport = Transport::new(Input::open().map_err(|cause| broken(&cause))?, output.clone(), closer);
         let server = Server {

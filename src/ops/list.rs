@@ -78,7 +78,11 @@ pub struct Link {
 
 impl Item {
     pub fn name(&self) -> &std::ffi::OsStr {
-        self.path.file_name().unwrap_or_default()
+        // `Path::file_name` parses the path, which is a tenth of a listing's time.
+        let path = self.path.as_os_str().as_encoded_bytes();
+        let start = memchr::memrchr(std::path::MAIN_SEPARATOR as u8, path).map_or(0, |separator| separator + 1);
+        // SAFETY: the bytes come from an `OsStr`, and are split just after an ASCII character.
+        unsafe { std::ffi::OsStr::from_encoded_bytes_unchecked(&path[start..]) }
     }
 
     /// Whether it is a directory, or a link to one.

@@ -118,6 +118,8 @@ impl<'a> Text<'a> {
         let past_end = page
             .lines_in_file
             .map(|lines| format!("that is past the end: the file has {}", crate::shown::count(lines, "line")));
-        [extracted, page.charset.note(), past_end].into_iter().flatten().collect()
+        let lone_returns =
+            crate::text::lone_returns(&page.text).filter(|_| page.extent.start == page.charset.bom as u64);
+        [extracted, page.charset.note(), past_end, lone_returns.map(str::to_owned)].into_iter().flatten().collect()
     }
 }

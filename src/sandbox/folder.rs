@@ -156,7 +156,9 @@ impl Folder {
             listing.push((entry.file_name().to_owned(), Kind::of(entry.file_type())));
         }
         BUFFER.set(reader.take_buffer());
-        listing.sort_unstable_by(|left, right| left.0.cmp(&right.0));
+        // Most names differ in their first byte, which spares a call to compare them whole.
+        let first = |name: &OsStr| name.as_encoded_bytes().first().copied();
+        listing.sort_unstable_by(|(left, _), (right, _)| first(left).cmp(&first(right)).then_with(|| left.cmp(right)));
         Ok((Self(Handle::Listed(reader)), listing))
     }
 

@@ -204,7 +204,14 @@ impl Rules {
         } else if is_temporary(name) {
             standing.matched.add(Class::Own);
         }
-        let exact = self.exact.iter().filter(|(last, whole, _)| last == name && **whole == *folded(path));
+        let exact = self.exact.iter().filter(|(last, whole, rule)| match name.strip_prefix(&last[..]) {
+            Some([]) => **whole == *folded(path),
+            // The backups that `install` makes hold the same keys.
+            Some(ending) => {
+                self.texts[*rule].0 == Class::Guard && ending.starts_with(b".bak") && folded(path).starts_with(whole)
+            }
+            None => false,
+        });
         let globbed = self.globs.iter().filter(|(rule, globs)| {
             let by_name = match self.texts[*rule].0 {
                 Class::Deny | Class::Protect => restricts,

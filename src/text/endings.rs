@@ -28,6 +28,12 @@ impl<'a> Unified<'a> {
     }
 }
 
+/// A note if the text's lines end in CR alone, as on classic Mac OS. Elsewhere a lone CR redraws a line, and ends none.
+pub fn lone_returns(text: &str) -> Option<&'static str> {
+    let has = |byte| memchr::memchr(byte, text.trim_end_matches('\r').as_bytes()).is_some();
+    (!has(b'\n') && has(b'\r')).then_some("the file's lines end in CR alone, so it counts as one line")
+}
+
 /// Finds the line ending in force at rising positions, in one pass over the text.
 pub(super) struct Endings<'a> {
     text: &'a str,
@@ -49,6 +55,7 @@ impl<'a> Endings<'a> {
             let next = self.text[position..].find('\n').map(|at| at + position);
             let feed = next.or_else(|| self.text.rfind('\n'));
             let ending = feed.map(|feed| if self.text[..feed].ends_with('\r') { "\r\n" } else { "\n" });
+            let ending = ending.or_else(|| lone_returns(self.text).map(|_| "\r"));
             self.known = Some((ending, next.unwrap_or(usize::MAX)));
         }
         match self.known {

@@ -38,6 +38,21 @@ fn lines(most: usize) -> impl Strategy<Value = Vec<&'static str>> {
 proptest! {
     #![proptest_config(seeded(600))]
 
+    /// Long runs of distinct lines are where a diff is cut into parts.
+    #[test]
+    fn a_diff_of_far_apart_changes_applies_and_is_small(changes in vec((any::<Index>(), 0..4_usize, lines(4)), 1..8)) {
+        let old: Vec<String> = (0..600).map(|line| format!("line number {line} of many\n")).collect();
+        let mut new: Vec<&str> = old.iter().map(String::as_str).collect();
+        for (place, removed, added) in &changes {
+            let at = place.index(new.len() + 1);
+            new.splice(at..new.len().min(at + removed), added.iter().copied());
+        }
+        let (old, new) = (old.concat(), new.concat());
+        let hunks = String::from_utf8(fsmcp::text::diff::hunks(old.as_bytes(), new.as_bytes())).unwrap();
+        prop_assert!(hunks.lines().count() <= 18 * changes.len());
+        prop_assert_eq!(apply(&old, &hunks), new);
+    }
+
     #[test]
     fn a_diff_applies(old in lines(120), changes in vec((any::<Index>(), 0..4_usize, lines(4)), 0..5)) {
         let mut new = old.clone();

@@ -105,3 +105,14 @@ fn a_miss_in_a_long_file_finds_its_lines() {
         scratch.serve(&[]).refused("edit_file", json!({"path": "f", "edits": [{"oldText": old, "newText": ""}]}));
     assert!(error.contains("\n40100:let value_40100 = 40100;\n"), "{error}");
 }
+
+#[test]
+fn lines_that_end_in_cr_alone_are_named_and_kept() {
+    let scratch = Scratch::new();
+    let (path, mut client) = (scratch.put("old.csv", "a,1\rb,2\r"), scratch.serve(&[]));
+    assert!(client.ok("read_text_file", json!({"path": path})).text.contains("CR alone"));
+    let edit = |old: &str| json!({"path": path, "edits": [{"oldText": old, "newText": "b,2\nc,3"}]});
+    assert!(client.refused("edit_file", edit("a,1\nb,2")).contains("CR alone"));
+    client.ok("edit_file", edit("b,2"));
+    assert_eq!(scratch.text("old.csv"), "a,1\rb,2\rc,3\r");
+}

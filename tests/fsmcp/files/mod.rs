@@ -4,6 +4,7 @@ mod diffs;
 mod edits;
 mod encodings;
 mod exactness;
+mod index;
 #[cfg(unix)]
 mod links;
 mod names;

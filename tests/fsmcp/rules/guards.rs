@@ -74,3 +74,18 @@ fn its_own_files_are_beyond_even_unguard() {
     client.refused("delete", json!({"path": "var", "recursive": true}));
     assert_eq!(client.ok("search", json!({"path": ".", "pattern": "bygone"})).body, "No matches found");
 }
+
+#[test]
+fn a_relocated_codex_config_and_its_backups_are_denied() {
+    let scratch = Scratch::new();
+    let mut server = scratch.server(&[]);
+    let mut client =
+        crate::support::Client::spawn(server.arg(&scratch.root).env("CODEX_HOME", scratch.path("agent"))).started();
+    for name in ["agent/config.toml", "agent/config.toml.bak", "agent/config.toml.bak.1"] {
+        assert!(client.refused("read_text_file", json!({"path": scratch.put(name, "key")})).contains("--unguard"));
+    }
+    assert_eq!(
+        client.ok("read_text_file", json!({"path": scratch.put("other/config.toml.bak", "plain")})).body,
+        "plain"
+    );
+}
