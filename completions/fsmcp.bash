@@ -423,20 +423,12 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__archive)
-            opts="-E -a -h --exclude --dry-run --interactive --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help list pack unpack"
+            opts="-a -E -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --exclude --dry-run --interactive --help list pack unpack"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --exclude)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -E)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --allowed-dirs)
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -533,6 +525,14 @@ _fsmcp() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --exclude)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -E)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -541,7 +541,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__batch)
-            opts="-a -h --dry-run --interactive --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -871,7 +871,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__copy)
-            opts="-r -a -h --overwrite --recursive --dry-run --interactive --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
+            opts="-a -r -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --overwrite --recursive --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -981,7 +981,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__delete)
-            opts="-r -f -y -a -h --recursive --force --permanent --yes --dry-run --interactive --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
+            opts="-a -r -f -y -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --recursive --force --permanent --yes --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1311,24 +1311,12 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__duplicates)
-            opts="-E -0 -a -h --min-size --exclude --null --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
+            opts="-a -E -0 -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --min-size --exclude --null --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --min-size)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --exclude)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -E)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --allowed-dirs)
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -1425,6 +1413,18 @@ _fsmcp() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --min-size)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --exclude)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -E)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1433,12 +1433,108 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__edit)
-            opts="-a -h --old --new --all --edits --backup --create-if-missing --encoding --dry-run --interactive --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --old --new --all --edits --backup --create-if-missing --encoding --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --allowed-dirs)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                -a)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --config-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-file-size)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --request-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --log-level)
+                    COMPREPLY=($(compgen -W "error warn info debug trace" -- "${cur}"))
+                    return 0
+                    ;;
+                --log-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tools)
+                    COMPREPLY=($(compgen -W "standard compact extra all" -- "${cur}"))
+                    return 0
+                    ;;
+                --disable)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --roots)
+                    COMPREPLY=($(compgen -W "replace merge within ignore" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-output)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --state-dir)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --undo-limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --review-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --read-only-dir)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --deny)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --only)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --protect)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --writable)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --unguard)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --audit-log)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --old)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1455,6 +1551,20 @@ _fsmcp() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        fsmcp__subcmd__find)
+            opts="-a -g -s -t -0 -H -E -d -I -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --glob --regex --case-sensitive --type --max-results --null --hidden --exclude --max-depth --no-ignore --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
                 --allowed-dirs)
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -1551,20 +1661,6 @@ _fsmcp() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        fsmcp__subcmd__find)
-            opts="-g -s -t -0 -H -E -d -I -a -h --glob --regex --case-sensitive --type --max-results --null --hidden --exclude --max-depth --no-ignore --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
                 --type)
                     COMPREPLY=($(compgen -W "file directory symlink" -- "${cur}"))
                     return 0
@@ -1590,102 +1686,6 @@ _fsmcp() {
                     return 0
                     ;;
                 -d)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --allowed-dirs)
-                    COMPREPLY=()
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o plusdirs
-                    fi
-                    return 0
-                    ;;
-                -a)
-                    COMPREPLY=()
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o plusdirs
-                    fi
-                    return 0
-                    ;;
-                --config-file)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-file-size)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --request-timeout)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --log-level)
-                    COMPREPLY=($(compgen -W "error warn info debug trace" -- "${cur}"))
-                    return 0
-                    ;;
-                --log-file)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --tools)
-                    COMPREPLY=($(compgen -W "standard compact extra all" -- "${cur}"))
-                    return 0
-                    ;;
-                --disable)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --roots)
-                    COMPREPLY=($(compgen -W "replace merge within ignore" -- "${cur}"))
-                    return 0
-                    ;;
-                --max-output)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --state-dir)
-                    COMPREPLY=()
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o plusdirs
-                    fi
-                    return 0
-                    ;;
-                --undo-limit)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --review-timeout)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --read-only-dir)
-                    COMPREPLY=()
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o plusdirs
-                    fi
-                    return 0
-                    ;;
-                --deny)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --only)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --protect)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --writable)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --unguard)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --audit-log)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2131,20 +2131,12 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__history)
-            opts="-n -y -a -h --all --limit --prune --yes --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
+            opts="-a -n -y -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --all --limit --prune --yes --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --limit)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -n)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --allowed-dirs)
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -2238,6 +2230,14 @@ _fsmcp() {
                     return 0
                     ;;
                 --audit-log)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2359,7 +2359,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__install)
-            opts="-a -h --project --dry-run --interactive --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help claude-desktop claude-code vscode cursor codex gemini zed"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --project --dry-run --interactive --help claude-desktop claude-code vscode cursor codex gemini zed"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2469,40 +2469,12 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__list)
-            opts="-A -r -g -l -0 -E -d -I -a -h --all --recursive --glob --sort --long --null --exclude --max-depth --no-ignore --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
+            opts="-a -A -r -g -l -0 -E -d -I -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --all --recursive --glob --sort --long --null --exclude --max-depth --no-ignore --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --glob)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -g)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --sort)
-                    COMPREPLY=($(compgen -W "name size modified" -- "${cur}"))
-                    return 0
-                    ;;
-                --exclude)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -E)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-depth)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -d)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --allowed-dirs)
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -2599,6 +2571,34 @@ _fsmcp() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --glob)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -g)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sort)
+                    COMPREPLY=($(compgen -W "name size modified" -- "${cur}"))
+                    return 0
+                    ;;
+                --exclude)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -E)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-depth)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -d)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -2607,7 +2607,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__mkdir)
-            opts="-p -a -h --parents --dry-run --interactive --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
+            opts="-a -p -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --parents --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2717,7 +2717,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__move)
-            opts="-r -a -h --overwrite --recursive --dry-run --interactive --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
+            opts="-a -r -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --overwrite --recursive --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2827,28 +2827,12 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__read)
-            opts="-n -a -h --lines --head --tail --line-numbers --raw --encoding --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
+            opts="-a -n -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --lines --head --tail --line-numbers --raw --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --lines)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --head)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --tail)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --encoding)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --allowed-dirs)
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -2945,6 +2929,22 @@ _fsmcp() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --lines)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --head)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tail)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -2953,12 +2953,108 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__replace)
-            opts="-w -i -s -g -E -d -I -a -h --regex --word --ignore-case --case-sensitive --glob --hidden --exclude --max-depth --no-ignore --dry-run --interactive --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
+            opts="-a -w -i -s -g -E -d -I -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --regex --word --ignore-case --case-sensitive --glob --hidden --exclude --max-depth --no-ignore --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --allowed-dirs)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                -a)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --config-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-file-size)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --request-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --log-level)
+                    COMPREPLY=($(compgen -W "error warn info debug trace" -- "${cur}"))
+                    return 0
+                    ;;
+                --log-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tools)
+                    COMPREPLY=($(compgen -W "standard compact extra all" -- "${cur}"))
+                    return 0
+                    ;;
+                --disable)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --roots)
+                    COMPREPLY=($(compgen -W "replace merge within ignore" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-output)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --state-dir)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --undo-limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --review-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --read-only-dir)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --deny)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --only)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --protect)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --writable)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --unguard)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --audit-log)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --glob)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -2983,6 +3079,20 @@ _fsmcp() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        fsmcp__subcmd__review)
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --list --approve --reject --reason --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
                 --allowed-dirs)
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -3079,20 +3189,6 @@ _fsmcp() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        fsmcp__subcmd__review)
-            opts="-a -h --list --approve --reject --reason --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
                 --approve)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -3105,6 +3201,20 @@ _fsmcp() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        fsmcp__subcmd__search)
+            opts="-a -s -w -l -c -C -B -A -m -0 -g -E -d -I -i -F -n -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --regex --case-sensitive --word --files-with-matches --count --context --before-context --after-context --documents --max-results --max-count --max-filesize --null --glob --hidden --exclude --max-depth --no-ignore --ignore-case --fixed-strings --line-number --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
                 --allowed-dirs)
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -3201,20 +3311,6 @@ _fsmcp() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        fsmcp__subcmd__search)
-            opts="-s -w -l -c -C -B -A -m -0 -g -E -d -I -i -F -n -a -h --regex --case-sensitive --word --files-with-matches --count --context --before-context --after-context --documents --max-results --max-count --max-filesize --null --glob --hidden --exclude --max-depth --no-ignore --ignore-case --fixed-strings --line-number --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
                 --context)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -3276,102 +3372,6 @@ _fsmcp() {
                     return 0
                     ;;
                 -d)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --allowed-dirs)
-                    COMPREPLY=()
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o plusdirs
-                    fi
-                    return 0
-                    ;;
-                -a)
-                    COMPREPLY=()
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o plusdirs
-                    fi
-                    return 0
-                    ;;
-                --config-file)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-file-size)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --request-timeout)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --log-level)
-                    COMPREPLY=($(compgen -W "error warn info debug trace" -- "${cur}"))
-                    return 0
-                    ;;
-                --log-file)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --tools)
-                    COMPREPLY=($(compgen -W "standard compact extra all" -- "${cur}"))
-                    return 0
-                    ;;
-                --disable)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --roots)
-                    COMPREPLY=($(compgen -W "replace merge within ignore" -- "${cur}"))
-                    return 0
-                    ;;
-                --max-output)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --state-dir)
-                    COMPREPLY=()
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o plusdirs
-                    fi
-                    return 0
-                    ;;
-                --undo-limit)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --review-timeout)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --read-only-dir)
-                    COMPREPLY=()
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o plusdirs
-                    fi
-                    return 0
-                    ;;
-                --deny)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --only)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --protect)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --writable)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --unguard)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --audit-log)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -3603,28 +3603,12 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__tree)
-            opts="-E -d -I -a -h --exclude --max-depth --no-ignore --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
+            opts="-a -E -d -I -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --exclude --max-depth --no-ignore --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --exclude)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -E)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-depth)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -d)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --allowed-dirs)
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -3721,6 +3705,22 @@ _fsmcp() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --exclude)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -E)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-depth)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -d)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -3729,7 +3729,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__undo)
-            opts="-a -h --dry-run --interactive --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3839,7 +3839,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__uninstall)
-            opts="-a -h --project --dry-run --interactive --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help claude-desktop claude-code vscode cursor codex gemini zed"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --project --dry-run --interactive --help claude-desktop claude-code vscode cursor codex gemini zed"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3949,28 +3949,12 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__usage)
-            opts="-d -n -a -h --depth --limit --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
+            opts="-a -d -n -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --depth --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --depth)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -d)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --limit)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -n)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --allowed-dirs)
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -4067,6 +4051,22 @@ _fsmcp() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --depth)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -d)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -4075,7 +4075,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__write)
-            opts="-a -h --append --dry-run --interactive --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --append --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

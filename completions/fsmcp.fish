@@ -159,15 +159,15 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l protect -d 'Read
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l writable -d 'Protect paths that match no --writable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l project -d 'Use the client\'s config for the project in the current directory'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l dry-run -d 'Show what would change, and change nothing'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l no-index -d 'Keep no search index in memory'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l project -d 'Use the client\'s config for the project in the current directory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l dry-run -d 'Show what would change, and change nothing'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
@@ -199,15 +199,15 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l protect -d 'Re
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l writable -d 'Protect paths that match no --writable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l project -d 'Use the client\'s config for the project in the current directory'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l dry-run -d 'Show what would change, and change nothing'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l no-index -d 'Keep no search index in memory'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l project -d 'Use the client\'s config for the project in the current directory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l dry-run -d 'Show what would change, and change nothing'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
@@ -246,12 +246,6 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -l allow-permanent -
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s g -l glob -d 'Only names that match a glob, or hold this text' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l sort -d 'Put the largest or the newest first' -r -f -a "name\t''
-size\t''
-modified\t''"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s E -l exclude -d 'Leave out what matches; repeatable' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s d -l max-depth -d 'Go at most this many levels down' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
@@ -282,20 +276,24 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l protect -d 'Read wh
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l writable -d 'Protect paths that match no --writable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s A -l all -d 'Include hidden entries'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s r -l recursive -d 'List the whole tree'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s l -l long -d 'Give sizes and times in a pipe too'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s 0 -l null -d 'End each path with NUL'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s I -l no-ignore -d 'Include what git ignores'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s g -l glob -d 'Only names that match a glob, or hold this text' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l sort -d 'Put the largest or the newest first' -r -f -a "name\t''
+size\t''
+modified\t''"
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s E -l exclude -d 'Leave out what matches; repeatable' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s d -l max-depth -d 'Go at most this many levels down' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l no-index -d 'Keep no search index in memory'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s A -l all -d 'Include hidden entries'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s r -l recursive -d 'List the whole tree'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s l -l long -d 'Give sizes and times in a pipe too'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s 0 -l null -d 'End each path with NUL'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s I -l no-ignore -d 'Include what git ignores'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -s E -l exclude -d 'Leave out what matches; repeatable' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -s d -l max-depth -d 'Go at most this many levels down' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
@@ -326,18 +324,16 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l protect -d 'Read wh
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l writable -d 'Protect paths that match no --writable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -s I -l no-ignore -d 'Include what git ignores'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -s E -l exclude -d 'Leave out what matches; repeatable' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -s d -l max-depth -d 'Go at most this many levels down' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l no-index -d 'Keep no search index in memory'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -s I -l no-ignore -d 'Include what git ignores'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l lines -d 'Only lines A to B, counted from 1; either may be left out' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l head -d 'Only the first N lines' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l tail -d 'Only the last N lines' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l encoding -d 'The files\' encoding, where the guess is wrong' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
@@ -368,14 +364,18 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l protect -d 'Read wh
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l writable -d 'Protect paths that match no --writable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -s n -l line-numbers -d 'Number the lines'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l raw -d 'Give the exact bytes'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l lines -d 'Only lines A to B, counted from 1; either may be left out' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l head -d 'Only the first N lines' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l tail -d 'Only the last N lines' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l encoding -d 'The files\' encoding, where the guess is wrong' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l no-index -d 'Keep no search index in memory'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -s n -l line-numbers -d 'Number the lines'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l raw -d 'Give the exact bytes'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
@@ -414,12 +414,6 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -l allow-permanent -d 
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s t -l type -d 'Only entries of this type' -r -f -a "file\t''
-directory\t''
-symlink\t''"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l max-results -d 'Stop after this many' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s E -l exclude -d 'Leave out what matches; repeatable' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s d -l max-depth -d 'Go at most this many levels down' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
@@ -450,28 +444,25 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l protect -d 'Read wh
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l writable -d 'Protect paths that match no --writable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s g -l glob -d 'Take the pattern as a glob even without wildcards'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l regex -d 'Take the pattern as a regular expression for names'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s s -l case-sensitive -d 'Mind letter case in part of a name, or in a regular expression'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s 0 -l null -d 'End each path with NUL'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s H -l hidden
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s I -l no-ignore -d 'Include what git ignores'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s t -l type -d 'Only entries of this type' -r -f -a "file\t''
+directory\t''
+symlink\t''"
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l max-results -d 'Stop after this many' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s E -l exclude -d 'Leave out what matches; repeatable' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s d -l max-depth -d 'Go at most this many levels down' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l no-index -d 'Keep no search index in memory'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s g -l glob -d 'Take the pattern as a glob even without wildcards'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l regex -d 'Take the pattern as a regular expression for names'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s s -l case-sensitive -d 'Mind letter case in part of a name, or in a regular expression'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s 0 -l null -d 'End each path with NUL'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s H -l hidden
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s I -l no-ignore -d 'Include what git ignores'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s C -l context -d 'Show this many lines around each match' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s B -l before-context -d 'Show this many lines before each match' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s A -l after-context -d 'Show this many lines after each match' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l max-results -d 'Stop after this many matching lines, or files with -l or -c' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s m -l max-count -d 'Stop after this many matching lines in each file' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l max-filesize -d 'Skip larger files' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s g -l glob -d 'Only files that match, or with ! before it all but those; repeatable' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s E -l exclude -d 'Leave out what matches; repeatable' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s d -l max-depth -d 'Go at most this many levels down' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
@@ -502,6 +493,21 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l protect -d 'Read 
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l writable -d 'Protect paths that match no --writable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s C -l context -d 'Show this many lines around each match' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s B -l before-context -d 'Show this many lines before each match' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s A -l after-context -d 'Show this many lines after each match' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l max-results -d 'Stop after this many matching lines, or files with -l or -c' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s m -l max-count -d 'Stop after this many matching lines in each file' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l max-filesize -d 'Skip larger files' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s g -l glob -d 'Only files that match, or with ! before it all but those; repeatable' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s E -l exclude -d 'Leave out what matches; repeatable' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s d -l max-depth -d 'Go at most this many levels down' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l json -d 'Print the result, or the error, as JSON'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l no-undo -d 'Keep no undo history'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l allow-permanent -d 'Let a model delete without a way back'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l regex -d 'Take the pattern as a regular expression'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s s -l case-sensitive -d 'Mind letter case'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s w -l word -d 'Match whole words only'
@@ -514,12 +520,6 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s I -l no-ignore -d
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s i -l ignore-case
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s F -l fixed-strings
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s n -l line-number
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l json -d 'Print the result, or the error, as JSON'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l no-index -d 'Keep no search index in memory'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l no-undo -d 'Keep no undo history'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l allow-permanent -d 'Let a model delete without a way back'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
@@ -551,20 +551,16 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l protect -d 'Read w
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l writable -d 'Protect paths that match no --writable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l append -d 'Add to the end, in the file\'s own encoding'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l dry-run -d 'Show what would change, and change nothing'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l no-index -d 'Keep no search index in memory'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l append -d 'Add to the end, in the file\'s own encoding'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l dry-run -d 'Show what would change, and change nothing'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l old -d 'Text to replace, which must match one place; repeatable' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l new -d 'What to put there; one for each --old' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l edits -d 'Take edit_file\'s or edit\'s JSON list from a file; - is standard input' -r -F
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l encoding -d 'The file\'s encoding, where the guess is wrong' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
@@ -595,21 +591,22 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l protect -d 'Read wh
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l writable -d 'Protect paths that match no --writable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l all -d 'Change every match'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l backup -d 'First copy the file to PATH.bak'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l create-if-missing -d 'Start from an empty file if there is none'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l dry-run -d 'Show what would change, and change nothing'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l interactive -d 'Show what would change, and ask'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l old -d 'Text to replace, which must match one place; repeatable' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l new -d 'What to put there; one for each --old' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l edits -d 'Take edit_file\'s or edit\'s JSON list from a file; - is standard input' -r -F
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l encoding -d 'The file\'s encoding, where the guess is wrong' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l no-index -d 'Keep no search index in memory'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l all -d 'Change every match'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l backup -d 'First copy the file to PATH.bak'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l create-if-missing -d 'Start from an empty file if there is none'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l dry-run -d 'Show what would change, and change nothing'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -s g -l glob -d 'Only files that match, or with ! before it all but those; repeatable' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -s E -l exclude -d 'Leave out what matches; repeatable' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -s d -l max-depth -d 'Go at most this many levels down' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
@@ -640,6 +637,15 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l protect -d 'Read
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l writable -d 'Protect paths that match no --writable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -s g -l glob -d 'Only files that match, or with ! before it all but those; repeatable' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -s E -l exclude -d 'Leave out what matches; repeatable' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -s d -l max-depth -d 'Go at most this many levels down' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l json -d 'Print the result, or the error, as JSON'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l no-undo -d 'Keep no undo history'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l allow-permanent -d 'Let a model delete without a way back'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l regex -d 'Take OLD as a regular expression'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -s w -l word -d 'Match whole words only'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -s i -l ignore-case -d 'Match in either case'
@@ -648,12 +654,6 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l hidden
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -s I -l no-ignore -d 'Include what git ignores'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l dry-run -d 'Show what would change, and change nothing'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l interactive -d 'Show what would change, and ask'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l json -d 'Print the result, or the error, as JSON'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l no-index -d 'Keep no search index in memory'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l no-undo -d 'Keep no undo history'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l allow-permanent -d 'Let a model delete without a way back'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
@@ -685,15 +685,15 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l protect -d 'Read w
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l writable -d 'Protect paths that match no --writable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -s p -l parents
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l dry-run -d 'Show what would change, and change nothing'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l no-index -d 'Keep no search index in memory'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -s p -l parents
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l dry-run -d 'Show what would change, and change nothing'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
@@ -725,16 +725,16 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l protect -d 'Read wh
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l writable -d 'Protect paths that match no --writable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l overwrite -d 'Replace a file that is there; a copy also merges into a directory'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -s r -l recursive
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l dry-run -d 'Show what would change, and change nothing'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l no-index -d 'Keep no search index in memory'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l overwrite -d 'Replace a file that is there; a copy also merges into a directory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -s r -l recursive
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l dry-run -d 'Show what would change, and change nothing'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
@@ -766,16 +766,16 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l protect -d 'Read wh
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l writable -d 'Protect paths that match no --writable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l overwrite -d 'Replace a file that is there; a copy also merges into a directory'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -s r -l recursive
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l dry-run -d 'Show what would change, and change nothing'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l no-index -d 'Keep no search index in memory'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l overwrite -d 'Replace a file that is there; a copy also merges into a directory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -s r -l recursive
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l dry-run -d 'Show what would change, and change nothing'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
@@ -807,18 +807,18 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l protect -d 'Read 
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l writable -d 'Protect paths that match no --writable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -s r -l recursive -d 'Delete a directory with all that it holds'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -s f -l force -d 'Pass over a path that is missing'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l permanent -d 'Keep nothing for undo'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -s y -l yes -d 'Do not ask before -r'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l dry-run -d 'Show what would change, and change nothing'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l no-index -d 'Keep no search index in memory'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -s r -l recursive -d 'Delete a directory with all that it holds'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -s f -l force -d 'Pass over a path that is missing'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l permanent -d 'Keep nothing for undo'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -s y -l yes -d 'Do not ask before -r'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l dry-run -d 'Show what would change, and change nothing'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
@@ -850,16 +850,15 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l protect -d 'Read w
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l writable -d 'Protect paths that match no --writable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l dry-run -d 'Show what would change, and change nothing'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l no-index -d 'Keep no search index in memory'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l dry-run -d 'Show what would change, and change nothing'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -s n -l limit -d 'List at most this many [default: 25 on a terminal]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
@@ -890,15 +889,16 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l protect -d 'Read
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l writable -d 'Protect paths that match no --writable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l all -d 'Include changes made anywhere, and not only in the allowed directories'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l prune -d 'Drop these changes from the history for good, to free their space'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -s y -l yes -d 'Do not ask before --prune'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -s n -l limit -d 'List at most this many [default: 25 on a terminal]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l no-index -d 'Keep no search index in memory'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l all -d 'Include changes made anywhere, and not only in the allowed directories'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l prune -d 'Drop these changes from the history for good, to free their space'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -s y -l yes -d 'Do not ask before --prune'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
@@ -930,18 +930,15 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l protect -d 'Read wh
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l writable -d 'Protect paths that match no --writable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l dry-run -d 'Show what would change, and change nothing'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l no-index -d 'Keep no search index in memory'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l dry-run -d 'Show what would change, and change nothing'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l approve -d 'Approve one change' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l reject -d 'Reject one change' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l reason -d 'Tell the model why' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
@@ -972,15 +969,17 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l protect -d 'Read 
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l writable -d 'Protect paths that match no --writable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l list -d 'Print the changes that wait, and end'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l approve -d 'Approve one change' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l reject -d 'Reject one change' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l reason -d 'Tell the model why' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l no-index -d 'Keep no search index in memory'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l list -d 'Print the changes that wait, and end'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -s E -l exclude -d 'Leave out what matches; repeatable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
@@ -1011,17 +1010,16 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l protect -d 'Read
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l writable -d 'Protect paths that match no --writable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l dry-run -d 'Show what would change, and change nothing'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l interactive -d 'Show what would change, and ask'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -s E -l exclude -d 'Leave out what matches; repeatable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l no-index -d 'Keep no search index in memory'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l dry-run -d 'Show what would change, and change nothing'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l min-size -d 'Skip smaller files' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -s E -l exclude -d 'Leave out what matches; repeatable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
@@ -1052,16 +1050,16 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l protect -d 'R
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l writable -d 'Protect paths that match no --writable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -s 0 -l null -d 'End each path, and each group, with NUL'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l min-size -d 'Skip smaller files' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -s E -l exclude -d 'Leave out what matches; repeatable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l no-index -d 'Keep no search index in memory'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -s 0 -l null -d 'End each path, and each group, with NUL'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -s d -l depth -d 'Levels of directories to show' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -s n -l limit -d 'Show at most this many of each kind on a terminal' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
@@ -1092,6 +1090,8 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l protect -d 'Read w
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l writable -d 'Protect paths that match no --writable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -s d -l depth -d 'Levels of directories to show' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -s n -l limit -d 'Show at most this many of each kind on a terminal' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l no-index -d 'Keep no search index in memory'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l no-undo -d 'Keep no undo history'

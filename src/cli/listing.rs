@@ -15,7 +15,7 @@ use crate::ops::skip_notes;
 use crate::sandbox::{Kind, Skipped};
 use crate::shown::{Shown, count, for_json};
 
-/// How far a walk goes.
+// How far a walk goes.
 #[derive(Args)]
 pub(super) struct Reach {
     /// Leave out what matches; repeatable

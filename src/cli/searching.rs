@@ -21,7 +21,7 @@ use crate::text::Pattern;
 /// On a terminal, a longer line is shown as a window around its match.
 const LONG_LINE: usize = 500;
 
-/// Which files are looked in.
+// Which files are looked in.
 #[derive(Args)]
 pub(super) struct Filter {
     /// Only files that match, or with ! before it all but those; repeatable
