@@ -111,7 +111,7 @@ impl Tree {
             }
             let listing = place.entry().map(|entry| entry.list()).transpose().doing("list", &place.path)?;
             let mut names: Vec<OsString> =
-                listing.into_iter().flat_map(|(_, listing)| listing).map(|(name, _)| name).collect();
+                listing.into_iter().flat_map(|(_, listing)| listing).map(|(name, _)| name.to_os_string()).collect();
             names.extend(self.node(&place.path).into_iter().flat_map(|node| node.children.keys().cloned()));
             names.sort_unstable();
             names.dedup();

@@ -162,7 +162,7 @@ pub(super) fn is_respelling(from: &Place, to: &Place) -> bool {
     let are_both_listed = || {
         let listing = target.parent.list(crate::sandbox::platform::ITSELF.as_ref()).map(|(_, listing)| listing);
         listing.ok().is_none_or(|listing| {
-            [source, target].iter().all(|entry| listing.iter().any(|(name, _)| *name == entry.name))
+            [source, target].iter().all(|entry| listing.iter().any(|(name, _)| **name == *entry.name))
         })
     };
     let is_alike =

@@ -182,7 +182,7 @@ async fn report_progress(context: &RequestContext<RoleServer>, job: &Job) -> Inf
     let Some(token) = context.meta.get_progress_token() else { return std::future::pending().await };
     let mut reported = 0;
     loop {
-        tokio::time::sleep(PROGRESS_EVERY).await;
+        tokio::time::sleep(if reported == 0 { PROGRESS_EVERY / 4 } else { PROGRESS_EVERY }).await;
         let (activity, done) = (job.stage().activity, job.done());
         // Progress must rise with each notification.
         reported = done.max(reported + 1);

@@ -11,6 +11,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 use walkdir::cursor::{Dir, ReadDir, ReadDirBuffer};
 
+use super::name::Name;
 use super::platform;
 use crate::fault;
 
@@ -121,7 +122,7 @@ enum Handle {
 #[derive(Debug)]
 pub struct Folder(Handle);
 
-pub type Listing = Vec<(OsString, Kind)>;
+pub type Listing = Vec<(Name, Kind)>;
 
 impl Folder {
     pub(super) fn root(path: &Path) -> io::Result<Self> {
@@ -153,12 +154,10 @@ impl Folder {
         let mut listing = Vec::new();
         while let Some(entry) = reader.next() {
             let entry = entry?;
-            listing.push((entry.file_name().to_owned(), Kind::of(entry.file_type())));
+            listing.push((Name::new(entry.file_name()), Kind::of(entry.file_type())));
         }
         BUFFER.set(reader.take_buffer());
-        // Most names differ in their first byte, which spares a call to compare them whole.
-        let first = |name: &OsStr| name.as_encoded_bytes().first().copied();
-        listing.sort_unstable_by(|(left, _), (right, _)| first(left).cmp(&first(right)).then_with(|| left.cmp(right)));
+        listing.sort_unstable_by(|(left, _), (right, _)| left.order(right));
         Ok((Self(Handle::Listed(reader)), listing))
     }
 

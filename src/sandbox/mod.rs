@@ -11,6 +11,7 @@ mod glob;
 mod guards;
 mod handles;
 mod lock;
+mod name;
 mod ordered;
 mod resolve;
 mod roots;

@@ -324,7 +324,7 @@ impl<'a> Resolver<'a> {
             let listing = self.handles.entry(&origin).and_then(|entry| entry.list());
             for (name, _) in listing.map(|(_, listing)| listing).unwrap_or_default() {
                 if spelling::may_have_lookalike(&name) || matches!(name.shown(), Cow::Owned(_)) {
-                    known.entry(spelling::appearance(&name)).or_default().push(name);
+                    known.entry(spelling::appearance(&name)).or_default().push(name.to_os_string());
                 }
             }
             known
@@ -350,7 +350,7 @@ impl<'a> Resolver<'a> {
         let Some((directory, name)) = absent.parent().zip(absent.file_name()) else { return error };
         let listing = self.handles.entry(directory).and_then(|entry| entry.list()).map(|(_, listing)| listing);
         let listing = listing.unwrap_or_default();
-        let others = listing.iter().filter(|(other, _)| other != name).map(|(other, _)| other.shown());
+        let others = listing.iter().filter(|(other, _)| **other != *name).map(|(other, _)| other.shown());
         match nearest(&name.shown(), others, 3) {
             near if near.is_empty() => error.hint(format!("List {} to see what is there.", directory.shown())),
             near => error.hint(format!("Nearest names in {}: {}", directory.shown(), near.join(", "))),

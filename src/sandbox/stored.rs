@@ -27,7 +27,7 @@ impl StoredNames {
         }
         let names = self.0.entry(directory.to_owned()).or_insert_with(|| {
             let listing = entry.parent.list(platform::ITSELF.as_ref()).map(|(_, listing)| listing);
-            listing.into_iter().flatten().map(|(name, _)| name).collect()
+            listing.into_iter().flatten().map(|(name, _)| name.to_os_string()).collect()
         });
         if names.contains(&entry.name) {
             return None;

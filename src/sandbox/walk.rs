@@ -332,7 +332,7 @@ impl<'a> Walk<'a> {
         above: &Ignores,
     ) -> Arc<Directory> {
         let (folder, listing, stamp) = listed;
-        let has = |wanted: &OsStr| listing.binary_search_by(|(name, _)| name.as_os_str().cmp(wanted)).is_ok();
+        let has = |wanted: &OsStr| listing.binary_search_by(|(name, _)| OsStr::cmp(name, wanted)).is_ok();
         let ignores = if self.include_ignored { Ignores::default() } else { above.within(&folder, path, has) };
         Arc::new(Directory { folder, path: path.to_owned(), listing, stamp, depth, standing, ignores })
     }

@@ -33,7 +33,8 @@ impl Buffer {
         changes: impl IntoIterator<Item = (Range<usize>, S)>,
         most: u64,
     ) -> Result<()> {
-        let (mut text, mut raw) = (String::with_capacity(self.text.len() + 256), Vec::new());
+        // Only the stretch from the first change to the last is built anew, so a small edit copies little.
+        let (mut text, mut raw, mut first) = (String::new(), Vec::new(), None);
         let (mut copied, mut raw_copied) = (0, 0);
         let mut endings = Endings::new(&self.text);
         for (range, new) in changes {
@@ -43,6 +44,11 @@ impl Buffer {
             let (changed, new) = differing(&self.text[range.clone()], new);
             let (start, end) = (range.start + changed.start, range.start + changed.end);
             let new = endings.adapt(new, start);
+            let (untouched, _) = *first.get_or_insert_with(|| {
+                raw_copied = self.raw.as_ref().map_or(0, |old| self.charset.length_of(&self.text[..start], old));
+                copied = start;
+                (copied, raw_copied)
+            });
             if let Some(old) = &self.raw {
                 let kept = self.charset.length_of(&self.text[copied..start], &old[raw_copied..]);
                 raw.extend_from_slice(&old[raw_copied..raw_copied + kept]);
@@ -52,14 +58,16 @@ impl Buffer {
             text.push_str(&self.text[copied..start]);
             text.push_str(&new);
             copied = end;
-            if text.len() as u64 > most.max(self.text.len() as u64) {
+            if (untouched + text.len()) as u64 > most.max(self.text.len() as u64) {
                 return Err(Error::new(Code::TooLarge, format!("it would grow past the limit of {most} bytes"))
                     .hint("Change less at once, or raise --max-file-size."));
             }
         }
-        text.push_str(&self.text[copied..]);
-        self.raw = self.raw.take().map(|old| [&raw, &old[raw_copied..]].concat());
-        self.text = text;
+        let Some((start, raw_start)) = first else { return Ok(()) };
+        self.text.replace_range(start..copied, &text);
+        if let Some(old) = &mut self.raw {
+            old.splice(raw_start..raw_copied, raw);
+        }
         Ok(())
     }
 

@@ -110,8 +110,16 @@ fn exact_matches(text: &str, old: &str, sole: bool) -> Vec<Range<usize>> {
     if !old.contains('\n') {
         return find_all(text, old, sole);
     }
-    let unified = Unified::new(text);
-    find_all(&unified.text, &Unified::new(old).text, sole).into_iter().map(|range| unified.original(range)).collect()
+    // A match holds the longest line, so only the stretch around that line's finds needs its endings unified.
+    let old = Unified::new(old).text;
+    let longest = old.split('\n').max_by_key(|line| line.len()).unwrap_or_default().as_bytes();
+    let mut finds = memmem::find_iter(text.as_bytes(), longest);
+    let Some(first) = finds.next() else { return Vec::new() };
+    let (last, reach) = (finds.last().unwrap_or(first), 2 * old.len() + longest.len() + 2);
+    let start = text.floor_char_boundary(first.saturating_sub(reach));
+    let unified = Unified::new(&text[start..text.ceil_char_boundary(last + reach)]);
+    let ranges = find_all(&unified.text, &old, sole).into_iter().map(|range| unified.original(range));
+    ranges.map(|range| start + range.start..start + range.end).collect()
 }
 
 fn caseless_matches(text: &str, find: &str) -> Result<Vec<Range<usize>>> {

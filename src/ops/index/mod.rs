@@ -53,7 +53,7 @@ impl KnownDirectory {
         if Arc::ptr_eq(&self.listing, current) {
             return Some(at);
         }
-        self.listing.binary_search_by(|(name, _)| name.cmp(&current[at].0)).ok()
+        self.listing.binary_search_by(|(name, _)| name.order(&current[at].0)).ok()
     }
 }
 

@@ -1,0 +1,56 @@
+//! A name in a listing. Most are short and held in place, since allocating each is a large part of a walk's time.
+
+use std::cmp::Ordering;
+use std::ffi::OsStr;
+use std::ops::Deref;
+use std::path::Path;
+
+const SHORT: usize = 30;
+
+#[derive(Clone, Debug)]
+pub struct Name(Held);
+
+#[derive(Clone, Debug)]
+enum Held {
+    /// The length, and the bytes with zeros after them.
+    Short(u8, [u8; SHORT]),
+    Long(Box<OsStr>),
+}
+
+impl Name {
+    pub fn new(name: &OsStr) -> Self {
+        let (bytes, mut padded) = (name.as_encoded_bytes(), [0; SHORT]);
+        let Some(start) = padded.get_mut(..bytes.len()) else { return Self(Held::Long(name.into())) };
+        start.copy_from_slice(bytes);
+        Self(Held::Short(bytes.len() as u8, padded))
+    }
+
+    /// The order of their bytes, which the first eight nearly always settle.
+    pub fn order(&self, other: &Self) -> Ordering {
+        let start = |name: &Self| match &name.0 {
+            Held::Short(_, padded) => padded.first_chunk().copied().map(u64::from_be_bytes),
+            Held::Long(long) => long.as_encoded_bytes().first_chunk().copied().map(u64::from_be_bytes),
+        };
+        start(self).cmp(&start(other)).then_with(|| OsStr::cmp(self, other))
+    }
+}
+
+impl Deref for Name {
+    type Target = OsStr;
+
+    fn deref(&self) -> &OsStr {
+        match &self.0 {
+            // SAFETY: these are all the bytes of the `OsStr` that `new` was given.
+            Held::Short(length, padded) => unsafe {
+                OsStr::from_encoded_bytes_unchecked(&padded[..usize::from(*length)])
+            },
+            Held::Long(long) => long,
+        }
+    }
+}
+
+impl AsRef<Path> for Name {
+    fn as_ref(&self) -> &Path {
+        Path::new(&**self)
+    }
+}
