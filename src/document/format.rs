@@ -32,7 +32,8 @@ impl Format {
         }
     }
 
-    fn by_extension(name: &OsStr) -> Option<Self> {
+    /// What a name claims, whatever the bytes are.
+    pub fn by_extension(name: &OsStr) -> Option<Self> {
         let mut extension = [0; 4];
         let given = Path::new(name).extension()?.as_encoded_bytes();
         extension.get_mut(..given.len())?.copy_from_slice(given);

@@ -110,6 +110,13 @@ impl Reader {
             Value::String(text) if kind == "boolean" => {
                 parse_json(text.to_ascii_lowercase().as_bytes()).unwrap_or(value)
             }
+            Value::String(text)
+                if name.ends_with("_size")
+                    && let Ok(bytes) = crate::settings::size(text) =>
+            {
+                bytes.into()
+            }
+            Value::Number(seconds) if name.ends_with("_secs") => seconds.as_f64().map(f64::ceil).into(),
             Value::String(text) if kind == "integer" => parse_json(text.as_bytes()).unwrap_or(value),
             Value::String(text) if kind != "string" => {
                 parse_json(text.as_bytes()).ok().filter(|inner| self.fits(schema, inner)).unwrap_or(value)

@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use crate::context::Context;
 use crate::document::{self, Format};
-use crate::error::{Error, IoContext, Result};
+use crate::error::{Code, Error, IoContext, Result};
 use crate::sandbox::{Place, platform};
+use crate::shown::{Shown, clipped};
 use crate::text::{Encoding, Page, Pager, Source, Span};
 
 /// How the note begins that ends a page which was cut short.
@@ -50,6 +51,22 @@ pub fn whole(context: &Context, place: &Place) -> Result<Vec<u8>> {
     file.bytes(0..file.size).doing("read", &place.path)
 }
 
+/// For a file such as a failed download, which is better told of than passed off as the document.
+fn not_as_named(path: &Path, claimed: Format, head: &[u8]) -> Error {
+    let opening = crate::text::decode(head, None).map(|(text, _)| clipped(&text.trim().shown(), 200).into_owned());
+    let error =
+        |found: &str| Error::about(Code::Document, path, format!("is damaged, or no {claimed} file at all: {found}"));
+    match opening {
+        Ok(text) if text.is_empty() => error("it is empty").hint("Get another copy."),
+        Ok(text) => error(&format!("it is plain text that begins \"{text}\""))
+            .hint("To read it as text, set `encoding` to utf-8."),
+        Err(_) => {
+            error(&format!("it holds {}", infer::get(head).map_or("unknown binary data", |kind| kind.mime_type())))
+                .hint("Get another copy.")
+        }
+    }
+}
+
 pub struct Text<'a> {
     context: &'a Context,
     pub path: PathBuf,
@@ -65,7 +82,11 @@ impl<'a> Text<'a> {
         let place = context.resolver().readable(path)?;
         let file = OpenFile::new(&place)?;
         let (size, head) = (file.size, file.bytes(0..crate::text::SNIFFED as u64).doing("read", &place.path)?);
-        let extracted_from = Format::of(&head, place.path.file_name().unwrap_or_default());
+        let name = place.path.file_name().unwrap_or_default();
+        let extracted_from = Format::of(&head, name);
+        if let Some(claimed) = Format::by_extension(name).filter(|_| extracted_from.is_none() && encoding.is_none()) {
+            return Err(not_as_named(&place.path, claimed, &head));
+        }
         let source: Box<dyn Source> = match extracted_from {
             Some(format) => {
                 let text = document::extract(format, &whole(context, &place)?, &context.job);

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use crate::sandbox::RootsMode;
@@ -48,7 +49,7 @@ pub const VARIABLES: [(&str, &str); 11] = [
 #[command(next_help_heading = "Settings")]
 pub struct Options {
     /// Allow these directories; repeatable [env: FS_ALLOWED_DIRS]
-    #[arg(short, long, global = true, value_name = "DIR,...", value_delimiter = ',')]
+    #[arg(short, long, global = true, value_name = "DIR,...", value_delimiter = ',', value_parser = OsStringValueParser::new().map(PathBuf::from))]
     pub allowed_dirs: Vec<PathBuf>,
     /// Read directories and options from a file, one a line [env: FS_CONFIG_FILE]
     #[arg(long, global = true, value_name = "FILE")]

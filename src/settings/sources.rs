@@ -46,7 +46,7 @@ pub(super) fn unquoted(text: &str) -> &str {
 
 fn absorb(all: Options, later: Options) -> Options {
     let allowed_dirs = [&all.allowed_dirs[..], &later.allowed_dirs].concat();
-    Options { allowed_dirs, ..later.over(all) }
+    Options { allowed_dirs, tools: [&all.tools[..], &later.tools].concat(), ..later.over(all) }
 }
 
 pub(super) fn from_variables() -> Result<Options> {

@@ -52,11 +52,19 @@ pub fn encoding_named(label: &str) -> Result<Encoding> {
     let label = label.to_ascii_lowercase().replace("-sig", "");
     let bare = label.replace(['-', '_'], "");
     // Python's and Windows's spellings, beside the standard's own.
+    const OTHER_NAMES: [(&str, &str); 6] = [
+        ("cp932", "sjis"),
+        ("shiftjis", "sjis"),
+        ("cp936", "gbk"),
+        ("cp949", "euc-kr"),
+        ("cp950", "big5"),
+        ("macroman", "macintosh"),
+    ];
     let spellings = [
         label.clone(),
         label.replace('_', "-"),
         bare.replace("utf16", "utf-16"),
-        bare.replace("cp932", "sjis").replace("cp936", "gbk"),
+        OTHER_NAMES.iter().find(|(other, _)| *other == bare).map_or("", |(_, standard)| standard).to_owned(),
         bare,
     ];
     spellings.iter().find_map(|label| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes())).ok_or_else(
@@ -77,10 +85,15 @@ impl Charset {
     /// For bytes that nothing declares.
     pub(super) fn guess(bytes: &[u8]) -> Self {
         // The detector rules UTF-8 out at one bad byte, which would garble a whole file for a slip in it.
-        let (sound, broken) = bytes.utf8_chunks().fold((0, 0), |(sound, broken), chunk| {
-            (sound + chunk.valid().bytes().filter(|byte| *byte >= 0xc0).count(), broken + chunk.invalid().len())
-        });
-        if sound >= broken {
+        // Another encoding makes a valid character by chance now and then, but seldom a whole valid word.
+        let weigh = |word: &[u8]| match str::from_utf8(word) {
+            Ok(_) => 2 * word.len() as i64,
+            Err(_) => word
+                .utf8_chunks()
+                .map(|chunk| chunk.valid().chars().count() as i64 - chunk.invalid().len() as i64)
+                .sum(),
+        };
+        if bytes.split(u8::is_ascii).filter(|word| !word.is_empty()).map(weigh).sum::<i64>() >= 0 {
             return Self::declared(&[], None);
         }
         let end = bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + EVIDENCE);

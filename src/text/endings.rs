@@ -85,6 +85,6 @@ pub(super) fn differing<'a>(old: &str, new: &'a str) -> (Range<usize>, &'a str) 
     (range, new)
 }
 
-pub(super) fn without_ending(line: &str) -> &str {
+pub fn without_ending(line: &str) -> &str {
     line.strip_suffix('\n').map_or(line, |line| line.strip_suffix('\r').unwrap_or(line))
 }

@@ -14,7 +14,7 @@ mod tolerant;
 pub use self::buffer::Buffer;
 pub use self::charset::{Charset, Encoding, SNIFFED, decode, describe_binary, encoding_named};
 pub use self::edit::Edit;
-pub use self::endings::lone_returns;
+pub use self::endings::{lone_returns, without_ending};
 pub use self::page::{Page, Pager, Source, Span};
 pub use self::pattern::{Pattern, Replacer};
 pub use self::reader::Reader;

@@ -125,10 +125,14 @@ impl<'a> Pager<'a> {
         Ok(end)
     }
 
+    /// The head, unless it is a hole. A log that was truncated under its writer begins with one, and is still text.
+    fn written_head(&self) -> &[u8] {
+        if self.head.iter().any(|byte| *byte != 0) { &self.head } else { &[] }
+    }
+
     /// The encoding that the start of the file and `part` of it show together.
     pub(super) fn charset(&self, part: &[u8]) -> Result<Charset> {
-        // A log that was truncated under its writer begins with a hole, and its end is still text.
-        let head = if self.head.iter().any(|byte| *byte != 0) { &self.head[..] } else { &[] };
+        let head = self.written_head();
         if self.declared.is_binary(if head.is_empty() { part } else { head }) {
             return Err(describe_binary(&self.head, self.source.size()));
         }
@@ -155,6 +159,12 @@ impl<'a> Pager<'a> {
 
     /// The encoding that text must take to be appended.
     pub fn charset_for_appending(&self, text: &str) -> Result<Charset> {
+        if self.declared.is_binary(self.written_head()) {
+            return Err(Error {
+                hints: vec!["Text would damage it. Write to another file.".to_owned()],
+                ..describe_binary(&self.head, self.source.size())
+            });
+        }
         if self.declared.is_wide() && self.source.size() % 2 == 1 {
             return Err(Error::new(
                 Code::Encoding,
@@ -162,11 +172,11 @@ impl<'a> Pager<'a> {
             )
             .hint("Try again if it is still being written, or else write it anew."));
         }
-        if text.is_ascii() || self.declared.is_binary(&self.head) {
+        if text.is_ascii() {
             return Ok(self.declared);
         }
-        let start = self.read(0..EVIDENCE)?;
-        let end = self.read(self.source.size().saturating_sub(CHUNK).max(EVIDENCE)..u64::MAX)?;
+        let start = self.read(0..if self.written_head().is_empty() { 0 } else { EVIDENCE })?;
+        let end = self.read(self.source.size().saturating_sub(CHUNK).max(start.len() as u64)..u64::MAX)?;
         let end = &end[memchr::memchr(b'\n', &end).unwrap_or(end.len())..];
         self.charset(&[if end.is_empty() { &start } else { whole_characters(&start) }, end].concat())
     }

@@ -17,7 +17,7 @@ use crate::mcp::table::Tool;
 use crate::ops::media::{self, Medium};
 use crate::ops::read::Text;
 use crate::shown;
-use crate::text::Span;
+use crate::text::{Span, without_ending};
 
 /// Read a text file in any encoding, or the text of a PDF, DOCX, XLSX or PPTX. A long file comes in pages, each
 /// ending with the arguments for the next.
@@ -76,9 +76,9 @@ impl Tool for ReadTextFile {
             span_arguments(span).into_iter().chain(reset).chain(kept.clone()).collect()
         };
         let mut reply = text_page(&text, span, numbered, call.budget, next)?;
-        // The reference gives the head without its last line feed.
-        if head.is_some() && reply.body.ends_with('\n') {
-            reply.body.pop();
+        // The reference gives the head without its last line's ending.
+        if head.is_some() {
+            reply.body.truncate(without_ending(&reply.body).len());
         }
         Ok(reply.noting((text.length() == 0).then(|| "the file is empty".to_owned())))
     }

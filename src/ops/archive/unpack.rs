@@ -66,7 +66,13 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
         sizes: HashMap::new(),
         skipped: Skipped::default(),
     };
-    for member in &members {
+    // A tar that was added to holds a file's newer version after its older one.
+    let files = members.iter().filter(|member| member.kind == Kind::File && member.target.is_none());
+    let newest: HashMap<&Path, u64> = files.map(|member| (&*member.path, member.position)).collect();
+    let is_outdated = |member: &Member| {
+        member.kind == Kind::File && newest.get(&*member.path).is_some_and(|newest| *newest > member.position)
+    };
+    for member in members.iter().filter(|member| !is_outdated(member)) {
         let name = plain(&member.path).ok_or_else(|| escapes(member).within(&source.path))?;
         if !is_excluded(&exclude, &name) {
             unpacker.add(plan, member, name).map_err(|error| advised(error).within(&source.path))?;

@@ -105,3 +105,16 @@ fn one_that_cannot_be_read_says_why_and_the_server_goes_on() {
     }
     assert!(client.ok("read_multiple_files", json!({"paths": ["cut.pdf", "a.pdf"]})).body.contains("The walrus"));
 }
+
+#[test]
+fn a_file_that_is_only_named_as_a_document_says_what_it_is() {
+    let scratch = Scratch::new();
+    let (path, mut client) = (scratch.put("invoice.pdf", "<html>Please sign in</html>"), scratch.serve(&[]));
+    let refusal = client.refused("read_text_file", json!({"path": path}));
+    assert!(refusal.contains("damaged") && refusal.contains("Please sign in"), "{refusal}");
+    assert_eq!(
+        client.ok("read_text_file", json!({"path": path, "encoding": "utf-8"})).body,
+        "<html>Please sign in</html>"
+    );
+    assert!(client.refused("read_text_file", json!({"path": scratch.put("empty.docx", "")})).contains("it is empty"));
+}

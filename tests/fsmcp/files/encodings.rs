@@ -67,3 +67,38 @@ fn binary_content_is_described_and_not_shown() {
     let error = scratch.serve(&[]).refused("read_text_file", json!({"path": "picture.txt"}));
     assert!(error.contains(&format!("(image/png, {} bytes)", image.len())) && error.contains("read_media_file"));
 }
+
+#[test]
+fn a_few_bad_bytes_do_not_make_utf_8_into_another_encoding() {
+    let scratch = Scratch::new();
+    let mut client = scratch.serve(&[]);
+    for word in ["naïve", "✓ done", "日本語"] {
+        let file = |value: &str| [word.as_bytes(), b"\n\xff\xfe\x80\nkey=", value.as_bytes()].concat();
+        scratch.put("f", file("1"));
+        assert!(client.ok("read_text_file", json!({"path": "f"})).body.starts_with(word));
+        client.ok("edit_file", json!({"path": "f", "edits": [{"oldText": "=1", "newText": "=é"}]}));
+        assert_eq!(scratch.bytes("f"), file("é"));
+    }
+}
+
+#[test]
+fn text_is_appended_to_a_log_with_a_hole_but_not_to_binary() {
+    let scratch = Scratch::new();
+    let mut client = scratch.serve(&[]);
+    let append = json!({"path": "f", "content": "é\n", "append": true});
+    scratch.put("f", b"w\0i\0d\0e\0");
+    assert!(client.refused("write_file", append.clone()).contains("binary"));
+    scratch.put("f", [&[0; 10_000][..], b"line\n"].concat());
+    client.ok("write_file", append);
+    assert!(scratch.text("f").ends_with("line\né\n"));
+}
+
+#[test]
+fn the_head_of_a_crlf_file_has_no_half_ending() {
+    let scratch = Scratch::new();
+    let path = scratch.put("f", "one\r\ntwo\r\nthree\r\n");
+    assert_eq!(
+        scratch.serve(&[]).ok("read_text_file", json!({"path": path, "head": 2, "encoding": "cp949"})).body,
+        "one\r\ntwo"
+    );
+}

@@ -105,7 +105,7 @@ fn one_that_would_leave_or_pass_a_limit_is_refused_whole() {
         (tar(&[fine, (Symlink, "way", ".."), (Regular, "way/up", "x")]), leaves),
         (tar(&[fine, (Symlink, "here", "."), (Symlink, "way", "here/..")]), leaves),
         (tar(&[fine, (Link, "twin", "../archive")]), leaves),
-        (tar(&[fine, fine]), "already exists"),
+        (tar(&[fine, (Symlink, "fine", "other")]), "already exists"),
         (tar(&[fine, (Regular, "GNUSparseFile.0/disk", "1\n0\n0\n")]), "sparse"),
         (tar(&[fine, (Regular, "cut", &"x".repeat(2000))])[..2000].to_vec(), "damaged"),
         (claiming(200 << 20), "200 times"),
@@ -127,4 +127,15 @@ fn a_large_unpacking_has_a_short_reply() {
     let reply = serve(&scratch).ok("archive", json!({"action": "unpack", "path": "many.zip"}));
     assert!(reply.body.lines().count() == 50 && reply.text.contains("and 31 more entries"), "{}", reply.text);
     assert_eq!(snapshot(&scratch.path("many")).len(), 80);
+}
+
+#[test]
+fn a_tar_that_was_added_to_gives_each_file_s_newest_version() {
+    let scratch = Scratch::new();
+    scratch.put(
+        "t.tar",
+        tar(&[(EntryType::Regular, "a", "old"), (EntryType::Regular, "b", "b"), (EntryType::Regular, "a", "new")]),
+    );
+    serve(&scratch).ok("archive", json!({"action": "unpack", "path": "t.tar"}));
+    assert_eq!([scratch.text("t/a"), scratch.text("t/b")], ["new", "b"]);
 }

@@ -79,3 +79,17 @@ fn a_wrong_setting_is_named() {
         assert!(run(scratch.server(&["."]).env(variable, value), "").expect(2).stderr.contains(variable));
     }
 }
+
+#[test]
+fn lists_and_sizes_are_read_as_people_write_them() {
+    let scratch = Scratch::new();
+    let config = scratch.top.join("config");
+    fs::write(&config, "--tools compact\n--tools extra\n").unwrap();
+    let mut server = scratch.server(&["--config-file", config.to_str().unwrap()]);
+    let mut client = Client::spawn(server.env("FS_ALLOWED_DIRS", format!("{},", scratch.root.display()))).started();
+    let path = scratch.put("long", "word\n".repeat(300));
+    assert_eq!(client.ok("read", json!({"path": path, "end_line": 0})).body, "word\n");
+    let search = json!({"path": ".", "pattern": "word", "max_file_size": "1KB", "timeout_secs": 59.5});
+    assert!(client.ok("search", search).text.contains("skipped 1 too large"));
+    client.ok("disk_usage", json!({"path": "."}));
+}
