@@ -47,9 +47,13 @@ impl Print {
         Ok(print)
     }
 
+    pub fn is_cheap_to_hash(&self) -> bool {
+        self.size <= HASHED_UP_TO
+    }
+
     /// Whether it stands for one file whose every byte is known.
     pub fn is_exact_file(&self) -> bool {
-        self.kind == Kind::File && self.by_content && self.size <= HASHED_UP_TO
+        self.kind == Kind::File && self.by_content && self.is_cheap_to_hash()
     }
 
     pub fn has_entries(&self) -> bool {

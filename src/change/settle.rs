@@ -1,5 +1,6 @@
 //! Ends a change one way or the other: finishes it or rolls it back, in its own process or after a kill.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -124,9 +125,15 @@ impl Work<'_> {
     /// Gives each file that got its old content back a new time, or builds would miss the change. It comes last,
     /// since a rollback must return files to the history with the times that they had there.
     fn touch_restored(&mut self) {
-        for action in self.record.actions().filter(|_| self.record.header.undoes.is_some()) {
+        let actions: Vec<&Action> = self.record.actions().filter(|_| self.record.header.undoes.is_some()).collect();
+        // After these have changed, a path at or below one may mean another file.
+        let mut later: HashSet<&Path> = HashSet::new();
+        for action in actions.into_iter().rev() {
+            let is_final = !action.path().ancestors().any(|level| later.contains(level));
+            later.extend([action.path()].into_iter().chain(action.source()));
             if let Action::Swap { path, new: Incoming::Staged(print) | Incoming::Restored { print, .. }, old: Some(_) } =
                 action
+                && is_final
                 && print.is_exact_file()
                 && let Ok((file, meta)) = self.resolver.handles.entry(path).and_then(|entry| entry.open(Open::Write))
                 && meta.size() == print.size

@@ -129,6 +129,11 @@ impl Plan<'_> {
                 path.shown()
             ));
         }
+        // Known by its content, a tree is not taken for later work when a file in it has only a new time.
+        let now = match now.is_cheap_to_hash() && !now.by_content {
+            true => Print::of(&mut self.resolver, &self.tree, slot, true, &self.context.job)?,
+            false => now,
+        };
         let replaces = place.kind().is_some();
         let sides =
             self.tree.content(path).filter(|_| replaces).map(|current| (current, Content::Disk(slot.to_owned())));

@@ -21,16 +21,17 @@ const TICKS_BEFORE_SLEEP: u32 = 50;
 /// How long a call keeps the loop waiting when no other is known to be behind it. Most changes are over by then.
 const TICKS_ALONE: u32 = 4;
 
-type Work = Box<dyn FnOnce() + Send>;
+/// Is given a way to pass the loop on at once, for when it knows that it is about to wait.
+type Work = Box<dyn FnOnce(&dyn Fn()) + Send>;
 
 #[derive(Clone)]
 pub(super) struct Relay(mpsc::UnboundedSender<Work>);
 
 impl Relay {
     /// Gives what `work` returns, or an error if it panics.
-    pub fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> oneshot::Receiver<T> {
+    pub fn run<T: Send + 'static>(&self, work: impl FnOnce(&dyn Fn()) -> T + Send + 'static) -> oneshot::Receiver<T> {
         let (sender, receiver) = oneshot::channel();
-        _ = self.0.send(Box::new(move || drop(sender.send(work()))));
+        _ = self.0.send(Box::new(move |pass_on| drop(sender.send(work(pass_on)))));
         receiver
     }
 }
@@ -41,11 +42,13 @@ struct Shared {
     /// Odd while the leading thread is inside a call. Whoever makes it even again has the lead.
     turn: AtomicU64,
     watcher: Thread,
+    /// Set while no thread can be had to lead.
+    lacks_leader: AtomicBool,
     is_done: AtomicBool,
 }
 
 impl Shared {
-    fn lead(&self) {
+    fn lead(self: &Arc<Self>) {
         loop {
             let next = self.runtime.block_on(async {
                 // The last call's answer goes out before the next call begins.
@@ -55,10 +58,17 @@ impl Shared {
             let Some(work) = next else { return };
             let turn = self.turn.fetch_add(1, SeqCst) + 1;
             self.watcher.unpark();
-            _ = catch_unwind(AssertUnwindSafe(work));
+            _ = catch_unwind(AssertUnwindSafe(|| work(&|| self.take_over(turn))));
             if self.turn.compare_exchange(turn, turn + 1, SeqCst, SeqCst).is_err() {
                 return;
             }
+        }
+    }
+
+    /// Gives the lead to a new thread, unless the call that began `turn` has ended or lost it already.
+    fn take_over(self: &Arc<Self>, turn: u64) {
+        if self.turn.compare_exchange(turn, turn + 1, SeqCst, SeqCst).is_ok() && self.start_leader().is_err() {
+            self.lacks_leader.store(true, SeqCst);
         }
     }
 
@@ -80,6 +90,7 @@ pub(super) fn drive<T: Send + 'static, F: Future<Output = T> + Send + 'static>(
         queue: Mutex::new(queue),
         turn: AtomicU64::new(0),
         watcher: std::thread::current(),
+        lacks_leader: AtomicBool::new(false),
         is_done: AtomicBool::new(false),
     });
     let (main, ending) = (shared.runtime.spawn(main(Relay(sender.clone()))), shared.clone());
@@ -91,22 +102,19 @@ pub(super) fn drive<T: Send + 'static, F: Future<Output = T> + Send + 'static>(
     });
     shared.start_leader()?;
     meanwhile();
-    let (mut seen, mut quiet_ticks, mut lacks_leader) = (0, TICKS_BEFORE_SLEEP, false);
+    let (mut seen, mut quiet_ticks) = (0, TICKS_BEFORE_SLEEP);
     while !shared.is_done.load(SeqCst) {
-        if quiet_ticks < TICKS_BEFORE_SLEEP || lacks_leader {
+        if quiet_ticks < TICKS_BEFORE_SLEEP || shared.lacks_leader.load(SeqCst) {
             std::thread::sleep(TICK)
         } else {
             std::thread::park()
         }
         let turn = shared.turn.load(SeqCst);
         let is_slow = || quiet_ticks >= TICKS_ALONE || !lock(&shared.queue).is_empty();
-        if lacks_leader
-            || turn == seen
-                && turn % 2 == 1
-                && is_slow()
-                && shared.turn.compare_exchange(turn, turn + 1, SeqCst, SeqCst).is_ok()
-        {
-            lacks_leader = shared.start_leader().is_err();
+        if shared.lacks_leader.swap(false, SeqCst) && shared.start_leader().is_err() {
+            shared.lacks_leader.store(true, SeqCst);
+        } else if turn == seen && turn % 2 == 1 && is_slow() {
+            shared.take_over(turn);
         }
         (seen, quiet_ticks) = (turn, if turn == seen { quiet_ticks + 1 } else { 0 });
     }

@@ -160,7 +160,7 @@ impl Server {
         let held = (turn, self.running.clone().acquire_owned().await);
         let (settings, roots, index, closing) =
             (self.settings.clone(), self.roots.clone(), self.index.clone(), self.closing.clone());
-        self.relay.run(move || {
+        self.relay.run(move |pass_on| {
             let held = Cell::new(Some(held));
             let context = match roots.sandbox(uris) {
                 Ok(sandbox) => Context { job: job.within(settings.request_timeout), settings, sandbox, base: None },
@@ -169,7 +169,10 @@ impl Server {
             let caller = Caller {
                 context,
                 index: index.as_ref(),
-                step_aside: &|| drop(held.take()),
+                step_aside: &|| {
+                    drop(held.take());
+                    pass_on();
+                },
                 is_closing: &|| *closing.borrow(),
             };
             caller.call(row, request.arguments.unwrap_or_default()).result

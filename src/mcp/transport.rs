@@ -6,7 +6,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rmcp::RoleServer;
-use rmcp::model::{ClientJsonRpcMessage, ClientNotification, JsonRpcMessage, RequestId, ServerJsonRpcMessage};
+use rmcp::model::{
+    CallToolResult, ClientJsonRpcMessage, ClientNotification, ClientRequest, ContentBlock, GetMeta, JsonRpcMessage,
+    JsonRpcRequest, ProtocolVersion, RequestId, ResultType, ServerJsonRpcMessage,
+};
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
@@ -98,11 +101,7 @@ impl Transport {
                 ));
             }
             JsonRpcMessage::Request(request) if self.waiting.len() >= CALLS_WAITING => {
-                return Some(refusal(
-                    json!(request.id),
-                    -32000,
-                    "The limit of 4,096 calls waiting has been reached; send it again when some have been answered",
-                ));
+                return Some(too_many(request));
             }
             JsonRpcMessage::Request(request) => {
                 self.waiting.insert(request.id.clone(), Waiting { bytes, batch });
@@ -145,6 +144,19 @@ impl Transport {
             self.output.send(Value::from(batch.answers).to_string().into());
         }
     }
+}
+
+/// A tool call is refused as a tool error, since only those reach the model.
+fn too_many(request: &JsonRpcRequest<ClientRequest>) -> Value {
+    const CAUSE: &str = "The limit of 4,096 calls waiting has been reached; send it again when some have been answered";
+    if !matches!(request.request, ClientRequest::CallToolRequest(_)) {
+        return refusal(json!(request.id), -32000, CAUSE);
+    }
+    let mut result = CallToolResult::error(vec![ContentBlock::text(format!("Error: {CAUSE}. Nothing was changed."))]);
+    let is_stateless =
+        request.request.get_meta().protocol_version().is_some_and(|version| version >= ProtocolVersion::V_2026_07_28);
+    result.result_type = is_stateless.then_some(ResultType::COMPLETE);
+    json!({"jsonrpc": "2.0", "id": request.id, "result": result})
 }
 
 impl rmcp::transport::Transport<RoleServer> for Transport {

@@ -47,13 +47,12 @@ fn examine(replacer: &Replacer, entry: &Visit, most: u64) -> Result<Option<Resul
     if Format::of(&bytes, entry.name).is_some() {
         return Err(Skip::Document);
     }
+    text::decode(&bytes, Some(encoding_rs::UTF_8)).map_err(|_| Skip::Binary)?;
+    if file.size > most {
+        return Err(Skip::TooLarge);
+    }
     if file.size > bytes.len() as u64 {
-        text::decode(&bytes, Some(encoding_rs::UTF_8)).map_err(|_| Skip::Binary)?;
-        bytes = if file.size > most {
-            return Err(Skip::TooLarge);
-        } else {
-            file.bytes(0..file.size).map_err(|_| Skip::Unreadable)?
-        };
+        bytes = file.bytes(0..file.size).map_err(|_| Skip::Unreadable)?;
     }
     // Text before binary data, as in an installer, may hold the data's length. So a NUL anywhere rules a file out.
     let (text, _) = text::decode(&bytes, None)

@@ -45,8 +45,11 @@ impl Edit {
             }
             Self::Replace { find, occurrence, case_sensitive, .. } => {
                 let find = nonempty(find)?;
-                let ranges =
-                    if *case_sensitive { exact_matches(text, find, false) } else { caseless_matches(text, find)? };
+                let ranges = if *case_sensitive {
+                    exact_matches(text, find, false)
+                } else {
+                    caseless_matches(text, find, *occurrence)?
+                };
                 match occurrence {
                     _ if ranges.is_empty() => return Err(closest::miss(text, find)),
                     None => ranges,
@@ -57,25 +60,45 @@ impl Edit {
                 }
             }
             Self::Characters { range, .. } => {
-                let at = |position: usize| {
-                    let found = text.char_indices().map(|(at, _)| at).chain([text.len()]).nth(position);
-                    found.ok_or_else(|| beyond("Position", position, count(text.chars().count(), "character")))
-                };
                 check_order(range.start, range.end)?;
-                std::iter::once(at(range.start)?..at(range.end)?).collect()
+                let mut rest = text.chars();
+                let mut pass = |characters: usize| {
+                    let is_there = characters.checked_sub(1).is_none_or(|last| rest.nth(last).is_some());
+                    let out_of_range = || beyond("Position", range.end, count(text.chars().count(), "character"));
+                    is_there.then(|| text.len() - rest.as_str().len()).ok_or_else(out_of_range)
+                };
+                std::iter::once(pass(range.start)?..pass(range.len())?).collect()
             }
             Self::Lines { first, last, .. } => {
                 check_order(*first, *last)?;
-                let lines = || text.split_inclusive('\n').chain(text.is_empty().then_some(""));
-                let line = lines().nth(*last).ok_or_else(|| beyond("Line", *last, count(lines().count(), "line")))?;
-                let start_of = |number: usize| lines().take(number).map(str::len).sum::<usize>();
-                let range = start_of(*first)..start_of(*last) + without_ending(line).len();
+                let out_of_range = || beyond("Line", *last, count(text.lines().count(), "line"));
+                let start = line_start(text, *first).ok_or_else(out_of_range)?;
+                let last_start = start + line_start(&text[start..], last - first).ok_or_else(out_of_range)?;
+                let line = text[last_start..].split_inclusive('\n').next().unwrap_or_default();
+                let range = start..last_start + without_ending(line).len();
                 let new = if line.ends_with('\n') { without_ending(new) } else { new };
                 return buffer.splice([(range, new)], most).map(|()| None);
             }
         };
         buffer.splice(ranges.into_iter().map(|range| (range, new)), most).map(|()| None)
     }
+}
+
+/// Where the line numbered from 0 begins. An empty text has a line 0.
+fn line_start(text: &str, line: usize) -> Option<usize> {
+    const BLOCK: usize = 4096;
+    let Some(mut before) = line.checked_sub(1) else { return Some(0) };
+    // Counting a block's line feeds is many times faster than visiting them.
+    for (number, block) in text.as_bytes().chunks(BLOCK).enumerate() {
+        match before.checked_sub(memchr::memchr_iter(b'\n', block).count()) {
+            Some(left) => before = left,
+            None => {
+                return Some(number * BLOCK + memchr::memchr_iter(b'\n', block).nth(before)? + 1)
+                    .filter(|start| *start < text.len());
+            }
+        }
+    }
+    None
 }
 
 fn nonempty(old: &str) -> Result<&str> {
@@ -106,26 +129,35 @@ pub(super) fn find_all(text: &str, needle: &str, sole: bool) -> Vec<Range<usize>
     starts.into_iter().map(|start| start..start + needle.len()).collect()
 }
 
+/// The whole lines of `text` outside which `lines` cannot match, since a match holds the longest of them. Preparing
+/// only these keeps each of many edits to one quick pass over the file.
+pub(super) fn stretch_for<'a>(text: &str, lines: impl Iterator<Item = &'a str> + Clone) -> Range<usize> {
+    let (bytes, reach) = (text.as_bytes(), lines.clone().count());
+    let longest = lines.max_by_key(|line| line.len()).unwrap_or_default();
+    let mut finds = memmem::find_iter(bytes, longest);
+    let Some(first) = finds.next() else { return 0..0 };
+    let last = finds.last().unwrap_or(first);
+    let start = memchr::memrchr_iter(b'\n', &bytes[..first]).nth(reach).map_or(0, |feed| feed + 1);
+    start..memchr::memchr_iter(b'\n', &bytes[last..]).nth(reach).map_or(text.len(), |feed| last + feed + 1)
+}
+
 fn exact_matches(text: &str, old: &str, sole: bool) -> Vec<Range<usize>> {
     if !old.contains('\n') {
         return find_all(text, old, sole);
     }
-    // A match holds the longest line, so only the stretch around that line's finds needs its endings unified.
     let old = Unified::new(old).text;
-    let longest = old.split('\n').max_by_key(|line| line.len()).unwrap_or_default().as_bytes();
-    let mut finds = memmem::find_iter(text.as_bytes(), longest);
-    let Some(first) = finds.next() else { return Vec::new() };
-    let (last, reach) = (finds.last().unwrap_or(first), 2 * old.len() + longest.len() + 2);
-    let start = text.floor_char_boundary(first.saturating_sub(reach));
-    let unified = Unified::new(&text[start..text.ceil_char_boundary(last + reach)]);
+    let Range { start, end } = stretch_for(text, old.split('\n'));
+    let unified = Unified::new(&text[start..end]);
     let ranges = find_all(&unified.text, &old, sole).into_iter().map(|range| unified.original(range));
     ranges.map(|range| start + range.start..start + range.end).collect()
 }
 
-fn caseless_matches(text: &str, find: &str) -> Result<Vec<Range<usize>>> {
+/// The matches, or no more than reach the one numbered `up_to`.
+fn caseless_matches(text: &str, find: &str, up_to: Option<usize>) -> Result<Vec<Range<usize>>> {
     let regex = Pattern { text: find.to_owned(), regex: false, case_sensitive: false, word: false }.across_lines()?;
     let unified = Unified::new(text);
-    Ok(regex.find_iter(&unified.text).map(|found| unified.original(found.range())).collect())
+    let wanted = regex.find_iter(&unified.text).take(up_to.map_or(usize::MAX, |last| last.saturating_add(1)));
+    Ok(wanted.map(|found| unified.original(found.range())).collect())
 }
 
 /// The line, from 1, on which each range starts.
@@ -154,7 +186,7 @@ fn swap_tolerantly(buffer: &mut Buffer, old: &str, new: &str, all: bool, most: u
     }
     check_unique(text, &ranges, all)?;
     let lines = some_of(lines_of(text, ranges.iter()), 20);
-    let fitter = tolerant::Fitter::new(text, old, new);
+    let fitter = tolerant::Fitter::new(text, ranges[0].start, old, new);
     let changes: Vec<_> = ranges.into_iter().map(|range| fitter.fit(text, range)).collect();
     buffer.splice(changes, most)?;
     Ok(format!(

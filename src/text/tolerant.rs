@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use similar::DiffTag;
 
-use super::edit::find_all;
+use super::edit::{find_all, stretch_for};
 use super::endings::without_ending;
 
 /// The runs of whole lines that match `old`, each with its last ending.
@@ -15,10 +15,11 @@ pub(super) fn matches(text: &str, old: &str, sole: bool) -> Vec<Range<usize>> {
     }
     // With each line trimmed and fenced by bytes that no trimmed line holds, one substring search does the work.
     let fence = |line: &str, fenced: &mut String| fenced.extend(["\n\r", line.trim(), "\n"]);
-    let (mut needle, mut haystack) = (String::new(), String::with_capacity(text.len()));
+    let stretch = stretch_for(text, old.lines().map(str::trim));
+    let (mut needle, mut haystack) = (String::new(), String::with_capacity(stretch.len()));
     old.lines().for_each(|line| fence(line, &mut needle));
-    let (mut starts, mut at) = (Vec::new(), 0);
-    for line in text.split_inclusive('\n') {
+    let (mut starts, mut at) = (Vec::new(), stretch.start);
+    for line in text[stretch].split_inclusive('\n') {
         starts.push((haystack.len(), at));
         fence(line, &mut haystack);
         at += line.len();
@@ -83,7 +84,11 @@ pub(super) struct Fitter<'a> {
 }
 
 impl<'a> Fitter<'a> {
-    pub fn new(text: &str, old_text: &'a str, new_text: &'a str) -> Self {
+    /// The file's own way of indenting is taken from the lines around byte `near`.
+    pub fn new(text: &str, near: usize, old_text: &'a str, new_text: &'a str) -> Self {
+        const AROUND: usize = 100;
+        let start = memchr::memrchr_iter(b'\n', &text.as_bytes()[..near]).nth(AROUND).map_or(0, |feed| feed + 1);
+        let around = || text[start..].lines().take(2 * AROUND);
         let old: Vec<&str> = old_text.lines().collect();
         let body = if old_text.ends_with('\n') { without_ending(new_text) } else { new_text };
         let lines: Vec<&str> = body.split('\n').map(|line| line.strip_suffix('\r').unwrap_or(line)).collect();
@@ -93,7 +98,7 @@ impl<'a> Fitter<'a> {
             let nearest = |step: usize| (from.start + step).min(from.end.max(1) - 1);
             new.extend(to.enumerate().map(|(step, line)| (lines[line], nearest(step), tag == DiffTag::Equal)));
         }
-        let file_step = step_of(text.lines());
+        let file_step = step_of(around());
         // A step of 8 is more often two levels, after a first line that was sent without its indent.
         let old_step = step_of(old.iter().copied());
         let unit = old_step
@@ -107,7 +112,7 @@ impl<'a> Fitter<'a> {
             by_width.entry(width(line, unit)).or_default().push(at);
         }
         let removes_lines = new_text.is_empty() && old_text.ends_with('\n');
-        Self { old, new, unit, by_width, file_step, file_uses_tabs: uses_tabs(text.lines()), removes_lines }
+        Self { old, new, unit, by_width, file_step, file_uses_tabs: uses_tabs(around()), removes_lines }
     }
 
     /// The range to replace for one match, and the text to put there.

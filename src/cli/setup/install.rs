@@ -19,7 +19,7 @@ use crate::job::Job;
 use crate::mcp::table;
 use crate::ops::edit;
 use crate::sandbox::{Links, Need, Policy, Root, Sandbox, Source, real_path};
-use crate::settings::{Options, Settings};
+use crate::settings::{Options, Settings, VARIABLES};
 use crate::shown::{Shown, for_json, some_of};
 use crate::text::Edit;
 
@@ -57,7 +57,11 @@ impl Install {
         };
         let missing = served.dirs.iter().filter(|dir| !dir.is_available());
         let missing = missing.map(|dir| format!("{} does not exist, and is allowed once it does", dir.given.shown()));
-        screen.notes(&missing.collect::<Vec<_>>());
+        let variables =
+            VARIABLES.iter().filter(|(variable, _)| std::env::var_os(variable).is_some_and(|value| !value.is_empty()));
+        let unpassed =
+            variables.map(|(variable, option)| format!("{variable} does not go into the entry; --{option} does"));
+        screen.notes(&missing.chain(unpassed).collect::<Vec<_>>());
         let how = How { interactive: self.how.interactive || self.client.is_none(), ..self.how };
         rewrite(screen, served, &config, Some(&entry), how)
     }

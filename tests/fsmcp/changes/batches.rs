@@ -1,7 +1,7 @@
 //! `batch` and `replace`: many files, one change, all or none.
 
 use super::project;
-use crate::support::{json, snapshot};
+use crate::support::{Scratch, json, snapshot};
 
 #[test]
 fn steps_see_those_before_them_in_a_dry_run_too() {
@@ -58,4 +58,18 @@ fn replace_changes_no_file_if_one_is_protected() {
     let arguments = json!({"path": ".", "pattern": "total", "replacement": "sum"});
     assert!(scratch.serve(&["--protect", "sum.c"]).refused("replace", arguments).contains("--protect sum.c"));
     assert_eq!(snapshot(&scratch.root), before);
+}
+
+#[test]
+fn replace_skips_a_small_file_that_is_past_a_smaller_limit() {
+    let scratch = Scratch::new();
+    let (_, _, mut client) =
+        (scratch.put("over", "a".repeat(2000)), scratch.put("under", "a"), scratch.serve(&["--max-file-size", "1000"]));
+    assert!(
+        client
+            .ok("replace", json!({"path": ".", "pattern": "a", "replacement": "b"}))
+            .text
+            .contains("skipped 1 too large")
+    );
+    assert_eq!([scratch.text("over"), scratch.text("under")], ["a".repeat(2000), "b".to_owned()]);
 }

@@ -154,3 +154,20 @@ fn a_file_that_gets_its_content_back_gets_a_new_time() {
     scratch.cli(&["undo"]);
     assert!(fs::metadata(path).unwrap().modified().unwrap() > long_ago);
 }
+
+#[test]
+fn a_new_time_that_undo_gave_is_no_later_work() {
+    let scratch = Scratch::new();
+    let (_, _, mut client) = (scratch.put("a", "x1"), scratch.put("d/a", "x2"), scratch.serve(&[]));
+    let changes = json!([
+        {"op": "delete", "path": "d", "recursive": true},
+        {"op": "copy", "path": "a", "destination": "d/a"},
+        {"op": "edit", "path": "d/a", "oldText": "x", "newText": "y"},
+    ]);
+    let batch = client.ok("batch", json!({"changes": changes})).change();
+    let undo = client.ok("undo", json!({"id": batch})).change();
+    let edit = client.ok("write_file", json!({"path": "d/a", "content": "later"})).change();
+    client.ok("undo", json!({"id": edit}));
+    client.ok("undo", json!({"id": undo}));
+    assert_eq!(scratch.text("d/a"), "y1");
+}
