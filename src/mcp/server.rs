@@ -84,7 +84,8 @@ pub fn serve(settings: Arc<Settings>, sandbox: Arc<Sandbox>) -> Result<()> {
             running: Arc::new(Semaphore::new(RUNNING)),
             closing,
         };
-        let outcome = match server.serve(transport).await {
+        // Boxed, since a request's future is many kilobytes, which rmcp would otherwise copy several times.
+        let outcome = match server.into_dyn().serve(transport).await {
             Ok(service) => service.waiting().await.map(drop).map_err(|cause| broken(&cause)),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(ServerInitializeError::InitializeFailed(refusal)) => {

@@ -73,7 +73,7 @@ impl Input {
             // SAFETY: the `AsyncFd` owns the file and never hands it out, so its descriptor stays open and the same.
             let file =
                 unsafe { tokio::io::unix::AsyncFd::register_with_interest(file, tokio::io::Interest::READABLE) }?;
-            return Ok(Self::Direct(file, vec![0; CHUNK]));
+            return Ok(Self::Direct(file, Vec::with_capacity(CHUNK)));
         }
         let (sender, receiver) = mpsc::channel(4);
         std::thread::Builder::new().spawn(move || {
@@ -90,9 +90,12 @@ impl Input {
         match self {
             #[cfg(unix)]
             Self::Direct(file, buffer) => {
-                match file.async_io(tokio::io::Interest::READABLE, |mut file| file.read(buffer)).await {
+                buffer.clear();
+                // Into spare room, since clearing all of it first would slow the start.
+                let read = |file: &File| Ok(rustix::io::read(file, rustix::buffer::spare_capacity(buffer))?);
+                match file.async_io(tokio::io::Interest::READABLE, read).await {
                     Ok(read) => {
-                        framer.push(&buffer[..read]);
+                        framer.push(buffer);
                         read > 0
                     }
                     Err(cause) => cause.kind() == ErrorKind::Interrupted,

@@ -97,9 +97,12 @@ fn meta(stat: &Stat) -> Meta {
     }
 }
 
-pub(super) fn rights(dir: &Dir, name: &OsStr, _: &Meta) -> [bool; 3] {
+pub(super) fn rights(dir: &Dir, name: &OsStr, meta: &Meta) -> [bool; 3] {
     let has = |right| fs::accessat(dir, name, right, AtFlags::empty()).is_ok();
-    [Access::READ_OK, Access::WRITE_OK, Access::EXEC_OK].map(has)
+    // One call settles the usual file.
+    let has_both = has(Access::READ_OK | Access::WRITE_OK);
+    let may_run = (meta.kind != Kind::File || meta.mode & 0o111 != 0) && has(Access::EXEC_OK);
+    [has_both || has(Access::READ_OK), has_both || has(Access::WRITE_OK), may_run]
 }
 
 /// Whether this process may change its mode.
