@@ -40,6 +40,11 @@ pub(super) fn private_file() -> OpenOptions {
     options
 }
 
+/// Makes a file, or empties the one that is there.
+pub(super) fn create_private(path: PathBuf) -> io::Result<File> {
+    private_file().create(true).truncate(true).open(path)
+}
+
 fn make_private_dir(path: &Path, recursive: bool) -> io::Result<()> {
     crate::fault::point(true)?;
     let mut builder = fs::DirBuilder::new();
@@ -104,11 +109,7 @@ impl Journal {
             _ = File::open(&self.dir).and_then(|dir| platform::set_mode(&dir, 0o700));
         }
         ["changes", "active", "reviews"].iter().try_for_each(|name| make_private_dir(&self.dir.join(name), true))?;
-        private_file()
-            .create(true)
-            .truncate(true)
-            .open(self.dir.join("format"))?
-            .write_all(format!("{FORMAT}\n").as_bytes())?;
+        create_private(self.dir.join("format"))?.write_all(format!("{FORMAT}\n").as_bytes())?;
         private_file().create(true).open(self.dir.join("ledger"))
     }
 
@@ -148,7 +149,7 @@ impl Journal {
                     }
                     made => made?,
                 }
-                let create = || private_file().create(true).truncate(true).open(self.active(header.id));
+                let create = || create_private(self.active(header.id));
                 let file = create().or_else(|_| self.make().and_then(|_| create()))?;
                 return file.lock().map(|()| file);
             }
@@ -181,11 +182,7 @@ impl Journal {
     /// Stores the preview under a provisional name, which `seal` changes.
     pub fn store_preview(&self, id: u64, effects: &[Effect]) -> io::Result<()> {
         crate::fault::point(true)?;
-        private_file()
-            .create(true)
-            .truncate(true)
-            .open(self.entry(id).join("unsealed"))?
-            .write_all(&serde_json::to_vec(effects)?)
+        create_private(self.entry(id).join("unsealed"))?.write_all(&serde_json::to_vec(effects)?)
     }
 
     /// Marks that the entry holds all that its change displaced. A rename needs no space, so a full disk allows it.
@@ -211,11 +208,7 @@ impl Journal {
         let Header { id, undoes, .. } = record.header;
         crate::fault::point(false)?;
         if let Some(undone) = undoes.map(|undone| self.entry(undone)).filter(|entry| entry.exists()) {
-            private_file()
-                .create(true)
-                .truncate(true)
-                .open(undone.join("undone"))?
-                .write_all(id.to_string().as_bytes())?;
+            create_private(undone.join("undone"))?.write_all(id.to_string().as_bytes())?;
         }
         fs::rename(self.active(id), self.entry(id).join("record"))?;
         // Not every system can flush a directory.

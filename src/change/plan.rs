@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::Content;
 use super::clone::check_can_go;
 use super::overlay::{Becomes, Tree};
-use super::preview::{Draft, Effect, Verb};
+use super::preview::{Draft, Effect, Verb, extent};
 use super::print::Print;
 use crate::context::Context;
 use crate::error::{Code, Error, IoContext, Result};
@@ -248,10 +248,7 @@ impl<'a> Plan<'a> {
         self.context.sandbox.check_removable(&place.path)?;
         let (entries, bytes) = self.check_tree(&place.path, recursive, waived, check_can_go)?;
         let kind = place.kind().unwrap_or(Kind::File);
-        let detail = match kind {
-            Kind::Directory => format!("{}, {}", count(entries.saturating_sub(1), "entry"), shown::size(bytes)),
-            _ => shown::size(bytes),
-        };
+        let detail = extent(kind, entries, bytes);
         self.kept_bytes += bytes;
         self.rewritable.clear();
         self.tree.set(&place.path, Becomes::Gone);
@@ -282,7 +279,7 @@ impl<'a> Plan<'a> {
             let held = if entries > 0 { held.without(Restrictions::GUARDS) } else { held };
             rules.refuse(&place.path, kind, if kind == Kind::Directory { held.without(waived) } else { held })?;
             entries += 1;
-            bytes += place.entry().filter(|_| kind == Kind::File).map_or(0, |entry| entry.meta.size());
+            bytes += place.file_size();
             self.seen.extend(sighting(tree, place));
             Ok(true)
         })?;

@@ -100,6 +100,14 @@ impl fmt::Display for Verb {
     }
 }
 
+/// How large a file or a tree is. `entries` counts the top too.
+pub(super) fn extent(kind: Kind, entries: u64, bytes: u64) -> String {
+    match kind {
+        Kind::Directory => format!("{}, {}", shown::count(entries.saturating_sub(1), "entry"), shown::size(bytes)),
+        _ => shown::size(bytes),
+    }
+}
+
 /// An effect whose diff has not been worked out yet.
 pub(super) struct Draft {
     pub effect: Effect,

@@ -38,8 +38,7 @@ impl Print {
             if below.as_os_str().is_empty() {
                 print.kind = place.kind().unwrap_or(Kind::File);
             }
-            print.size +=
-                place.entry().filter(|entry| entry.meta.kind == Kind::File).map_or(0, |entry| entry.meta.size());
+            print.size += place.file_size();
             print.marks.push(mark(place, below, by_content, u64::MAX)?);
             Ok(true)
         })?;

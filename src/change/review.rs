@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::Effect;
-use super::journal::{Journal, numbers_in, private_file};
+use super::journal::{Journal, create_private, numbers_in, private_file};
 use crate::context::Context;
 use crate::error::{Code, Error, Result};
 use crate::settings::Settings;
@@ -59,7 +59,7 @@ impl Reviews {
         let (id, _offer) = self.alone(|last| {
             *last = last.wrapping_add(1);
             _ = fs::remove_file(self.verdict_path(*last));
-            let mut file = private_file().create(true).truncate(true).open(self.proposal_path(*last))?;
+            let mut file = create_private(self.proposal_path(*last))?;
             let proposal = Proposal { id: *last, time: Timestamp::now(), tool: tool.to_owned(), steps: steps.to_vec() };
             file.write_all(&serde_json::to_vec(&proposal)?)?;
             // Shared, since Windows lets nobody read a file that is locked exclusively.

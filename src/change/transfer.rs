@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::overlay::{Becomes, join};
 use super::plan::{New, Plan, Step, sighting};
-use super::preview::{Draft, Effect, Verb};
+use super::preview::{Draft, Effect, Verb, extent};
 use crate::error::{Code, Error, Result};
 use crate::sandbox::{Kind, Need, Place, Restrictions, Skip, Skipped, State, differ_only_in_case};
-use crate::shown::{self, Shown, count};
+use crate::shown::Shown;
 
 impl Plan<'_> {
     /// Moves `from`. With `overwrite`, a file or link at `to` gives way.
@@ -95,15 +95,12 @@ impl Plan<'_> {
                 skipped.add(if held.denies() { Skip::Denied } else { Skip::Special }, &place.path);
                 return Ok(false);
             }
-            bytes += place.entry().filter(|_| kind == Kind::File).map_or(0, |entry| entry.meta.size());
+            bytes += place.file_size();
             self.seen.extend(sighting(&self.tree, place));
             entries.push((below.to_owned(), kind, held));
             Ok(true)
         })?;
-        let detail = match kind {
-            Kind::Directory => format!("{}, {}", count(entries.len().saturating_sub(1), "entry"), shown::size(bytes)),
-            _ => shown::size(bytes),
-        };
+        let detail = extent(kind, entries.len() as u64, bytes);
         let effect = Effect { destination: Some(to.path.clone()), ..Effect::new(Verb::Copy, &from.path, kind) };
         self.drafts.push(effect.detail(detail).into());
         self.rewritable.clear();

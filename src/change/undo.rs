@@ -48,6 +48,10 @@ fn later_work(path: &Path, what: &str) -> Error {
         .hint("Undo the later changes first, or move it out of the way.")
 }
 
+fn gone(path: &Path) -> Error {
+    Error::about(Code::Conflict, path, "has been moved or deleted since").hint("Undo the later changes first.")
+}
+
 fn damaged(path: &Path, slot: &Path) -> Error {
     Error::about(Code::History, path, format!("has a damaged copy in the history, at {}", slot.shown()))
         .hint("Other changes are not affected.")
@@ -78,8 +82,7 @@ impl Plan<'_> {
             Incoming::Moved { from, .. } | Incoming::Carried { from, .. } | Incoming::Respelled { from } => {
                 let origin = self.recorded(from)?;
                 if place.kind().is_none() {
-                    return Err(Error::about(Code::Conflict, path, "has been moved or deleted since")
-                        .hint("Undo the later changes first."));
+                    return Err(gone(path));
                 }
                 if origin.kind().is_some() && !is_respelling(&place, &origin) {
                     return Err(later_work(from, "has been made again"));
@@ -100,10 +103,7 @@ impl Plan<'_> {
             }
             Incoming::Nothing if place.kind().is_some() => return Err(later_work(path, "has been made again")),
             Incoming::Nothing => {}
-            _ => {
-                return Err(Error::about(Code::Conflict, path, "has been moved or deleted since")
-                    .hint("Undo the later changes first."));
-            }
+            _ => return Err(gone(path)),
         }
         let Some((slot, old)) = old else { return Ok(()) };
         let vacant = self.recorded(path)?;

@@ -19,8 +19,9 @@ pub enum Format {
 }
 
 impl Format {
-    /// `head` is up to the first 8 KiB of the file.
-    pub fn of(head: &[u8], name: &OsStr) -> Option<Self> {
+    /// Looks at no more than the first 8 KiB of `bytes`.
+    pub fn of(bytes: &[u8], name: &OsStr) -> Option<Self> {
+        let head = &bytes[..bytes.len().min(crate::text::SNIFFED)];
         let named = Self::by_extension(name);
         let named_office = named.filter(|format| *format != Self::Pdf);
         if head.starts_with(ZIP_ENTRY_MAGIC) {
@@ -99,7 +100,7 @@ mod tests {
     use crate::document::fixtures;
 
     fn of(bytes: &[u8], name: &str) -> Option<Format> {
-        Format::of(&bytes[..bytes.len().min(8192)], name.as_ref())
+        Format::of(bytes, name.as_ref())
     }
 
     #[test]

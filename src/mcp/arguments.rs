@@ -119,7 +119,7 @@ impl Reader {
             Value::Number(seconds) if name.ends_with("_secs") => seconds.as_f64().map(f64::ceil).into(),
             Value::String(text) if kind == "integer" => parse_json(text.as_bytes()).unwrap_or(value),
             Value::String(text) if kind != "string" => {
-                parse_json(text.as_bytes()).ok().filter(|inner| self.fits(schema, inner)).unwrap_or(value)
+                parse_json(text.as_bytes()).ok().filter(|inner| fits(schema, inner)).unwrap_or(value)
             }
             _ => value,
         };
@@ -171,15 +171,15 @@ impl Reader {
             (_, other) => wrong("an object", &other),
         }
     }
+}
 
-    /// Whether JSON found inside a string is what was meant. The glob `[1]` is not a list.
-    fn fits(&self, schema: &Schema, inner: &Value) -> bool {
-        let holds_text = schema.get("items").is_some_and(|items| items["type"] == "string");
-        if holds_text {
-            inner.as_array().is_some_and(|items| items.iter().all(Value::is_string))
-        } else {
-            inner.is_array() || inner.is_object()
-        }
+/// Whether JSON found inside a string is what was meant. The glob `[1]` is not a list.
+fn fits(schema: &Schema, inner: &Value) -> bool {
+    let holds_text = schema.get("items").is_some_and(|items| items["type"] == "string");
+    if holds_text {
+        inner.as_array().is_some_and(|items| items.iter().all(Value::is_string))
+    } else {
+        inner.is_array() || inner.is_object()
     }
 }
 

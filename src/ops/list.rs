@@ -131,17 +131,18 @@ pub fn run(
     request: &Request,
     emit: impl FnMut(Item) -> ControlFlow<()> + Send,
 ) -> Result<Skipped> {
-    let wanted = match request.pattern.as_deref().filter(|pattern| !matches!(*pattern, "" | "*" | "**" | "**/*")) {
-        None => None,
-        Some(regex) if request.syntax == Syntax::Regex => {
-            Pattern { text: regex.to_owned(), regex: true, case_sensitive: true, word: false }.syntax()?;
-            Some(Globs::from_regex(regex, request.case_sensitive)?)
-        }
-        Some(part) if request.syntax == Syntax::Either && !part.contains(['*', '?', '[', '{', '/']) => {
-            Some(Globs::containing(part, request.case_sensitive)?)
-        }
-        Some(glob) => Some(Globs::new(&[glob], &start.path)?),
-    };
+    let wanted =
+        match request.pattern.as_deref().filter(|pattern| !pattern.is_empty() && !Globs::matches_everything(pattern)) {
+            None => None,
+            Some(regex) if request.syntax == Syntax::Regex => {
+                Pattern { text: regex.to_owned(), regex: true, case_sensitive: true, word: false }.syntax()?;
+                Some(Globs::from_regex(regex, request.case_sensitive)?)
+            }
+            Some(part) if request.syntax == Syntax::Either && !part.contains(['*', '?', '[', '{', '/']) => {
+                Some(Globs::containing(part, request.case_sensitive)?)
+            }
+            Some(glob) => Some(Globs::new(&[glob], &start.path)?),
+        };
     let walk = Walk {
         max_depth: request.depth.unwrap_or(usize::MAX),
         include_ignored: request.include_ignored,

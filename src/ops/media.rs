@@ -33,7 +33,8 @@ pub fn read(context: &Context, path: &Path) -> Result<Media> {
         text::decode(&bytes[..bytes.len().min(text::SNIFFED)], None).ok().map(|(text, _)| text.to_lowercase());
     let is_svg =
         |opening: &str| opening.trim_start().starts_with('<') && opening.contains("<svg") && !opening.contains("<html");
-    let (medium, mime) = match (&opening, infer::get(&bytes)) {
+    let sniffed = infer::get(&bytes);
+    let (medium, mime) = match (&opening, sniffed) {
         (Some(opening), _) if is_svg(opening) => (Medium::Svg, "image/svg+xml"),
         (_, Some(kind)) if kind.mime_type() == "audio/x-wav" => (Medium::Audio, "audio/wav"),
         (_, Some(kind)) if kind.mime_type() == "audio/x-flac" => (Medium::Audio, "audio/flac"),
@@ -43,8 +44,8 @@ pub fn read(context: &Context, path: &Path) -> Result<Media> {
         (Some(_), _) => (Medium::Other, "text/plain"),
         (None, _) => (Medium::Other, "application/octet-stream"),
     };
-    let note = infer::get(&bytes).filter(|kind| opening.is_none() && kind.matcher_type() == infer::MatcherType::Image);
-    let note = note
+    let note = sniffed
+        .filter(|kind| opening.is_none() && kind.matcher_type() == infer::MatcherType::Image)
         .map(|kind| format!("this is an image of type {}, which cannot be converted for viewing", kind.mime_type()));
     Ok(Media { path, medium, mime, bytes, note })
 }

@@ -33,7 +33,7 @@ pub(super) fn scan<'a>(
     }
     buffer.resize(buffer.len().max(file.size as usize), 0);
     let filled = file.fill(buffer, 0).map_err(|_| Skip::Unreadable)?;
-    match Format::of(&buffer[..filled.min(text::SNIFFED)], name) {
+    match Format::of(&buffer[..filled], name) {
         Some(format) => Ok(Scanned::Document(format)),
         None => text::decode(&buffer[..filled], None).map(|(text, _)| Scanned::Whole(text)).map_err(|_| Skip::Binary),
     }

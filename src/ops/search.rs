@@ -40,11 +40,8 @@ impl Scope {
     /// Where to start, how to walk, and which files to take.
     pub(super) fn open<'a>(&self, context: &'a Context) -> Result<(Place, Walk<'a>, Globs)> {
         let start = context.resolver().readable(&self.path)?;
-        let include = if self.include.iter().any(|glob| matches!(glob.as_str(), "*" | "**" | "**/*")) {
-            &[][..]
-        } else {
-            &self.include
-        };
+        let include =
+            if self.include.iter().any(|glob| Globs::matches_everything(glob)) { &[][..] } else { &self.include };
         let (include, exclude) = (Globs::new(include, &start.path)?, Globs::new(&self.exclude, &start.path)?);
         let walk = Walk {
             max_depth: self.depth.unwrap_or(usize::MAX),
@@ -250,6 +247,10 @@ struct Collector<'a> {
 }
 
 impl Collector<'_> {
+    fn has_enough(&self) -> bool {
+        self.request.most_in_a_file.is_some_and(|most| self.count >= most)
+    }
+
     fn take(&mut self) -> Option<Matches> {
         let count = self.count - std::mem::replace(&mut self.handed_over, self.count);
         (count > 0 || !self.lines.is_empty()).then(|| Matches {
@@ -300,12 +301,11 @@ impl Sink for Sinking<'_, '_> {
     type Error = io::Error;
 
     fn matched(&mut self, _: &Searcher, found: &SinkMatch) -> io::Result<bool> {
-        let request = self.collector.request;
-        if request.most_in_a_file.is_some_and(|most| self.collector.count >= most) {
+        if self.collector.has_enough() {
             return Ok(false);
         }
         self.collector.count += 1;
-        Ok(match request.output {
+        Ok(match self.collector.request.output {
             Output::Files => false,
             Output::Count => true,
             Output::Lines => self.push(found.line_number(), found.bytes(), true),
@@ -313,8 +313,7 @@ impl Sink for Sinking<'_, '_> {
     }
 
     fn context(&mut self, _: &Searcher, line: &SinkContext) -> io::Result<bool> {
-        let has_enough = self.collector.request.most_in_a_file.is_some_and(|most| self.collector.count >= most);
-        Ok(!(has_enough && *line.kind() == grep_searcher::SinkContextKind::Before)
+        Ok(!(self.collector.has_enough() && *line.kind() == grep_searcher::SinkContextKind::Before)
             && self.push(line.line_number(), line.bytes(), false))
     }
 }

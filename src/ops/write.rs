@@ -28,7 +28,7 @@ pub enum Data {
 impl Data {
     /// Bytes from a stream are text if they can be.
     pub fn sniff(bytes: Vec<u8>) -> Self {
-        if Format::of(&bytes[..bytes.len().min(text::SNIFFED)], "".as_ref()).is_some() {
+        if Format::of(&bytes, "".as_ref()).is_some() {
             return Self::Bytes(bytes);
         }
         String::from_utf8(bytes).map_or_else(|not_text| Self::Bytes(not_text.into_bytes()), Self::Text)
@@ -110,7 +110,7 @@ pub fn plan_directory(plan: &mut Plan, path: &Path, with_parents: bool) -> Resul
 }
 
 pub(super) fn check_not_a_document(file: &Place, bytes: &[u8]) -> Result<()> {
-    match Format::of(&bytes[..bytes.len().min(text::SNIFFED)], file.path.file_name().unwrap_or_default()) {
+    match Format::of(bytes, file.path.file_name().unwrap_or_default()) {
         None => Ok(()),
         Some(format) => {
             Err(Error::about(Code::Document, &file.path, format!("is a document ({format}), which text would destroy"))

@@ -43,6 +43,11 @@ impl Globs {
         Self::compile(&names, &paths)
     }
 
+    /// Whether a glob leaves nothing out, so that matching can be spared.
+    pub fn matches_everything(glob: &str) -> bool {
+        matches!(glob, "*" | "**" | "**/*")
+    }
+
     /// Names that hold `part`, with any kind of space for a space.
     pub fn containing(part: &str, case_sensitive: bool) -> Result<Self> {
         let part: String =

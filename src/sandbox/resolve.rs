@@ -72,6 +72,11 @@ impl Place {
         if let State::Disk(entry) = &self.state { Some(entry) } else { None }
     }
 
+    /// The size of a regular file on disk, and 0 for anything else.
+    pub fn file_size(&self) -> u64 {
+        self.entry().filter(|entry| entry.meta.kind == Kind::File).map_or(0, |entry| entry.meta.size())
+    }
+
     /// Fails unless this is a `wanted`.
     pub fn require(&self, wanted: Kind) -> Result<()> {
         let hint = match self.kind() {
