@@ -13,6 +13,11 @@ pub const ARCHIVE_ENTRIES: usize = 500_000;
 pub const ARCHIVE_RATIO: u64 = 200;
 /// An archive may unpack to this much whatever its own size.
 pub const ARCHIVE_RATIO_FLOOR: u64 = 100 << 20;
+/// What one change may hold in memory: its steps and their new content.
+pub const PLAN_BYTES: u64 = 512 << 20;
+pub const RECOPIED_ENTRIES: u64 = 50_000;
+pub const MATCHES_IN_AN_EDIT: usize = 2_000_000;
+pub const LINE_BYTES: usize = 256 << 20;
 pub const DOCUMENT_BYTES: u64 = 1 << 30;
 
 /// Refuses a call with too many `things`, such as "edits".

@@ -13,7 +13,9 @@ use super::action::Work;
 use super::clone::{Cloner, check_can_go};
 use super::journal::Journal;
 use super::overlay::Tree;
-use super::plan::{New, Plan, Step, Traits, changed_meanwhile};
+use super::plan::Plan;
+use super::precondition::{Precondition, changed_meanwhile};
+use super::step::{Mutation, New, Step, Traits};
 use super::print::{Print, hash_part};
 use super::record::{Action, FORMAT, Header, Incoming, Line, Record, Role, Tail};
 use super::{Content, Effect, Verb, settle};
@@ -25,8 +27,7 @@ use crate::sandbox::{Entry, Flusher, Kind, Open, Owner, Stamp, platform};
 pub(super) fn commit(plan: &mut Plan, tool: &str, effects: &[Effect]) -> Result<Option<u64>> {
     let context = plan.context;
     plan.resolver.handles.close_all();
-    let mut resolver = context.resolver();
-    plan.verify_sightings(&mut resolver.handles)?;
+    let resolver = context.resolver();
     let (record, journal) = begin(plan, tool, effects)?;
     let job = context.job.unhurried();
     job.begin_counted("writing", plan.steps.len());
@@ -76,16 +77,22 @@ fn begin(plan: &Plan, tool: &str, effects: &[Effect]) -> Result<(Record, Option<
 /// An action that has been prepared. What was staged gets its print when its group is complete.
 struct Prepared {
     action: Action,
-    /// How a file stood when it was staged, if what replaces it was made from it.
-    unchanged: Option<Stamp>,
+    /// The stamp of the entry that it displaces or cuts, when the record's description of that was taken.
+    stamp: Option<Stamp>,
     /// The original of a move between file systems, as it was before it was copied.
     original: Option<Print>,
     added: Arc<Vec<u8>>,
 }
 
+impl From<Action> for Prepared {
+    fn from(action: Action) -> Self {
+        Self { action, stamp: None, original: None, added: Arc::default() }
+    }
+}
+
 #[derive(Default)]
-struct Group {
-    prepared: Vec<Prepared>,
+struct Group<'p> {
+    prepared: Vec<(&'p Step, Prepared)>,
     changed: HashSet<PathBuf>,
     above_changed: HashSet<PathBuf>,
     /// Each staged directory's temporary path. New entries go straight into it, and come in with it.
@@ -93,7 +100,7 @@ struct Group {
     cloner: Cloner,
 }
 
-impl Group {
+impl Group<'_> {
     fn touches(&self, path: &Path) -> bool {
         self.above_changed.contains(path) || path.ancestors().any(|level| self.changed.contains(level))
     }
@@ -114,7 +121,7 @@ struct Commit<'p, 'a> {
     plan: &'p Plan<'a>,
     job: Job,
     work: Work<'a>,
-    group: Group,
+    group: Group<'p>,
     /// The actions of earlier groups.
     done: usize,
 }
@@ -127,7 +134,7 @@ fn failure(action: &str, path: &Path, cause: &io::Error) -> Error {
     }
 }
 
-impl Commit<'_, '_> {
+impl<'p> Commit<'p, '_> {
     fn run(&mut self) -> Result<()> {
         if let Some(((undone, _), journal)) = self.plan.undoes.zip(self.work.journal.as_ref())
             && !journal.holds(undone)
@@ -164,23 +171,29 @@ impl Commit<'_, '_> {
         self.work.resolver.handles.entry(path).map_err(|cause| failure("reach", path, &cause))
     }
 
-    fn add(&mut self, step: &Step) -> Result<()> {
-        if matches!(step, Step::Put { new: New::CopyOf(source), .. } if self.group.touches(source)) {
+    fn add(&mut self, step: &'p Step) -> Result<()> {
+        let mutation = &step.mutation;
+        if matches!(mutation, Mutation::Put { new: New::CopyOf(source, _), .. } if self.group.touches(source)) {
             self.apply_group()?;
         }
-        if let Step::Put { path, new, replaces: false } = step
+        if let Mutation::Put { path, new, replaces: false } = mutation
             && !matches!(new, New::Kept(..))
             && let Some(inside) = self.group.inside_staged(path)
         {
             return self.make(new, &inside, path, None);
         }
-        if step.paths().any(|path| self.group.touches(path)) {
+        if mutation.paths().any(|path| self.group.touches(path)) {
             self.apply_group()?;
         }
-        step.paths().for_each(|path| self.group.claim(path));
-        let prepared = self.prepare(step)?;
-        self.group.prepared.push(prepared);
+        mutation.paths().for_each(|path| self.group.claim(path));
+        // A step that cannot be prepared has most likely lost its precondition, which says more and allows a retry.
+        let prepared = self.prepare(mutation).or_else(|error| self.check(&step.preconditions).and(Err(error)))?;
+        self.group.prepared.push((step, prepared));
         Ok(())
+    }
+
+    fn check(&mut self, preconditions: &[Precondition]) -> Result<()> {
+        preconditions.iter().try_for_each(|precondition| precondition.check(&mut self.work.resolver, &self.job))
     }
 
     fn number(&self) -> usize {
@@ -209,86 +222,82 @@ impl Commit<'_, '_> {
         self.group.cloner.tree(&mut self.work.resolver, from, &staged, &self.job)
     }
 
-    fn prepare(&mut self, step: &Step) -> Result<Prepared> {
-        let prepared = |action| Prepared { action, unchanged: None, original: None, added: Arc::default() };
-        let (path, replaces) = match step {
-            Step::Put { path, replaces, .. } | Step::Move { to: path, replaces, .. } => (path, *replaces),
-            Step::Respell { to, .. } => (to, false),
-            Step::Remove { path, .. } => (path, true),
-            Step::Append { path, content } => {
-                let added = content.load_whole(&mut self.work.resolver.handles, path)?;
-                // The copy lets a rollback tell a write that was cut short from somebody else's.
-                self.keep_bytes(&mut added.as_slice()).map_err(|cause| self.history_failure(&cause))?;
-                let meta = self.entry(path)?.meta;
-                let tail = Tail {
-                    path: path.as_path().into(),
-                    at: meta.size(),
-                    size: added.len() as u64,
-                    hash: xxh3_64(&added),
-                    modified: meta.modified(),
-                };
-                return Ok(Prepared { added, ..prepared(Action::Append(tail)) });
+    fn prepare(&mut self, mutation: &Mutation) -> Result<Prepared> {
+        match mutation {
+            Mutation::Put { path, new, replaces } => {
+                let old = self.replaced(path, *replaces)?;
+                let incoming = self.stage(new, path, old.as_ref())?;
+                self.swap(path, incoming, old)
             }
-            Step::Truncate { path, length } => {
+            Mutation::Move { from, to, replaces } => self.prepare_move(from, to, *replaces),
+            Mutation::Respell { from, to } => self.swap(to, Incoming::Respelled { from: from.as_path().into() }, None),
+            Mutation::Remove { path, .. } => {
+                let old = self.entry(path)?;
+                self.swap(path, Incoming::Nothing, Some(old))
+            }
+            Mutation::Append { path, content } => self.prepare_append(path, content),
+            Mutation::Truncate { path, length } => {
                 let (tail, stamp) =
                     self.keep_tail(path, *length).map_err(|cause| failure("keep the end of", path, &cause))?;
-                return Ok(Prepared { unchanged: Some(stamp), ..prepared(Action::Truncate(tail)) });
+                Ok(Prepared { stamp: Some(stamp), ..Action::Truncate(tail).into() })
             }
-        };
+        }
+    }
+
+    /// The entry that a step replaces, if it replaces one. That is never a directory.
+    fn replaced(&mut self, path: &Path, replaces: bool) -> Result<Option<Entry>> {
         let old = replaces.then(|| self.entry(path)).transpose()?;
-        if old.as_ref().is_some_and(|old| old.meta.kind == Kind::Directory) && !matches!(step, Step::Remove { .. }) {
-            return Err(changed_meanwhile(path));
-        }
-        let mut original = None;
-        let new = match step {
-            Step::Put { new: New::Kept(slot, print), .. } if self.can_take_out(slot, path)? => {
-                Incoming::Restored { from: slot.as_path().into(), print: print.clone() }
-            }
-            Step::Put { new: New::Kept(slot, _), .. } => {
-                self.stage_tree(slot, path).map(|()| Incoming::Staged(Print::default()))?
-            }
-            Step::Put { new, .. } => {
-                let staged = self.staging(path)?;
-                self.make(new, &staged, path, old.as_ref())?;
-                if self.entry(&staged)?.meta.kind == Kind::Directory {
-                    self.group.directories.insert(path.clone(), staged);
-                }
-                Incoming::Staged(Print::default())
-            }
-            Step::Move { from, .. } if self.shares_mount(from, path)? => {
-                let meta = self.entry(from)?.meta;
-                let (kind, inode) = (meta.kind, meta.stamp.identity.1);
-                Incoming::Moved {
-                    from: from.as_path().into(),
-                    kind,
-                    inode,
-                    size: meta.size(),
-                    modified: meta.modified(),
-                }
-            }
-            Step::Move { from, .. } => {
-                let can_go = |place: &_, _: &_| check_can_go(place).map(|()| true);
-                Tree::default().walk(&mut self.work.resolver, from, &self.job, can_go)?;
-                original = Some(self.work.print(from, false, &self.job)?);
-                self.stage_tree(from, path)?;
-                Incoming::Carried { from: from.as_path().into(), print: Print::default() }
-            }
-            Step::Respell { from, .. } => Incoming::Respelled { from: from.as_path().into() },
-            _ => Incoming::Nothing,
-        };
-        let unchanged = old
-            .as_ref()
-            .filter(|_| self.plan.strict || self.plan.read.contains_key(path))
-            .filter(|old| old.meta.kind == Kind::File);
-        let unchanged = unchanged.map(|old| old.meta.stamp);
+        let is_directory = old.as_ref().is_some_and(|old| old.meta.kind == Kind::Directory);
+        if is_directory { Err(changed_meanwhile(path)) } else { Ok(old) }
+    }
+
+    fn swap(&mut self, path: &Path, new: Incoming, old: Option<Entry>) -> Result<Prepared> {
+        let stamp = old.as_ref().map(|old| old.meta.stamp);
         // Hashing all of a tree would make deleting it as slow as copying it.
-        let old = old
-            .map(|old| self.work.print(path, self.plan.keeps && old.meta.kind == Kind::File, &self.job))
-            .transpose()?;
-        if matches!(step, Step::Remove { recursive: false, .. }) && old.as_ref().is_some_and(Print::has_entries) {
-            return Err(changed_meanwhile(path));
+        let by_content = self.plan.keeps && old.as_ref().is_some_and(|old| old.meta.kind == Kind::File);
+        let old = old.map(|_| self.work.print(path, by_content, &self.job)).transpose()?;
+        Ok(Prepared { stamp, ..Action::Swap { path: path.into(), new, old }.into() })
+    }
+
+    /// Readies `new` to take the place of `old`.
+    fn stage(&mut self, new: &New, path: &Path, old: Option<&Entry>) -> Result<Incoming> {
+        if let New::Kept(slot, print) = new {
+            if self.can_take_out(slot, path)? {
+                return Ok(Incoming::Restored { from: slot.as_path().into(), print: print.clone() });
+            }
+            self.stage_tree(slot, path)?;
+        } else {
+            let staged = self.staging(path)?;
+            self.make(new, &staged, path, old)?;
+            if self.entry(&staged)?.meta.kind == Kind::Directory {
+                self.group.directories.insert(path.to_owned(), staged);
+            }
         }
-        Ok(Prepared { unchanged, original, ..prepared(Action::Swap { path: path.as_path().into(), new, old }) })
+        Ok(Incoming::Staged(Print::default()))
+    }
+
+    fn prepare_move(&mut self, from: &Path, to: &Path, replaces: bool) -> Result<Prepared> {
+        let old = self.replaced(to, replaces)?;
+        if self.shares_mount(from, to)? {
+            let meta = self.entry(from)?.meta;
+            let (kind, inode, size, modified) = (meta.kind, meta.stamp.identity.1, meta.size(), meta.modified());
+            return self.swap(to, Incoming::Moved { from: from.into(), kind, inode, size, modified }, old);
+        }
+        Tree::default().walk(&mut self.work.resolver, from, &self.job, |place, _| check_can_go(place).map(|()| true))?;
+        let original = Some(self.work.print(from, false, &self.job)?);
+        self.stage_tree(from, to)?;
+        let swap = self.swap(to, Incoming::Carried { from: from.into(), print: Print::default() }, old)?;
+        Ok(Prepared { original, ..swap })
+    }
+
+    fn prepare_append(&mut self, path: &Path, content: &Content) -> Result<Prepared> {
+        let added = content.load_whole(&mut self.work.resolver.handles, path)?;
+        // The copy lets a rollback tell a write that was cut short from somebody else's.
+        self.keep_bytes(&mut added.as_slice()).map_err(|cause| self.history_failure(&cause))?;
+        let meta = self.entry(path)?.meta;
+        let (at, size, hash) = (meta.size(), added.len() as u64, xxh3_64(&added));
+        let tail = Tail { path: path.into(), at, size, hash, modified: meta.modified() };
+        Ok(Prepared { added, ..Action::Append(tail).into() })
     }
 
     /// Makes `new` at `staged`, on its way to `path`, where `old` stands.
@@ -300,18 +309,19 @@ impl Commit<'_, '_> {
             }),
             New::Link(target) => handles.locate(staged).and_then(|(parent, name)| parent.make_link(name, target, None)),
             New::File(content, traits) => return self.write_file(content, *traits, staged, path, old),
-            New::CopyOf(from) | New::Kept(from, _) => {
-                let source = self.entry(from)?;
-                return self.group.cloner.entry(
-                    &mut self.work.resolver.handles,
-                    (from, &source),
-                    staged,
-                    Owner::Ours,
-                    &self.job,
-                );
+            New::CopyOf(from, seen) => {
+                self.copy_entry(from, staged)?;
+                // After the copy, so that a write during it is caught too.
+                return seen.check(&mut self.work.resolver, from);
             }
+            New::Kept(from, _) => return self.copy_entry(from, staged),
         }
         .map_err(|cause| failure("make", path, &cause))
+    }
+
+    fn copy_entry(&mut self, from: &Path, to: &Path) -> Result<()> {
+        let source = self.entry(from)?;
+        self.group.cloner.entry(&mut self.work.resolver.handles, (from, &source), to, Owner::Ours, &self.job)
     }
 
     fn write_file(
@@ -360,22 +370,20 @@ impl Commit<'_, '_> {
 
     fn apply_group(&mut self) -> Result<()> {
         let Group { mut prepared, mut cloner, .. } = std::mem::take(&mut self.group);
-        let Some(first) = prepared.first().map(|first| first.action.path().to_owned()) else { return Ok(()) };
+        let Some(first) = prepared.first().map(|(_, first)| first.action.path().to_owned()) else { return Ok(()) };
         cloner.finish(&mut self.work.resolver.handles).map_err(|cause| failure("write", &first, &cause))?;
-        for (number, Prepared { action, .. }) in (self.done..).zip(&mut prepared) {
+        for (number, (_, Prepared { action, .. })) in (self.done..).zip(&mut prepared) {
             if let Action::Swap { path, new: Incoming::Staged(print) | Incoming::Carried { print, .. }, .. } = action {
                 *print = self.work.print(&self.work.temporary(path, number, Role::New), true, &self.job)?;
             }
             self.note(Line::Action(action.clone()))?;
         }
         self.flush_record()?;
-        if self.done == 0 {
-            self.plan.verify_content(&mut self.work.resolver.handles)?;
-        }
         let mut parents = HashSet::new();
-        for prepared in &prepared {
+        for (step, prepared) in &prepared {
             self.job.check()?;
-            self.check_unchanged(prepared)?;
+            self.check(&step.preconditions)?;
+            self.check_record_holds(step, prepared)?;
             let action = &prepared.action;
             self.work
                 .apply(self.done, action, &prepared.added)
@@ -394,12 +402,23 @@ impl Commit<'_, '_> {
             .doing("flush", &first)
     }
 
-    /// The last look before a swap, for programs that take no part in fsmcp's lock.
-    fn check_unchanged(&mut self, prepared: &Prepared) -> Result<()> {
+    /// Checks that the record still describes what the action is about to displace, or undo could not restore it.
+    fn check_record_holds(&mut self, step: &Step, prepared: &Prepared) -> Result<()> {
         let path = prepared.action.path();
-        if let Some(then) = prepared.unchanged {
-            // Linking the same file under another name changes only its status time.
-            if (Stamp { changed: then.changed, ..self.entry(path)?.meta.stamp }) != then {
+        if let Some(then) = prepared.stamp {
+            let place = self.work.resolver.place(path.to_owned(), &Tree::default())?;
+            let entry = place.entry().ok_or_else(|| changed_meanwhile(path))?;
+            let holds = match &prepared.action {
+                Action::Swap { old: Some(old), .. } if (old.kind, entry.meta.kind) == (Kind::Directory, Kind::Directory) => {
+                    let is_recursive = matches!(step.mutation, Mutation::Remove { recursive: true, .. });
+                    is_recursive || entry.list().is_ok_and(|(_, listing)| listing.is_empty())
+                }
+                _ if then.same_content(&entry.meta.stamp) => true,
+                // A log that is still being written can be deleted or written over all the same.
+                Action::Swap { old: Some(old), .. } => !step.needs_unchanged(path) && old.is_intact(&place)?,
+                Action::Swap { old: None, .. } | Action::Append(_) | Action::Truncate(_) => false,
+            };
+            if !holds {
                 return Err(changed_meanwhile(path));
             }
         }

@@ -30,6 +30,16 @@ impl From<Vec<u8>> for Content {
 }
 
 impl Content {
+    pub(super) fn in_memory(&self) -> Option<&[u8]> {
+        match self {
+            Self::Bytes(bytes) => Some(bytes),
+            Self::Disk(_) | Self::Derived(..) | Self::Stream(_) => None,
+        }
+    }
+
+    pub(super) fn bytes_in_memory(&self) -> u64 {
+        self.in_memory().map_or(0, |bytes| bytes.len() as u64)
+    }
     /// The bytes, unless they are a stream or come from a file of more than `most`.
     pub(super) fn load(&self, handles: &mut Handles, most: u64) -> Result<Option<Arc<Vec<u8>>>> {
         let mut read = |path: &Path| {

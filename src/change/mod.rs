@@ -1,7 +1,10 @@
 //! Every change, whatever tool asks for it: plan, preview, approval, commit, history and undo.
 
 mod action;
+mod budget;
 mod clone;
+mod precondition;
+mod step;
 mod commit;
 mod content;
 mod history;
@@ -21,7 +24,8 @@ mod undo;
 
 pub use self::content::Content;
 pub use self::history::{Change, History, reaching};
-pub use self::plan::{Plan, Traits};
+pub use self::plan::Plan;
+pub use self::step::Traits;
 pub use self::preview::{Diffs, Effect, Verb};
 pub use self::recovery::recover;
 pub use self::undo::plan_undo;
@@ -62,16 +66,17 @@ pub fn run(context: &Context, options: Options, planner: impl Fn(&mut Plan) -> R
     let mut has_recovered = false;
     loop {
         attempt += 1;
-        let mut plan = Plan::new(context);
+        let mut plan = Plan::new(context, options.approver.is_some());
         planner(&mut plan)?;
         plan.check_can_be_kept()?;
         let steps = plan.preview(options.diffs, !options.dry_run)?;
         context.job.check()?;
-        let Some(top) = plan.top().filter(|_| !options.dry_run) else {
+        let Some(top) = plan::common_directory(plan.paths()).filter(|_| !options.dry_run) else {
             return Ok(Report { change: None, dry_run: options.dry_run, steps, notes: plan.notes });
         };
         if let Some(approve) = options.approver {
-            plan.await_approval();
+            // No directory stays open while a person decides.
+            plan.resolver.handles.close_all();
             approve(&steps)?;
         }
         let take_lock = || TreeLock::take(&top, &context.job.unhurried().within(context.settings.request_timeout));

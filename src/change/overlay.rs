@@ -61,6 +61,15 @@ impl Tree {
         path.iter().fold(self, |node, name| node.children.entry(name.to_owned()).or_default())
     }
 
+    /// Whether a step so far makes, moves or removes this path or a directory above it.
+    pub fn touches(&self, path: &Path) -> bool {
+        let mut nodes = path.iter().scan(self, |node, name| {
+            *node = node.children.get(name)?;
+            Some(*node)
+        });
+        nodes.any(|node| !matches!(node.becomes, Becomes::Same))
+    }
+
     /// What stands at a path, in a form that holds wherever it is put.
     pub fn at(&self, path: &Path) -> Becomes {
         match self.planned(path) {

@@ -3,81 +3,19 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
-
-use xxhash_rust::xxh3::xxh3_64;
-
 use super::Content;
+use super::budget::Budget;
 use super::clone::check_can_go;
 use super::overlay::{Becomes, Tree};
+use super::precondition::{Precondition, Snapshot, changed_meanwhile, judge_tree_entry};
 use super::preview::{Draft, Effect, Verb, extent};
-use super::print::Print;
+use super::step::{Mutation, New, Step, Traits};
 use crate::context::Context;
-use crate::error::{Code, Error, IoContext, Result};
-use crate::sandbox::{Handles, Kind, Links, Need, Overlay, Place, Planned, Resolver, Restrictions, Stamp, State};
+use crate::error::{Code, Error, Result};
+use crate::sandbox::{Kind, Links, Need, Place, Resolver, Restrictions, State};
 use crate::shown::{self, Shown, count};
 
-/// What a new file is given, where the usual will not do.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Traits {
-    pub mode: Option<u32>,
-    pub modified: Option<SystemTime>,
-}
 
-pub(super) enum New {
-    /// With its mode, where the usual will not do.
-    Directory(Option<u32>),
-    File(Content, Traits),
-    Link(PathBuf),
-    /// The one entry that stands at this path when the step runs, without what is beneath it.
-    CopyOf(PathBuf),
-    /// What the history keeps at this path, with all beneath it.
-    Kept(PathBuf, Print),
-}
-
-pub(super) enum Step {
-    Put {
-        path: PathBuf,
-        new: New,
-        replaces: bool,
-    },
-    Move {
-        from: PathBuf,
-        to: PathBuf,
-        replaces: bool,
-    },
-    /// A new spelling that the file system takes for the same name.
-    Respell {
-        from: PathBuf,
-        to: PathBuf,
-    },
-    Remove {
-        path: PathBuf,
-        recursive: bool,
-    },
-    Append {
-        path: PathBuf,
-        content: Content,
-    },
-    Truncate {
-        path: PathBuf,
-        length: u64,
-    },
-}
-
-impl Step {
-    /// The paths that it changes.
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        let (first, second) = match self {
-            Self::Move { from, to, .. } | Self::Respell { from, to } => (to, Some(from)),
-            Self::Put { path, .. }
-            | Self::Remove { path, .. }
-            | Self::Append { path, .. }
-            | Self::Truncate { path, .. } => (path, None),
-        };
-        [first].into_iter().chain(second).map(PathBuf::as_path)
-    }
-}
 
 pub struct Plan<'a> {
     pub context: &'a Context,
@@ -86,11 +24,9 @@ pub struct Plan<'a> {
     pub(super) tree: Tree,
     pub(super) steps: Vec<Step>,
     pub(super) drafts: Vec<Draft>,
-    /// The hash of each file on disk whose content the plan was made from.
-    pub(super) read: HashMap<PathBuf, u64>,
-    /// What the plan saw on disk. It must still be so if the plan is `strict`.
-    pub(super) seen: Vec<(PathBuf, Stamp)>,
+    /// Whether all that it touches must stay exactly as it was seen, as for a change that a person approves.
     pub(super) strict: bool,
+    pub(super) budget: Budget,
     /// The step and draft of each file whose planned content can still be swapped for another.
     pub(super) rewritable: HashMap<PathBuf, (usize, usize)>,
     /// What the history must hold for this change to be undone.
@@ -100,13 +36,8 @@ pub struct Plan<'a> {
     pub(super) undoes: Option<(u64, bool)>,
 }
 
-pub(super) fn changed_meanwhile(path: &Path) -> Error {
-    Error::about(Code::Conflict, path, "was changed by another program since the preview of this change")
-        .hint("Look at it again, and send the change anew.")
-}
-
 impl<'a> Plan<'a> {
-    pub(super) fn new(context: &'a Context) -> Self {
+    pub(super) fn new(context: &'a Context, strict: bool) -> Self {
         Self {
             context,
             notes: Vec::new(),
@@ -114,9 +45,8 @@ impl<'a> Plan<'a> {
             tree: Tree::default(),
             steps: Vec::new(),
             drafts: Vec::new(),
-            read: HashMap::new(),
-            seen: Vec::new(),
-            strict: false,
+            strict,
+            budget: Budget::new(context.settings.max_file_size),
             rewritable: HashMap::new(),
             kept_bytes: 0,
             keeps: !context.settings.no_undo,
@@ -144,25 +74,26 @@ impl<'a> Plan<'a> {
         self.resolver.not_found(place)
     }
 
-    /// A file's whole content. The plan then holds only while the file keeps it.
+    /// A file's whole content once the steps so far are done.
     pub fn read(&mut self, file: &Place) -> Result<Arc<Vec<u8>>> {
         file.require(Kind::File)?;
         self.context.check_size(&file.path, file.entry().map_or(0, |entry| entry.meta.size()))?;
         let content = self.tree.content(&file.path).ok_or_else(|| changed_meanwhile(&file.path))?;
-        let bytes = content.load_whole(&mut self.resolver.handles, &file.path)?;
-        if let Content::Disk(origin) = content {
-            self.rely_on(origin, xxh3_64(&bytes));
+        content.load_whole(&mut self.resolver.handles, &file.path)
+    }
+
+    pub(super) fn push(&mut self, mutation: Mutation, preconditions: Vec<Precondition>) -> Result<()> {
+        self.budget.add_step(mutation.paths().map(|path| path.as_os_str().len()).sum())?;
+        if let Mutation::Put { new: New::File(content, _), .. } | Mutation::Append { content, .. } = &mutation {
+            self.budget.add_content(content.bytes_in_memory())?;
         }
-        Ok(bytes)
+        self.steps.push(Step { mutation, preconditions });
+        Ok(())
     }
 
-    /// Makes the plan hold only while a file on disk has the content with this hash.
-    pub fn rely_on(&mut self, origin: PathBuf, hash: u64) {
-        self.read.entry(origin).or_insert(hash);
-    }
-
-    pub(super) fn observe(&mut self, place: &Place) {
-        self.seen.extend(sighting(&self.tree, place));
+    /// The precondition that a place is of the kind that the rules judged and, in a strict plan, is unchanged.
+    pub(super) fn as_seen(&self, place: &Place) -> Precondition {
+        Precondition::Unchanged(place.path.clone(), snapshot(place, &self.tree, self.strict))
     }
 
     /// Keeps nothing of this change, so that it cannot be undone.
@@ -195,25 +126,33 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    /// Gives a file that exists new content. `detail` says more about it in the preview.
-    pub fn overwrite(&mut self, file: &Place, content: Content, detail: Option<String>) -> Result<()> {
+    /// Gives a file that exists new content. `made_from` is the XXH3 hash of the old content, if the new depends on
+    /// it. `detail` says more about the step in the preview.
+    pub fn overwrite(
+        &mut self,
+        file: &Place,
+        content: Content,
+        made_from: Option<u64>,
+        detail: Option<String>,
+    ) -> Result<()> {
         self.check_replaceable(file)?;
+        let mut preconditions = vec![self.as_seen(file)];
+        preconditions.extend(made_from.map(|hash| Precondition::Unchanged(file.path.clone(), Snapshot::of_content(hash))));
         let old = self.tree.content(&file.path);
         self.tree.set(&file.path, Becomes::File(content.clone()));
         // Many edits to one file cost one write.
         if let Some(&(step, draft)) = self.rewritable.get(&file.path)
-            && let Step::Put { new: New::File(planned, _), .. } = &mut self.steps[step]
+            && let Mutation::Put { new: New::File(planned, _), .. } = &mut self.steps[step].mutation
             && let Some((_, shown)) = &mut self.drafts[draft].sides
         {
+            self.budget.release_content(planned.bytes_in_memory());
+            self.budget.add_content(content.bytes_in_memory())?;
             (*planned, *shown) = (content.clone(), content);
             return Ok(());
         }
         self.rewritable.insert(file.path.clone(), (self.steps.len(), self.drafts.len()));
-        self.steps.push(Step::Put {
-            path: file.path.clone(),
-            new: New::File(content.clone(), Traits::default()),
-            replaces: true,
-        });
+        let new = New::File(content.clone(), Traits::default());
+        self.push(Mutation::Put { path: file.path.clone(), new, replaces: true }, preconditions)?;
         let effect = Effect { detail, ..Effect::new(Verb::Modify, &file.path, Kind::File) };
         self.drafts.push(Draft { effect, sides: old.map(|old| (old, content)) });
         Ok(())
@@ -225,8 +164,9 @@ impl<'a> Plan<'a> {
             return file.require(Kind::File);
         }
         if file.entry().is_none_or(|entry| entry.meta.links > 1) {
-            let joined = [self.read(file)?.as_slice(), &bytes].concat();
-            return self.overwrite(file, joined.into(), None);
+            let old = self.read(file)?;
+            let joined = [old.as_slice(), &bytes].concat();
+            return self.overwrite(file, joined.into(), Some(xxhash_rust::xxh3::xxh3_64(&old)), None);
         }
         self.append_in_place(file, shown::size(bytes.len() as u64), bytes.into())
     }
@@ -235,8 +175,7 @@ impl<'a> Plan<'a> {
         self.check_writable(file)?;
         let effect = Effect::new(Verb::Append, &file.path, Kind::File).detail(size);
         self.drafts.push(Draft { effect, sides: Some((Content::Disk(file.path.clone()), content.clone())) });
-        self.steps.push(Step::Append { path: file.path.clone(), content });
-        Ok(())
+        self.push(Mutation::Append { path: file.path.clone(), content }, vec![self.as_seen(file)])
     }
 
     pub fn remove(&mut self, place: &Place, recursive: bool) -> Result<()> {
@@ -246,44 +185,32 @@ impl<'a> Plan<'a> {
     /// Removes a place, where `waived` rules do not count against directories.
     pub(super) fn remove_sparing(&mut self, place: &Place, recursive: bool, waived: Restrictions) -> Result<()> {
         self.context.sandbox.check_removable(&place.path)?;
-        let (entries, bytes) = self.check_tree(&place.path, recursive, waived, check_can_go)?;
-        let kind = place.kind().unwrap_or(Kind::File);
-        let detail = extent(kind, entries, bytes);
-        self.kept_bytes += bytes;
-        self.rewritable.clear();
-        self.tree.set(&place.path, Becomes::Gone);
-        self.steps.push(Step::Remove { path: place.path.clone(), recursive });
-        self.drafts.push(Effect::new(Verb::Delete, &place.path, kind).detail(detail).into());
-        Ok(())
-    }
-
-    /// Checks that the rules let a whole tree come or go and that each entry passes `check`, and gives its entries and bytes.
-    pub(super) fn check_tree(
-        &mut self,
-        top: &Path,
-        recursive: bool,
-        waived: Restrictions,
-        check: fn(&Place) -> Result<()>,
-    ) -> Result<(u64, u64)> {
-        let (rules, tree) = (&self.context.sandbox.rules, &self.tree);
-        let (mut entries, mut bytes) = (0, 0);
-        tree.walk(&mut self.resolver, top, &self.context.job, |place, _| {
+        let (top, rules) = (&place.path, &self.context.sandbox.rules);
+        let (mut entries, mut bytes, mut snapshots) = (0, 0, HashMap::new());
+        self.tree.walk(&mut self.resolver, top, &self.context.job, |place, below| {
             if entries > 0 && !recursive {
                 return Err(Error::about(Code::NotEmpty, top, "is a directory that is not empty")
                     .hint("Set `recursive` to delete it with all that it holds."));
             }
-            let kind = place.kind().unwrap_or(Kind::File);
-            check(place)?;
-            let held = rules.restrictions(&place.path, kind);
-            // A directory takes its guarded entries along.
-            let held = if entries > 0 { held.without(Restrictions::GUARDS) } else { held };
-            rules.refuse(&place.path, kind, if kind == Kind::Directory { held.without(waived) } else { held })?;
+            check_can_go(place)?;
+            judge_tree_entry(rules, place, below, waived)?;
             entries += 1;
             bytes += place.file_size();
-            self.seen.extend(sighting(tree, place));
+            if self.strict {
+                snapshots.insert(below.to_owned(), Snapshot::exact(place, &self.tree));
+            }
             Ok(true)
         })?;
-        Ok((entries, bytes))
+        let mut preconditions = vec![Precondition::Removable { top: top.clone(), waived }];
+        if self.strict {
+            preconditions.push(Precondition::TreeUnchanged(top.clone(), snapshots));
+        }
+        let kind = place.kind().unwrap_or(Kind::File);
+        self.kept_bytes += bytes;
+        self.rewritable.clear();
+        self.tree.set(top, Becomes::Gone);
+        self.drafts.push(Effect::new(Verb::Delete, top, kind).detail(extent(kind, entries, bytes)).into());
+        self.push(Mutation::Remove { path: top.clone(), recursive }, preconditions)
     }
 
     fn put_new(&mut self, place: &Place, with_parents: bool, new: New, kind: Kind) -> Result<()> {
@@ -294,11 +221,11 @@ impl<'a> Plan<'a> {
             match &new {
                 New::File(content, _) => Becomes::File(content.clone()),
                 New::Link(target) => Becomes::Link(target.clone()),
-                _ => Becomes::EmptyDirectory,
+                New::Directory(_) => Becomes::EmptyDirectory,
+                New::CopyOf(source, _) | New::Kept(source, _) => self.tree.at(source),
             },
         );
-        self.steps.push(Step::Put { path: place.path.clone(), new, replaces: false });
-        Ok(())
+        self.push(Mutation::Put { path: place.path.clone(), new, replaces: false }, Vec::new())
     }
 
     /// Checks that nothing is at a place, and plans the directories that are missing above it.
@@ -312,7 +239,7 @@ impl<'a> Plan<'a> {
         }
         for parent in missing.into_iter().rev() {
             self.tree.set(parent, Becomes::EmptyDirectory);
-            self.steps.push(Step::Put { path: parent.to_owned(), new: New::Directory(None), replaces: false });
+            self.push(Mutation::Put { path: parent.to_owned(), new: New::Directory(None), replaces: false }, Vec::new())?;
         }
         Ok(())
     }
@@ -320,7 +247,7 @@ impl<'a> Plan<'a> {
     pub(super) fn check_writable(&mut self, file: &Place) -> Result<()> {
         file.require(Kind::File)?;
         self.context.sandbox.check(&file.path, Kind::File, Need::Change)?;
-        self.observe(file);
+        
         // The mode is looked at too, since it binds the superuser in no other way.
         match file.entry() {
             Some(entry) if entry.meta.mode & 0o222 == 0 || !entry.rights()[1] => {
@@ -358,45 +285,14 @@ impl<'a> Plan<'a> {
         .hint("A delete goes ahead for good with `permanent`. The user can also raise --undo-limit, or set --no-undo."))
     }
 
-    /// The directory that holds all that the plan changes, unless it changes nothing.
-    pub(super) fn top(&self) -> Option<PathBuf> {
-        common_directory(self.steps.iter().flat_map(Step::paths))
-    }
-
-    /// Lets go of the disk while a person decides. Afterwards all must still be as they were shown it.
-    pub(super) fn await_approval(&mut self) {
-        self.resolver.handles.close_all();
-        self.strict = true;
-    }
-
-    /// Fails if a file that the plan was made from has other content now.
-    pub(super) fn verify_content(&self, handles: &mut Handles) -> Result<()> {
-        for (path, hash) in &self.read {
-            let now = handles
-                .locate(path)
-                .and_then(|(parent, name)| parent.read(name, self.context.settings.max_file_size.saturating_add(1)));
-            if !now.is_ok_and(|now| xxh3_64(&now) == *hash) {
-                return Err(changed_meanwhile(path));
-            }
-        }
-        Ok(())
-    }
-
-    /// Fails if a strict plan would find anything different now.
-    pub(super) fn verify_sightings(&self, handles: &mut Handles) -> Result<()> {
-        for (path, stamp) in self.seen.iter().filter(|_| self.strict) {
-            if handles.find(path).doing("check", path)?.is_none_or(|entry| entry.meta.stamp != *stamp) {
-                return Err(changed_meanwhile(path));
-            }
-        }
-        Ok(())
+    /// Every path that its steps change.
+    pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.steps.iter().flat_map(|step| step.mutation.paths())
     }
 }
 
-/// Where on disk a place now is, and its stamp.
-pub(super) fn sighting(tree: &Tree, place: &Place) -> Option<(PathBuf, Stamp)> {
-    let Planned::Disk(origin) = tree.planned(&place.path) else { return None };
-    Some((origin.into_owned(), place.entry()?.meta.stamp))
+pub(super) fn snapshot(place: &Place, overlay: &Tree, exact: bool) -> Snapshot {
+    if exact { Snapshot::exact(place, overlay) } else { Snapshot::of_kind(place.kind().unwrap_or(Kind::File)) }
 }
 
 pub(super) fn common_directory<'p>(mut paths: impl Iterator<Item = &'p Path>) -> Option<PathBuf> {

@@ -12,7 +12,7 @@ use crate::job::Job;
 use crate::sandbox::{Kind, Place, Resolver, slashed};
 
 /// A larger file is known by its size and time.
-const HASHED_UP_TO: u64 = 16 << 20;
+pub(super) const HASHED_UP_TO: u64 = 16 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Print {
@@ -55,9 +55,7 @@ impl Print {
         self.kind == Kind::File && self.by_content && self.is_cheap_to_hash()
     }
 
-    pub fn has_entries(&self) -> bool {
-        self.marks.len() > 1
-    }
+    
 
     /// The first entry at or below `top` that is new or has changed. One that has gone is no work to lose.
     pub fn first_change(&self, resolver: &mut Resolver, tree: &Tree, top: &Path, job: &Job) -> Result<Option<PathBuf>> {
@@ -71,9 +69,13 @@ impl Print {
         Ok(changed)
     }
 
-    /// Whether a file still begins with the one printed. A program that had it open may have written on.
-    pub fn begins(&self, file: &Place) -> Result<bool> {
-        Ok(self.marks == [mark(file, Path::new(""), true, self.size)?])
+    /// Whether an entry can still pass for the one printed. A program that has a file open may have appended to it.
+    pub fn is_intact(&self, place: &Place) -> Result<bool> {
+        Ok(match place.entry().filter(|entry| entry.meta.kind == self.kind) {
+            None => false,
+            Some(_) if self.is_exact_file() => self.marks == [mark(place, Path::new(""), true, self.size)?],
+            Some(entry) => self.kind != Kind::File || entry.meta.size() >= self.size,
+        })
     }
 }
 

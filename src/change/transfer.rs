@@ -1,9 +1,11 @@
 //! Plans moves and copies, which must not carry anything out from under a rule or into one.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::overlay::{Becomes, join};
-use super::plan::{New, Plan, Step, sighting};
+use super::plan::{Plan, snapshot};
+use super::precondition::{Precondition, Snapshot, judge_move};
+use super::step::{Mutation, New};
 use super::preview::{Draft, Effect, Verb, extent};
 use crate::error::{Code, Error, Result};
 use crate::sandbox::{Kind, Need, Place, Restrictions, Skip, Skipped, State, differ_only_in_case};
@@ -18,37 +20,23 @@ impl Plan<'_> {
         check_apart(from, to, "moved")?;
         sandbox.check(&from.path, kind, Need::Change)?;
         sandbox.check(&to.path, kind, Need::Change)?;
-        self.check_rules_stay(&from.path, &to.path)?;
-        self.observe(from);
+        judge_move(&mut self.resolver, &self.tree, &from.path, &to.path, &self.context.job)?;
+        let mut preconditions =
+            vec![self.as_seen(from), Precondition::Movable { from: from.path.clone(), to: to.path.clone() }];
         let mut effect = Effect { destination: Some(to.path.clone()), ..Effect::new(Verb::Move, &from.path, kind) };
-        let step = if is_respelling(from, to) {
-            Step::Respell { from: from.path.clone(), to: to.path.clone() }
+        let mutation = if is_respelling(from, to) { Mutation::Respell { from: from.path.clone(), to: to.path.clone() }
         } else {
             let replaces = self.give_way(to, kind, overwrite)?;
-            effect.detail = replaces.then(|| "replacing what was there".to_owned());
-            Step::Move { from: from.path.clone(), to: to.path.clone(), replaces }
+            if replaces {
+                effect.detail = Some("replacing what was there".to_owned());
+                preconditions.push(self.as_seen(to));
+            }
+            Mutation::Move { from: from.path.clone(), to: to.path.clone(), replaces }
         };
         self.rewritable.clear();
         self.tree.relocate(&from.path, &to.path);
-        self.steps.push(step);
         self.drafts.push(effect.into());
-        Ok(())
-    }
-
-    fn check_rules_stay(&mut self, from: &Path, to: &Path) -> Result<()> {
-        let rules = &self.context.sandbox.rules;
-        let deep = rules.reach_deep_into(from) || rules.reach_deep_into(to);
-        self.tree.walk(&mut self.resolver, from, &self.context.job, |place, below| {
-            let (kind, moved) = (place.kind().unwrap_or(Kind::File), join(to, below));
-            let (before, after) = (rules.restrictions(&place.path, kind), rules.restrictions(&moved, kind));
-            rules
-                .refuse(&place.path, kind, before.without(after))
-                .map_err(|rule| rule.during("The move would lift a rule"))?;
-            rules
-                .refuse(&moved, kind, after.without(before))
-                .map_err(|rule| rule.during("The move would come under a rule"))?;
-            Ok(deep || below.as_os_str().is_empty())
-        })
+        self.push(mutation, preconditions)
     }
 
     /// Makes room at `to` for a `kind`, and says whether something there is replaced.
@@ -96,8 +84,10 @@ impl Plan<'_> {
                 return Ok(false);
             }
             bytes += place.file_size();
-            self.seen.extend(sighting(&self.tree, place));
-            entries.push((below.to_owned(), kind, held));
+            if self.tree.touches(&place.path) {
+                self.budget.add_recopied()?;
+            }
+            entries.push((below.to_owned(), kind, held, snapshot(place, &self.tree, self.strict)));
             Ok(true)
         })?;
         let detail = extent(kind, entries.len() as u64, bytes);
@@ -106,14 +96,16 @@ impl Plan<'_> {
         self.rewritable.clear();
         // The directory that this copy makes and is now filling.
         let mut fresh: Option<PathBuf> = None;
-        for (below, kind, held) in entries {
+        for (below, kind, held, seen) in entries {
             self.context.job.check()?;
             let (source, path) = (join(&from.path, &below), join(&to.path, &below));
             let is_inside_fresh = fresh.as_ref().is_some_and(|fresh| below.starts_with(fresh));
-            let target = match () {
-                () if below.as_os_str().is_empty() => to.clone(),
-                () if is_inside_fresh => Place { path, state: State::Missing { parents: 0 } },
-                () => self.place(path)?,
+            let target = if below.as_os_str().is_empty() {
+                to.clone()
+            } else if is_inside_fresh {
+                Place { path, state: State::Missing { parents: 0 } }
+            } else {
+                self.place(path)?
             };
             if overwrite && kind == Kind::Directory && target.kind() == Some(Kind::Directory) {
                 continue;
@@ -121,7 +113,7 @@ impl Plan<'_> {
             // Inside a new directory, an entry may keep a rule that it had. It may never gain one.
             let kept = if is_inside_fresh { held } else { Restrictions::default() };
             rules.refuse(&target.path, kind, rules.restrictions(&target.path, kind).without(kept))?;
-            self.copy_entry(source, &target, kind, overwrite)?;
+            self.copy_entry(source, seen, &target, kind, overwrite)?;
             if kind == Kind::Directory && !is_inside_fresh {
                 fresh = Some(below);
             }
@@ -129,17 +121,18 @@ impl Plan<'_> {
         Ok(skipped)
     }
 
-    fn copy_entry(&mut self, source: PathBuf, target: &Place, kind: Kind, overwrite: bool) -> Result<()> {
+    fn copy_entry(&mut self, source: PathBuf, seen: Snapshot, target: &Place, kind: Kind, overwrite: bool) -> Result<()> {
         let replaces = self.give_way(target, kind, overwrite)?;
+        let mut preconditions = Vec::new();
         if replaces {
+            preconditions.push(self.as_seen(target));
             let both_files = kind == Kind::File && target.kind() == Some(Kind::File);
             let sides = self.tree.content(&target.path).zip(self.tree.content(&source)).filter(|_| both_files);
             self.drafts.push(Draft { effect: Effect::new(Verb::Modify, &target.path, kind), sides });
         }
         let becomes = if kind == Kind::Directory { Becomes::EmptyDirectory } else { self.tree.at(&source) };
         self.tree.set(&target.path, becomes);
-        self.steps.push(Step::Put { path: target.path.clone(), new: New::CopyOf(source), replaces });
-        Ok(())
+        self.push(Mutation::Put { path: target.path.clone(), new: New::CopyOf(source, seen), replaces }, preconditions)
     }
 }
 

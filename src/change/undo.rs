@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use super::Content;
 use super::history::History;
 use super::overlay::Becomes;
-use super::plan::{New, Plan, Step};
+use super::plan::Plan;
+use super::precondition::judge_tree_entry;
+use super::step::{Mutation, New};
 use super::preview::{Draft, Effect, Verb};
 use super::print::{Print, hash_part};
 use super::record::{Action, Incoming, Tail};
@@ -113,13 +115,7 @@ impl Plan<'_> {
     /// Brings back what the history keeps at `slot`, over a file or into an empty place.
     fn restore(&mut self, place: &Place, slot: &Path, print: &Print) -> Result<()> {
         let (path, kept) = (&place.path, self.place(slot.to_owned())?);
-        let is_sound = match kept.entry() {
-            Some(entry) if entry.meta.kind != print.kind => false,
-            Some(_) if print.is_exact_file() => print.begins(&kept)?,
-            Some(entry) => print.kind != Kind::File || entry.meta.size() >= print.size,
-            None => false,
-        };
-        if !is_sound {
+        if !print.is_intact(&kept)? {
             return Err(damaged(path, slot));
         }
         let now = Print::of(&mut self.resolver, &self.tree, slot, print.by_content, &self.context.job)?;
@@ -137,19 +133,22 @@ impl Plan<'_> {
         let replaces = place.kind().is_some();
         let sides =
             self.tree.content(path).filter(|_| replaces).map(|current| (current, Content::Disk(slot.to_owned())));
+        let mut preconditions = Vec::new();
         if replaces {
             self.context.sandbox.check(path, Kind::File, Need::Change)?;
-            self.observe(place);
+            preconditions.push(self.as_seen(place));
             self.kept_bytes += place.entry().map_or(0, |entry| entry.meta.size());
         } else {
             self.make_way(place, true)?;
         }
         self.tree.set(path, Becomes::Disk(slot.to_owned()));
-        self.check_tree(path, true, Restrictions::WRITABLE, |_| Ok(()))?;
+        let rules = &self.context.sandbox.rules;
+        self.tree.walk(&mut self.resolver, path, &self.context.job, |place, below| {
+            judge_tree_entry(rules, place, below, Restrictions::WRITABLE).map(|()| true)
+        })?;
         let effect = Effect::new(if replaces { Verb::Modify } else { Verb::Restore }, path, print.kind);
         self.drafts.push(Draft { effect, sides });
-        self.steps.push(Step::Put { path: path.clone(), new: New::Kept(slot.to_owned(), now), replaces });
-        Ok(())
+        self.push(Mutation::Put { path: path.clone(), new: New::Kept(slot.to_owned(), now), replaces }, preconditions)
     }
 
     /// The file that a tail belongs to, which must be `size` long and have no other name.
@@ -179,8 +178,7 @@ impl Plan<'_> {
             Effect::new(Verb::Modify, &place.path, Kind::File).detail(format!("cut by {}", shown::size(tail.size)));
         self.kept_bytes += tail.size;
         self.drafts.push(Draft { effect, sides: Some((Content::Disk(place.path.clone()), shortened)) });
-        self.steps.push(Step::Truncate { path: place.path, length: tail.at });
-        Ok(())
+        self.push(Mutation::Truncate { path: place.path.clone(), length: tail.at }, vec![self.as_seen(&place)])
     }
 
     fn untruncate(&mut self, tail: &Tail, slot: PathBuf) -> Result<()> {

@@ -50,11 +50,11 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
             plan.notes.push(format!("the edits leave {} as it was", file.path.shown()));
             return Ok(());
         }
-        Some(_) => {
+        Some(old) => {
             if request.backup {
                 back_up(plan, &file)?;
             }
-            plan.overwrite(&file, new.into(), None)?;
+            plan.overwrite(&file, new.into(), Some(xxhash_rust::xxh3::xxh3_64(&old)), None)?;
         }
     }
     plan.preview_in(request.encoding);

@@ -118,13 +118,13 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
             path.clone(),
             std::rc::Rc::new(move |old| rewrite(&replacer, &old, most).map(|(new, _)| new)),
         );
-        let file = plan.place(path.clone())?;
-        plan.overwrite(&file, content, Some(count(matches, "replacement"))).map_err(|error| match error.code {
+        let file = plan.place(path)?;
+        plan.overwrite(&file, content, Some(hash), Some(count(matches, "replacement"))).map_err(|error| match error.code {
             Code::Rule | Code::PermissionDenied => error.hint("To change only the other files, name it in `exclude`."),
             _ => error,
         })?;
         plan.count_replacements(matches);
-        plan.rely_on(path, hash);
+        
     }
     let notes = skip_notes(&skipped).into_iter();
     plan.notes.extend(notes.map(|note| note.replace("`max_file_size`", "--max-file-size")));

@@ -91,7 +91,7 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
         _ => {
             let replaced =
                 file.entry().map(|entry| format!("replaced {} that it held", shown::count(entry.meta.size(), "byte")));
-            plan.overwrite(&file, bytes.to_vec().into(), replaced)
+            plan.overwrite(&file, bytes.to_vec().into(), None, replaced)
         }
     }
 }

@@ -56,6 +56,13 @@ pub struct Stamp {
     pub changed: i128,
 }
 
+impl Stamp {
+    /// Equal but for the ctime, which a rename or a new hard link changes too.
+    pub fn same_content(&self, other: &Self) -> bool {
+        Self { changed: other.changed, ..*self } == *other
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Meta {
     pub kind: Kind,
