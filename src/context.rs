@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::advice::{USER_CAN, advice};
 use crate::error::{Code, Error, Result};
 use crate::job::Job;
 use crate::sandbox::{Resolver, Sandbox, Walk};
@@ -20,7 +21,7 @@ pub struct Context {
 
 impl Context {
     pub fn resolver(&self) -> Resolver<'_> {
-        Resolver::new(&self.sandbox, self.base.as_deref())
+        Resolver::new(&self.sandbox, &self.job, self.base.as_deref())
     }
 
     pub fn walk(&self) -> Walk<'_> {
@@ -35,6 +36,6 @@ impl Context {
         }
         let (size, limit) = (shown::size(size), shown::size(limit));
         Err(Error::about(Code::TooLarge, path, format!("is {size}, past the limit of {limit} for taking a file whole"))
-            .hint("The user can raise --max-file-size."))
+            .hint(advice![USER_CAN, "raise --max-file-size."]))
     }
 }

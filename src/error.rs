@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use crate::advice::{Advice, Vocabulary};
 use crate::shown::Shown;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -45,16 +46,17 @@ pub enum Code {
 #[derive(Clone, Debug)]
 pub struct Error {
     pub code: Code,
-    /// The cause, with the path in it.
-    pub message: String,
+    pub cause: String,
+    /// The parts of the call in which it happened, innermost first.
+    context: Vec<String>,
     pub path: Option<PathBuf>,
-    /// Ways to fix it. A parameter's name stands in backticks, so that each door can respell it.
-    pub hints: Vec<String>,
+    /// Ways to fix it, a sentence each.
+    hints: Vec<Advice>,
 }
 
 impl Error {
-    pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), path: None, hints: Vec::new() }
+    pub fn new(code: Code, cause: impl Into<String>) -> Self {
+        Self { code, cause: cause.into(), context: Vec::new(), path: None, hints: Vec::new() }
     }
 
     /// An error whose message is the path followed by `predicate`, such as "is a directory".
@@ -68,6 +70,10 @@ impl Error {
 
     /// A failed system call, where `action` is a verb such as "read".
     pub fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
+        // A job that ends in the middle of I/O passes its own error up through it.
+        if let Some(own) = cause.get_ref().and_then(|inner| inner.downcast_ref::<Self>()) {
+            return own.clone();
+        }
         let (code, hint) = match cause.kind() {
             ErrorKind::NotFound => (Code::NotFound, "Check the path."),
             ErrorKind::AlreadyExists => (Code::AlreadyExists, "Choose another name."),
@@ -87,14 +93,33 @@ impl Error {
         self
     }
 
-    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+    pub fn with_code(self, code: Code) -> Self {
+        Self { code, ..self }
+    }
+
+    pub fn hint(mut self, hint: impl Into<Advice>) -> Self {
         self.hints.push(hint.into());
         self
     }
 
+    /// For a caller to whom the usual advice does not apply.
+    pub fn without_hints(self) -> Self {
+        Self { hints: Vec::new(), ..self }
+    }
+
+    /// The hints that the caller can follow.
+    pub fn hints(&self, vocabulary: &dyn Vocabulary) -> Vec<String> {
+        self.hints.iter().filter_map(|hint| hint.render(vocabulary)).collect()
+    }
+
+    /// Whether the call was cancelled or ran out of time, which says nothing about the file at hand.
+    pub fn is_interruption(&self) -> bool {
+        matches!(self.code, Code::Cancelled | Code::Timeout)
+    }
+
     /// Says which part of a call failed, such as "Edit 2 of 5".
     pub fn during(mut self, part: impl fmt::Display) -> Self {
-        self.message = format!("{part}: {}", self.message);
+        self.context.push(part.to_string());
         self
     }
 
@@ -104,10 +129,11 @@ impl Error {
     }
 }
 
+/// The message: where it happened and why, without the hints.
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.message)?;
-        self.hints.iter().try_for_each(|hint| write!(out, "\n{hint}"))
+        self.context.iter().rev().try_for_each(|part| write!(out, "{part}: "))?;
+        out.write_str(&self.cause)
     }
 }
 

@@ -3,7 +3,8 @@
 use std::io;
 
 /// Comes before each call that changes the disk. `FSMCP_FAULT=kill:3` dies at the third; `denied:3` fails it;
-/// `full:3` fails it and, if `needs_space`, each one after it.
+/// `full:3` fails it and, if `needs_space`, each one after it; `panic:3` panics there; `pause:3` waits there until
+/// standard input ends.
 #[cfg(debug_assertions)]
 pub fn point(needs_space: bool) -> io::Result<()> {
     use std::sync::LazyLock;
@@ -22,6 +23,8 @@ pub fn point(needs_space: bool) -> io::Result<()> {
     }
     match kind.as_str() {
         "kill" if now == *step => std::process::exit(137),
+        "panic" if now == *step => panic!("injected fault"),
+        "pause" if now == *step => io::copy(&mut io::stdin(), &mut io::sink()).map(drop),
         "denied" if now == *step => Err(io::ErrorKind::PermissionDenied.into()),
         "full" if now == *step || now > *step && needs_space => Err(io::ErrorKind::StorageFull.into()),
         _ => Ok(()),

@@ -1,18 +1,22 @@
-//! One call's cancellation, deadline and progress, shared by the threads that work on it.
+//! One call's cancellation, deadline and progress, shared by the threads that work on it and by its watchdog.
+//!
+//! Work checks the job and stops by itself. A thread that is blocked in the kernel cannot, so shortly after the
+//! deadline a watchdog abandons the job and answers in its place. An abandoned change never commits.
 
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::ThreadId;
 use std::time::{Duration, Instant};
 
+use crate::advice::{HAVE_USER, Term, advice};
 use crate::error::{Code, Error, Result};
+use crate::shown::Shown;
 
-#[derive(Debug, Default)]
-struct Shared {
-    cancelled: AtomicBool,
-    done: AtomicU64,
-    /// With `done` as it stood when the stage began.
-    stage: Mutex<Stage>,
-}
+/// How long after the deadline work may take to stop and answer by itself.
+pub const GRACE: Duration = Duration::from_millis(250);
+const LONGEST_POLL: Duration = Duration::from_millis(4);
+const NO_DEADLINE: u64 = u64::MAX;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stage {
@@ -24,58 +28,272 @@ pub struct Stage {
     pub file: Option<(u64, u64)>,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Job {
-    shared: Arc<Shared>,
-    deadline: Option<(Instant, Duration)>,
+/// How far a call's change has got.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Phase {
+    /// None of the user's files has changed.
+    #[default]
+    Untouched,
+    /// Some have, and will be rolled back unless the change commits.
+    Applying,
+    /// The change stands, under this number if the history keeps it.
+    Committed(Option<u64>),
 }
 
+#[derive(Default)]
+struct State {
+    limit: Option<Duration>,
+    /// Its `done` is the job's count when the stage began.
+    stage: Stage,
+    phase: Phase,
+    /// A lock or a queue that the call is known to be waiting for.
+    blocker: Option<String>,
+    /// The path that each thread is working on, the least recently begun first.
+    at_work: Vec<(ThreadId, PathBuf)>,
+    planned_paths: Vec<PathBuf>,
+    release: Option<Box<dyn FnOnce() + Send>>,
+}
+
+struct Shared {
+    started: Instant,
+    /// In nanoseconds after `started`.
+    deadline: AtomicU64,
+    cancelled: AtomicBool,
+    abandoned: AtomicBool,
+    heartbeat: AtomicBool,
+    done: AtomicU64,
+    state: Mutex<State>,
+}
+
+#[derive(Clone)]
+pub struct Job(Arc<Shared>);
+
+/// A job without a deadline.
+impl Default for Job {
+    fn default() -> Self {
+        Self(Arc::new(Shared {
+            started: Instant::now(),
+            deadline: AtomicU64::new(NO_DEADLINE),
+            cancelled: AtomicBool::new(false),
+            abandoned: AtomicBool::new(false),
+            heartbeat: AtomicBool::new(false),
+            done: AtomicU64::new(0),
+            state: Mutex::default(),
+        }))
+    }
+}
+
+fn nanoseconds(time: Duration) -> u64 {
+    time.as_nanos().try_into().unwrap_or(NO_DEADLINE)
+}
+
+/// The deadline.
 impl Job {
-    /// The same job, ending no later than `limit` from now.
-    pub fn within(&self, limit: Option<Duration>) -> Self {
-        let asked = limit.and_then(|limit| Some((Instant::now().checked_add(limit)?, limit)));
-        Self { shared: self.shared.clone(), deadline: self.deadline.into_iter().chain(asked).min() }
+    pub fn new(limit: Option<Duration>) -> Self {
+        let job = Self::default();
+        if let Some(limit) = limit {
+            job.limit_to(limit);
+        }
+        job
     }
 
-    /// The same job, which only cancellation ends.
-    pub fn unhurried(&self) -> Self {
-        Self { shared: self.shared.clone(), deadline: None }
+    fn state(&self) -> MutexGuard<'_, State> {
+        lock(&self.0.state)
+    }
+
+    /// Brings the deadline forward to `limit` from now, unless it is sooner already.
+    pub fn limit_to(&self, limit: Duration) {
+        let deadline = nanoseconds(self.0.started.elapsed().saturating_add(limit));
+        if self.0.deadline.fetch_min(deadline, Relaxed) > deadline {
+            self.state().limit = Some(limit);
+        }
+    }
+
+    /// Stops the clock while the call waits for a person, and starts it afresh afterwards.
+    pub fn paused<T>(&self, wait: impl FnOnce() -> T) -> T {
+        self.0.deadline.store(NO_DEADLINE, Relaxed);
+        let outcome = wait();
+        let limit = self.state().limit;
+        if let Some(limit) = limit {
+            self.limit_to(limit);
+        }
+        outcome
+    }
+
+    /// How long it is until `margin` past the deadline.
+    pub fn time_left(&self, margin: Duration) -> Option<Duration> {
+        let deadline = Some(self.0.deadline.load(Relaxed)).filter(|deadline| *deadline != NO_DEADLINE)?;
+        Some((Duration::from_nanos(deadline) + margin).saturating_sub(self.0.started.elapsed()))
     }
 
     pub fn cancel(&self) {
-        self.shared.cancelled.store(true, Relaxed);
+        self.0.cancelled.store(true, Relaxed);
     }
 
+    /// Fails once the call is cancelled or past its deadline.
     pub fn check(&self) -> Result<()> {
-        if self.shared.cancelled.load(Relaxed) {
+        self.beat();
+        self.check_without_beat()
+    }
+
+    fn check_without_beat(&self) -> Result<()> {
+        self.check_wanted()?;
+        if self.time_left(Duration::ZERO) == Some(Duration::ZERO) { Err(self.timeout(false)) } else { Ok(()) }
+    }
+
+    /// Fails only if nobody will take a result any more, not even a partial one.
+    pub fn check_wanted(&self) -> Result<()> {
+        if self.0.cancelled.load(Relaxed) {
             return Err(Error::new(Code::Cancelled, "The call was cancelled"));
         }
-        match self.deadline {
-            Some((end, limit)) if Instant::now() >= end => {
-                Err(Error::new(Code::Timeout, format!("The call ran past its time limit of {} s", limit.as_secs_f64()))
-                    .hint("Ask for less at once, or raise --request-timeout."))
+        if self.0.abandoned.load(Relaxed) { Err(self.timeout(false)) } else { Ok(()) }
+    }
+
+    fn timeout(&self, is_blocked: bool) -> Error {
+        let state = self.state();
+        let limit = state.limit.unwrap_or_default().as_secs_f64();
+        let error =
+            |doing: &str| Error::new(Code::Timeout, format!("The call ran past its time limit of {limit} s{doing}"));
+        let error = match (&state.blocker, state.at_work.first()) {
+            (Some(blocker), _) => error(&format!(" while waiting for {blocker}")).hint("Try again once that is over."),
+            (None, Some((_, path))) if is_blocked => error(&format!(" while waiting for the disk at {}", path.shown()))
+                .at(path)
+                .hint("A network drive or another mount there may be slow or disconnected."),
+            (None, Some((_, path))) => {
+                error(&format!(" while working on {}", path.shown())).hint("Ask for less at once.")
             }
-            _ => Ok(()),
+            (None, None) => error("").hint("Ask for less at once."),
+        };
+        error.hint(advice!["To wait longer, ", HAVE_USER, "raise --request-timeout."]).hint(advice![
+            "The call's own ",
+            Term::Timeout,
+            " limits it too."
+        ])
+    }
+}
+
+/// What the call is waiting for.
+impl Job {
+    /// Records the path that this thread is about to touch, for the error if the disk never answers.
+    pub fn working_on(&self, path: &Path) {
+        let (thread, mut state) = (std::thread::current().id(), self.state());
+        let known = state.at_work.iter().position(|(other, _)| *other == thread);
+        let mut held = known.map(|at| state.at_work.remove(at).1).unwrap_or_default();
+        path.clone_into(&mut held);
+        state.at_work.push((thread, held));
+    }
+
+    /// Records that this thread is touching no path.
+    pub fn idle(&self) {
+        let thread = std::thread::current().id();
+        self.state().at_work.retain(|(other, _)| *other != thread);
+    }
+
+    /// Names the lock or queue that the call waits for, or says that it waits for none.
+    pub fn set_blocker(&self, blocker: Option<String>) {
+        self.state().blocker = blocker;
+    }
+
+    pub fn blocker(&self) -> Option<String> {
+        self.state().blocker.clone()
+    }
+
+    /// Tries to take something until that works or the job ends. `blocker` names what is in the way.
+    pub fn wait_for<T>(&self, blocker: impl Fn() -> String, mut take: impl FnMut() -> Result<Option<T>>) -> Result<T> {
+        if let Some(taken) = take()? {
+            return Ok(taken);
+        }
+        self.set_blocker(Some(blocker()));
+        let mut pause = LONGEST_POLL / 64;
+        let outcome = loop {
+            std::thread::sleep(pause);
+            pause = LONGEST_POLL.min(pause * 2);
+            match take().transpose() {
+                Some(taken) => break taken,
+                None if let Err(stop) = self.check_without_beat() => break Err(stop),
+                None => {}
+            }
+        };
+        self.set_blocker(None);
+        outcome
+    }
+
+    fn beat(&self) {
+        // Read first, so that threads do not fight over the cache line.
+        if !self.0.heartbeat.load(Relaxed) {
+            self.0.heartbeat.store(true, Relaxed);
         }
     }
 
+    /// Whether no work has been done since this was last asked.
+    pub fn is_stalled(&self) -> bool {
+        !self.0.heartbeat.swap(false, Relaxed)
+    }
+}
+
+/// A change's way to its commit, and the watchdog's race with it.
+impl Job {
+    /// Moves on to a phase, unless the job has been abandoned.
+    pub fn enter(&self, phase: Phase) -> Result<()> {
+        let mut state = self.state();
+        if !self.0.abandoned.load(Relaxed) {
+            state.phase = phase;
+            return Ok(());
+        }
+        drop(state);
+        Err(self.timeout(false))
+    }
+
+    /// Has `release` run if the job is abandoned before it has changed anything.
+    pub fn on_abandon(&self, release: impl FnOnce() + Send + 'static) {
+        self.state().release = Some(Box::new(release));
+    }
+
+    /// Gives up on the job. Says how far its change had got, which is as far as it will get, and what held it up.
+    pub fn abandon(&self) -> (Phase, Error) {
+        let mut state = self.state();
+        self.0.abandoned.store(true, Relaxed);
+        let (phase, release) = (state.phase, state.release.take());
+        drop(state);
+        if let (Phase::Untouched, Some(release)) = (phase, release) {
+            release();
+        }
+        let error = self.timeout(true);
+        if phase != Phase::Applying {
+            return (phase, error);
+        }
+        let unfinished = "Some of the change may show for now, and is rolled back as soon as the disk allows.";
+        (phase, error.with_code(Code::Incomplete).hint(unfinished))
+    }
+
+    /// The real paths that the call's plan names, for the audit log.
+    pub fn planned_paths(&self) -> Vec<PathBuf> {
+        self.state().planned_paths.clone()
+    }
+
+    pub fn set_planned_paths(&self, paths: Vec<PathBuf>) {
+        self.state().planned_paths = paths;
+    }
+}
+
+/// Progress.
+impl Job {
     pub fn begin(&self, activity: &'static str) {
         self.begin_counted(activity, 0);
     }
 
     pub fn begin_counted(&self, activity: &'static str, total: usize) {
-        *lock(&self.shared.stage) = Stage { activity, done: self.done(), total: total as u64, file: None };
+        self.state().stage = Stage { activity, done: self.done(), total: total as u64, file: None };
     }
 
     /// Counts entries dealt with.
     pub fn advance(&self, entries: usize) {
-        self.shared.done.fetch_add(entries as u64, Relaxed);
+        self.0.done.fetch_add(entries as u64, Relaxed);
     }
 
-    /// Says how far the copy of a large file has got, after a stride of it. A stride counts as an entry, and adds one
-    /// to the total.
+    /// Reports one more `stride` of a large file copied. A stride counts as an entry, and adds one to the total.
     pub fn advance_in_file(&self, bytes: u64, size: u64, stride: u64) {
-        let mut stage = lock(&self.shared.stage);
+        let stage = &mut self.state().stage;
         stage.file = (bytes + stride <= size).then_some((bytes, size));
         stage.total += u64::from(stage.total > 0);
         self.advance(1);
@@ -83,17 +301,17 @@ impl Job {
 
     /// The entries dealt with in all stages.
     pub fn done(&self) -> u64 {
-        self.shared.done.load(Relaxed)
+        self.0.done.load(Relaxed)
     }
 
     /// What the job is doing now, and how far it has got with that.
     pub fn stage(&self) -> Stage {
-        let stage = *lock(&self.shared.stage);
+        let stage = self.state().stage;
         Stage { done: self.done() - stage.done, ..stage }
     }
 }
 
-/// Locks a mutex whatever became of its last holder, so that one failed call cannot stop the rest.
+/// Locks a mutex even if it is poisoned, so that one call's panic cannot stop the rest.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,5 +1,6 @@
 //! fsmcp's core and its two doors. `docs/architecture.md` is the map.
 
+mod advice;
 pub mod change;
 pub mod cli;
 pub mod context;

@@ -3,6 +3,10 @@
 use crate::error::{Code, Error, Result};
 
 pub const MESSAGE_BYTES: usize = 64 << 20;
+/// A tiny JSON value takes forty times its text in memory.
+pub const MESSAGE_VALUES: usize = 500_000;
+/// The arguments of all the calls that a process holds.
+pub const WAITING_BYTES: usize = 384 << 20;
 pub const ITEMS_IN_A_CALL: usize = 10_000;
 pub const CALLS_WAITING: usize = 4096;
 pub const DIRECTORY_DEPTH: usize = 512;

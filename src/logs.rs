@@ -3,7 +3,7 @@
 
 use std::fs::{File, OpenOptions};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 
 use tracing::Level;
@@ -11,10 +11,11 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::writer::BoxMakeWriter;
 use tracing_subscriber::layer::SubscriberExt;
 
+use crate::advice::{USER_CAN, advice};
 use crate::error::{Code, Error, IoContext, Result};
-use crate::job::lock;
+use crate::job::{Job, lock};
 use crate::settings::{LogLevel, Settings};
-use crate::shown::{Shown, clipped, some_of};
+use crate::shown::{Shown, clipped, for_json, some_of};
 
 static AUDIT: OnceLock<Mutex<File>> = OnceLock::new();
 
@@ -56,8 +57,15 @@ pub fn is_recording() -> bool {
     AUDIT.get().is_some() || tracing::enabled!(Level::INFO)
 }
 
-/// Logs one call. An error means that the audit log could not take it.
-pub fn record(tool: &str, paths: &[String], outcome: Result<Option<u64>, Code>) -> Result<()> {
+/// Logs one call, with the real paths of its plan if it made one, or else the paths that it `named`. An error means
+/// that the audit log could not take it.
+pub fn record(tool: &str, job: &Job, named: &[PathBuf], outcome: Result<Option<u64>, Code>) -> Result<()> {
+    if !is_recording() {
+        return Ok(());
+    }
+    let planned = job.planned_paths();
+    let paths = if planned.is_empty() { named } else { &planned };
+    let paths: Vec<String> = paths.iter().map(|path| clipped(&for_json(path), 4096).into_owned()).collect();
     let (tool, change) = (clipped(tool, 100), outcome.ok().flatten());
     let outcome = outcome.map_or_else(|code| serde_json::json!(code), |_| "ok".into());
     tracing::info!("{} {}: {outcome}", tool.shown(), clipped(&some_of(paths.iter().map(Shown::shown), 3), 1000));
@@ -67,6 +75,6 @@ pub fn record(tool: &str, paths: &[String], outcome: Result<Option<u64>, Code>) 
     lock(file).write_all(format!("{line}\n").as_bytes()).map_err(|cause| {
         tracing::error!("the audit log cannot be written: {cause}");
         Error::new(Code::Io, format!("The audit log cannot be written: {cause}"))
-            .hint("The user must free space for --audit-log.")
+            .hint(advice![USER_CAN, "free space for --audit-log."])
     })
 }

@@ -108,16 +108,3 @@ pub fn serialize_paths<S: serde::Serializer>(paths: &[PathBuf], out: S) -> Resul
 pub fn for_json(path: &Path) -> Cow<'_, str> {
     path.to_str().map_or_else(|| path.shown(), Cow::Borrowed)
 }
-
-/// Replaces each phrase in backticks for which `spell` has another form.
-pub fn respell(text: &str, spell: impl Fn(&str) -> Option<String>) -> String {
-    let (mut spelled, mut rest) = (String::new(), text);
-    while let Some((before, after)) = rest.split_once('`')
-        && let Some((phrase, after)) = after.split_once('`')
-    {
-        spelled += before;
-        spelled += &spell(phrase).unwrap_or_else(|| format!("`{phrase}`"));
-        rest = after;
-    }
-    spelled + rest
-}

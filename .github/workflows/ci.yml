@@ -28,7 +28,13 @@ jobs:
       - run: rustup toolchain install 1.96.0 --profile minimal --component clippy,rustfmt --no-self-update
       - run: cargo +1.96.0 fmt --check
       - run: cargo +1.96.0 clippy --locked --all-targets -- -D warnings
-      - run: cargo +1.96.0 test --locked --no-fail-fast
+      - run: cargo +1.96.0 test --locked --no-fail-fast | tee "$RUNNER_TEMP/report"
+      - name: Tests that need FUSE
+        if: runner.os == 'Linux'
+        run: |
+          command -v fusermount3 || { sudo apt-get update && sudo apt-get install --yes fuse3; }
+          grep 'ignored, needs FUSE$' "$RUNNER_TEMP/report" | cut -d ' ' -f 2 |
+            xargs --no-run-if-empty cargo +1.96.0 test --locked --test fsmcp -- --ignored --exact
 
   build:
     if: github.event_name != 'pull_request'

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::overlay::{Tree, join};
+use crate::advice::{HAVE_USER, advice};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::job::Job;
 use crate::sandbox::{Entry, Flusher, Handles, Kind, Meta, Open, Owner, Place, Resolver, platform};
@@ -36,6 +37,7 @@ impl Cloner {
         owner: Owner,
         job: &Job,
     ) -> Result<()> {
+        job.working_on(from);
         let (parent, name) = handles.locate(to).doing("copy", from)?;
         match source.meta.kind {
             Kind::Directory => self.make_dir(handles, to, Some((from.to_owned(), owner))),
@@ -97,8 +99,11 @@ fn imitate(original: &File, meta: &Meta, copy: &File, owner: Owner) -> io::Resul
 pub(super) fn check_can_go(place: &Place) -> Result<()> {
     let Some(directory) = place.entry().filter(|entry| entry.meta.kind == Kind::Directory) else { return Ok(()) };
     if directory.is_mount_point() {
-        return Err(Error::about(Code::WrongKind, &place.path, "is another file system, mounted here")
-            .hint("Work on the entries inside it instead, or have the user unmount it."));
+        return Err(Error::about(Code::WrongKind, &place.path, "is another file system, mounted here").hint(advice![
+            "Work on the entries inside it instead, or ",
+            HAVE_USER,
+            "unmount it."
+        ]));
     }
     let is_open = platform::is_ours(&directory.meta) || directory.rights()[1];
     if !is_open && directory.list().is_ok_and(|(_, listing)| !listing.is_empty()) {

@@ -15,12 +15,12 @@ use super::journal::Journal;
 use super::overlay::Tree;
 use super::plan::Plan;
 use super::precondition::{Precondition, changed_meanwhile};
-use super::step::{Mutation, New, Step, Traits};
 use super::print::{Print, hash_part};
 use super::record::{Action, FORMAT, Header, Incoming, Line, Record, Role, Tail};
+use super::step::{Mutation, New, Step, Traits};
 use super::{Content, Effect, Verb, settle};
 use crate::error::{Code, Error, IoContext, Result};
-use crate::job::Job;
+use crate::job::{Job, Phase};
 use crate::sandbox::{Entry, Flusher, Kind, Open, Owner, Stamp, platform};
 
 /// Gives the change's number, if the history keeps it.
@@ -29,17 +29,21 @@ pub(super) fn commit(plan: &mut Plan, tool: &str, effects: &[Effect]) -> Result<
     plan.resolver.handles.close_all();
     let resolver = context.resolver();
     let (record, journal) = begin(plan, tool, effects)?;
-    let job = context.job.unhurried();
+    let job = context.job.clone();
     job.begin_counted("writing", plan.steps.len());
     let work = Work { resolver, record, journal, was_interrupted: false };
     let mut commit = Commit { plan, job, work, group: Group::default(), done: 0 };
     if let Err(error) = commit.run() {
         // Open files must be closed before Windows will remove them.
         commit.group = Group::default();
-        return Err(settle::abandon(&mut commit.work, error));
+        let error = settle::abandon(&mut commit.work, error);
+        if error.code != Code::Incomplete {
+            commit.job.enter(Phase::Untouched)?;
+        }
+        return Err(error);
     }
     let (id, notes) = (commit.work.record.header.id, commit.work.finish(context.settings.undo_limit));
-    plan.notes.extend(notes);
+    plan.notes.extend(notes.into_iter().map(Into::into));
     Ok(plan.keeps.then_some(id))
 }
 
@@ -61,15 +65,17 @@ fn begin(plan: &Plan, tool: &str, effects: &[Effect]) -> Result<(Record, Option<
         steps_back: plan.undoes.is_some_and(|(_, was_back)| !was_back),
         paths: changed.collect(),
     };
-    let recorded = Journal::open(&plan.context.settings).and_then(|journal| {
-        let record = journal.begin(header.clone()).map_err(|cause| journal.failure(cause))?;
+    let recorded = Journal::open(plan.context).and_then(|journal| {
+        let record = journal.begin(header.clone()).map_err(|cause| journal.failure(&cause))?;
         let stored = journal
             .store_preview(record.header.id, &if plan.keeps { super::preview::storable(effects) } else { Vec::new() });
-        stored.map_err(|cause| journal.failure(cause)).inspect_err(|_| journal.discard(record.header.id))?;
+        stored.map_err(|cause| journal.failure(&cause)).inspect_err(|_| journal.discard(record.header.id))?;
         Ok((record, Some(journal)))
     });
     match recorded {
-        Err(_) if !plan.keeps => Ok((Record::begin(header, None).doing("record", Path::new(tool))?, None)),
+        Err(error) if !plan.keeps && !error.is_interruption() => {
+            Ok((Record::begin(header, None).doing("record", Path::new(tool))?, None))
+        }
         recorded => recorded,
     }
 }
@@ -137,7 +143,7 @@ fn failure(action: &str, path: &Path, cause: &io::Error) -> Error {
 impl<'p> Commit<'p, '_> {
     fn run(&mut self) -> Result<()> {
         if let Some(((undone, _), journal)) = self.plan.undoes.zip(self.work.journal.as_ref())
-            && !journal.holds(undone)
+            && !journal.holds(undone)?
         {
             return Err(Error::new(Code::Conflict, format!("Change {undone} has just been dropped from the history")));
         }
@@ -149,7 +155,8 @@ impl<'p> Commit<'p, '_> {
         self.apply_group()?;
         self.note(Line::Applied(self.done))?;
         self.flush_record()?;
-        self.work.keep_displaced(&self.job)
+        self.work.keep_displaced(&self.job)?;
+        self.job.enter(Phase::Committed(self.plan.keeps.then_some(self.work.record.header.id)))
     }
 
     fn note(&mut self, line: Line) -> Result<()> {
@@ -157,6 +164,9 @@ impl<'p> Commit<'p, '_> {
     }
 
     fn flush_record(&self) -> Result<()> {
+        if let Some(journal) = &self.work.journal {
+            self.job.working_on(&journal.dir);
+        }
         self.work.record.flush().map_err(|cause| self.history_failure(&cause))
     }
 
@@ -173,6 +183,9 @@ impl<'p> Commit<'p, '_> {
 
     fn add(&mut self, step: &'p Step) -> Result<()> {
         let mutation = &step.mutation;
+        if let Some(path) = mutation.paths().next() {
+            self.job.working_on(path);
+        }
         if matches!(mutation, Mutation::Put { new: New::CopyOf(source, _), .. } if self.group.touches(source)) {
             self.apply_group()?;
         }
@@ -283,7 +296,8 @@ impl<'p> Commit<'p, '_> {
             let (kind, inode, size, modified) = (meta.kind, meta.stamp.identity.1, meta.size(), meta.modified());
             return self.swap(to, Incoming::Moved { from: from.into(), kind, inode, size, modified }, old);
         }
-        Tree::default().walk(&mut self.work.resolver, from, &self.job, |place, _| check_can_go(place).map(|()| true))?;
+        Tree::default()
+            .walk(&mut self.work.resolver, from, &self.job, |place, _| check_can_go(place).map(|()| true))?;
         let original = Some(self.work.print(from, false, &self.job)?);
         self.stage_tree(from, to)?;
         let swap = self.swap(to, Incoming::Carried { from: from.into(), print: Print::default() }, old)?;
@@ -371,6 +385,7 @@ impl<'p> Commit<'p, '_> {
     fn apply_group(&mut self) -> Result<()> {
         let Group { mut prepared, mut cloner, .. } = std::mem::take(&mut self.group);
         let Some(first) = prepared.first().map(|(_, first)| first.action.path().to_owned()) else { return Ok(()) };
+        self.job.working_on(&first);
         cloner.finish(&mut self.work.resolver.handles).map_err(|cause| failure("write", &first, &cause))?;
         for (number, (_, Prepared { action, .. })) in (self.done..).zip(&mut prepared) {
             if let Action::Swap { path, new: Incoming::Staged(print) | Incoming::Carried { print, .. }, .. } = action {
@@ -381,10 +396,12 @@ impl<'p> Commit<'p, '_> {
         self.flush_record()?;
         let mut parents = HashSet::new();
         for (step, prepared) in &prepared {
+            let action = &prepared.action;
+            self.job.working_on(action.path());
             self.job.check()?;
             self.check(&step.preconditions)?;
             self.check_record_holds(step, prepared)?;
-            let action = &prepared.action;
+            self.job.enter(Phase::Applying)?;
             self.work
                 .apply(self.done, action, &prepared.added)
                 .map_err(|cause| failure("change", action.path(), &cause))?;
@@ -409,7 +426,9 @@ impl<'p> Commit<'p, '_> {
             let place = self.work.resolver.place(path.to_owned(), &Tree::default())?;
             let entry = place.entry().ok_or_else(|| changed_meanwhile(path))?;
             let holds = match &prepared.action {
-                Action::Swap { old: Some(old), .. } if (old.kind, entry.meta.kind) == (Kind::Directory, Kind::Directory) => {
+                Action::Swap { old: Some(old), .. }
+                    if (old.kind, entry.meta.kind) == (Kind::Directory, Kind::Directory) =>
+                {
                     let is_recursive = matches!(step.mutation, Mutation::Remove { recursive: true, .. });
                     is_recursive || entry.list().is_ok_and(|(_, listing)| listing.is_empty())
                 }

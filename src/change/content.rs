@@ -24,7 +24,9 @@ pub enum Content {
 }
 
 impl From<Vec<u8>> for Content {
-    fn from(bytes: Vec<u8>) -> Self {
+    fn from(mut bytes: Vec<u8>) -> Self {
+        // A plan's budget counts lengths, and an edit may have doubled the capacity.
+        bytes.shrink_to_fit();
         Self::Bytes(Arc::new(bytes))
     }
 }

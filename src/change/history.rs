@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::Effect;
 use super::journal::Journal;
 use super::record::{Header, Record};
+use crate::advice::{Note, Term, advice};
 use crate::context::Context;
 use crate::error::{Code, Error, Result};
 use crate::sandbox::{Handles, Need, Policy, Root, RootsMode, Sandbox, Source};
@@ -48,7 +49,7 @@ fn damaged(id: u64) -> Error {
 /// A context for rescue, which reaches one change or all of them wherever they were made. With `lifts_rules`, only
 /// `--read-only` and the guard on fsmcp's own files still hold.
 pub fn reaching(context: &Context, id: Option<u64>, lifts_rules: bool) -> Result<Context> {
-    let (journal, settings) = (Journal::open(&context.settings)?, &context.settings);
+    let (journal, settings) = (Journal::open(context)?, &context.settings);
     let headers = id
         .map_or_else(|| journal.ids(), |id| vec![id])
         .into_iter()
@@ -72,7 +73,7 @@ pub fn reaching(context: &Context, id: Option<u64>, lifts_rules: bool) -> Result
 
 impl<'a> History<'a> {
     pub fn open(context: &'a Context) -> Result<Self> {
-        Ok(Self { context, journal: Journal::open(&context.settings)? })
+        Ok(Self { context, journal: Journal::open(context)? })
     }
 
     /// The change, if it is finished and lies inside the sandbox.
@@ -95,22 +96,25 @@ impl<'a> History<'a> {
     pub fn change(&self, id: u64) -> Result<Change> {
         self.visible(id)?.ok_or_else(|| {
             Error::new(Code::NotFound, format!("There is no change {id} in the history of the allowed directories"))
-                .hint("List the recent changes with `undo without id`. Old ones are dropped after 30 days or past --undo-limit.")
+                .hint(advice!["List the recent changes with ", Term::History, "."])
+                .hint("Old ones are dropped after 30 days or past --undo-limit.")
         })
     }
 
     /// The newest work that still stands, and a note on each damaged change that was passed over.
-    pub fn last_standing(&self) -> Result<(Change, Vec<String>)> {
-        let mut notes = Vec::new();
-        let mut sound = self.changes().filter_map(|change| change.map_err(|damage| notes.push(damage.message)).ok());
-        match sound.find(|change| !change.steps_back && change.undone_by.is_none()) {
-            Some(change) => Ok((change, notes)),
-            None => Err(Error {
-                hints: notes,
-                ..Error::new(Code::NotFound, "There is no change to undo in the allowed directories")
+    pub fn last_standing(&self) -> Result<(Change, Vec<Note>)> {
+        let mut damaged = Vec::new();
+        for change in self.changes() {
+            match change {
+                Ok(change) if !change.steps_back && change.undone_by.is_none() => {
+                    return Ok((change, damaged.into_iter().map(Note::new).collect()));
+                }
+                Ok(_) => {}
+                Err(damage) => damaged.push(damage.cause),
             }
-            .hint("fsmcp history --all lists those made elsewhere.")),
         }
+        let none = Error::new(Code::NotFound, "There is no change to undo in the allowed directories");
+        Err(damaged.into_iter().fold(none, Error::hint).hint("fsmcp history --all lists those made elsewhere."))
     }
 
     /// What a change did, as it was previewed.
@@ -133,7 +137,7 @@ impl<'a> History<'a> {
     pub fn prune(&self, ids: &[u64]) -> Result<u64> {
         let mut handles = Handles::new(&self.context.sandbox);
         ids.iter()
-            .map(|id| self.journal.drop_change(&mut handles, *id).map_err(|cause| self.journal.failure(cause)))
+            .map(|id| self.journal.drop_change(&mut handles, *id).map_err(|cause| self.journal.failure(&cause)))
             .sum()
     }
 }

@@ -1,7 +1,7 @@
 //! The state directory: its layout, its format version, and the ledger that several processes share.
 #![expect(clippy::disallowed_methods, reason = "these are fsmcp's own files")]
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, BufReader, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -11,8 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Effect;
 use super::record::{FORMAT, Header, Record};
-use crate::error::{Code, Error, Result};
-use crate::job::lock;
+use crate::advice::{Advice, USER_CAN, advice};
+use crate::context::Context;
+use crate::error::{Code, Error, IoContext, Result};
+use crate::job::{GRACE, Job, lock};
 use crate::sandbox::platform;
 use crate::settings::Settings;
 use crate::shown::Shown;
@@ -27,9 +29,24 @@ pub(super) struct Ledger {
     pub last_review: u64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(super) struct Journal {
     pub dir: PathBuf,
+    /// Bounds each wait for another process.
+    job: Job,
+}
+
+/// Whether a lock was taken.
+fn is_taken(attempt: Result<(), TryLockError>) -> io::Result<bool> {
+    match attempt {
+        Ok(()) => Ok(true),
+        Err(TryLockError::WouldBlock) => Ok(false),
+        Err(TryLockError::Error(cause)) => Err(cause),
+    }
+}
+
+fn ways_round() -> Advice {
+    advice![USER_CAN, "free space there, set another --state-dir, or go without undo with --no-undo."]
 }
 
 pub(super) fn private_file() -> OpenOptions {
@@ -63,10 +80,11 @@ pub(super) fn numbers_in(dir: &Path) -> Vec<u64> {
 
 impl Journal {
     /// The journal, whether or not it has been made yet. One of a newer format is an error.
-    pub fn open(settings: &Settings) -> Result<Self> {
+    pub fn open(Context { settings, job, .. }: &Context) -> Result<Self> {
         let unknown =
-            || Error::new(Code::History, "There is no home directory to keep the undo history in").hint(Self::FIX);
-        let journal = Self { dir: settings.policy.state_dir.clone().ok_or_else(unknown)? };
+            || Error::new(Code::History, "There is no home directory to keep the undo history in").hint(ways_round());
+        let journal = Self { dir: settings.policy.state_dir.clone().ok_or_else(unknown)?, job: job.clone() };
+        job.working_on(&journal.dir);
         // Each record has its own format too, so a damaged number here need not stop anything.
         match fs::read_to_string(journal.dir.join("format")).ok().and_then(|text| text.trim().parse::<u32>().ok()) {
             Some(format) if format > FORMAT => {
@@ -78,12 +96,25 @@ impl Journal {
         }
     }
 
-    const FIX: &str = "The user can free space there, set another --state-dir, or go without undo with --no-undo.";
+    /// The same journal, whose waits follow another job.
+    pub fn for_job(&self, job: Job) -> Self {
+        Self { dir: self.dir.clone(), job }
+    }
 
-    pub fn failure(&self, cause: impl std::fmt::Display) -> Error {
+    /// The same journal, for ending a change. That goes on after its call has stopped, but then waits only briefly.
+    pub fn for_cleanup(&self) -> Self {
+        self.for_job(Job::new(Some(if self.job.check().is_ok() { GRACE * 4 } else { GRACE / 2 })))
+    }
+
+    pub fn failure(&self, cause: &io::Error) -> Error {
+        let error = Error::io("write", &self.dir, cause);
+        if error.is_interruption() { error } else { self.unwritable(cause) }
+    }
+
+    pub fn unwritable(&self, cause: impl std::fmt::Display) -> Error {
         Error::new(Code::History, format!("The undo history in {} cannot be written: {cause}", self.dir.shown()))
             .at(&self.dir)
-            .hint(Self::FIX)
+            .hint(ways_round())
     }
 
     pub fn entry(&self, id: u64) -> PathBuf {
@@ -115,8 +146,12 @@ impl Journal {
 
     /// Runs `update` while no other process can, and stores what it makes of the ledger.
     pub fn with_ledger<T>(&self, update: impl FnOnce(&mut Ledger) -> io::Result<T>) -> io::Result<T> {
-        let mut file = private_file().open(self.dir.join("ledger")).or_else(|_| self.make())?;
-        file.lock()?;
+        let path = self.dir.join("ledger");
+        self.job.working_on(&path);
+        let mut file = private_file().open(&path).or_else(|_| self.make())?;
+        let blocker = || format!("another process, which has the undo history in {} locked", self.dir.shown());
+        let take = || Ok(is_taken(file.try_lock()).doing("lock", &path)?.then_some(()));
+        self.job.wait_for(blocker, take).map_err(io::Error::other)?;
         let mut text = Vec::new();
         file.read_to_end(&mut text)?;
         let stored = serde_json::from_slice::<Ledger>(&text).ok().filter(|ledger| ledger.last_id < u64::MAX / 2);
@@ -159,8 +194,8 @@ impl Journal {
     }
 
     /// Whether a finished change is still there. Once an undo's record names it, it then stays until that is over.
-    pub fn holds(&self, id: u64) -> bool {
-        self.with_ledger(|_| Ok(self.entry(id).join("record").exists())).unwrap_or(false)
+    pub fn holds(&self, id: u64) -> Result<bool> {
+        self.with_ledger(|_| Ok(self.entry(id).join("record").exists())).map_err(|cause| self.failure(&cause))
     }
 
     /// Whether a change is under way, or is being undone.
@@ -234,31 +269,64 @@ impl Journal {
         numbers_in(&self.dir.join("active"))
     }
 
-    /// The record of a change whose process has died. With `claims`, it stays locked by this one.
-    pub fn abandoned(&self, id: u64, claims: bool) -> Option<Record> {
-        let file = private_file().open(self.active(id)).ok()?;
-        // Under the ledger's lock, since a record is made and locked under it, and so that a mere look never passes
-        // for a live owner. That owner may also just have finished.
-        let is_free = self.with_ledger(|_| {
-            let is_free = file.try_lock().is_ok() && self.active(id).exists();
-            if is_free && !claims { file.unlock().map(|()| true) } else { Ok(is_free) }
-        });
-        is_free.ok().filter(|is_free| *is_free)?;
-        let Some(record) = Record::read(&mut BufReader::new(&file)).filter(|record| record.header.id == id) else {
-            drop(file);
-            // Nothing is done before the first line is whole.
-            match fs::read(self.active(id)).ok()?.contains(&b'\n') {
-                true => self.shelve(id),
-                false => self.discard(id),
-            }
+    /// The record of a change whose process has died. Looking never waits: an owner holds its record exclusively,
+    /// and those who only look share it.
+    pub fn abandoned(&self, id: u64) -> Option<Record> {
+        let file = File::open(self.active(id)).ok()?;
+        // Its owner may just have finished.
+        if file.try_lock_shared().is_err() || !self.active(id).exists() {
             return None;
+        }
+        let record = Record::read(&mut BufReader::new(&file)).filter(|record| record.header.id == id);
+        if record.is_none() {
+            drop(file);
+            self.clear_unreadable(id);
+        }
+        record
+    }
+
+    /// Ends an active change whose first line cannot be read, unless its owner is still about to write that.
+    fn clear_unreadable(&self, id: u64) {
+        // A record is made and locked under the ledger's lock. If that is busy, a later call does this.
+        _ = self.for_job(Job::new(Some(Duration::ZERO))).with_ledger(|_| {
+            let mut file = File::open(self.active(id))?;
+            if !is_taken(file.try_lock_shared())? {
+                return Ok(());
+            }
+            let mut bytes = Vec::new();
+            file.read_to_end(&mut bytes)?;
+            drop(file);
+            match Record::read_header(&mut bytes.as_slice()) {
+                Some((header, _)) if header.id == id => {}
+                _ if bytes.contains(&b'\n') => self.shelve(id),
+                // Nothing is done before the first line is whole.
+                _ => self.discard(id),
+            }
+            Ok(())
+        });
+    }
+
+    /// Takes an abandoned change over, unless another process has.
+    pub fn claim(&self, id: u64) -> Result<Option<Record>> {
+        let path = self.active(id);
+        let Ok(file) = private_file().open(&path) else { return Ok(None) };
+        let take = || {
+            if is_taken(file.try_lock())? {
+                return Ok(Some(true));
+            }
+            // If it can be shared, only lookers are in the way, and they soon leave.
+            if is_taken(file.try_lock_shared())? { file.unlock().map(|()| None) } else { Ok(Some(false)) }
         };
-        Some(if claims { record.continued_in(file) } else { record })
+        let blocker = || format!("another process, which has {} locked", path.shown());
+        if !self.job.wait_for(blocker, || take().doing("lock", &path))? || !path.exists() {
+            return Ok(None);
+        }
+        Ok(Record::read(&mut BufReader::new(&file)).map(|record| record.continued_in(file)))
     }
 
     /// Whether any change is under way or abandoned. Each call asks, so this is all that most ever pay.
     pub fn has_active(settings: &Settings) -> bool {
-        /// The directory's time when it was last found empty, if that was too long before to recur with a change.
+        /// mtime of `active/` when last seen empty. Kept only if old enough that a new entry must change it.
         static EMPTY_AT: Mutex<Option<SystemTime>> = Mutex::new(None);
         let Some(active) = settings.policy.state_dir.as_ref().map(|dir| dir.join("active")) else { return false };
         let Ok(modified) = fs::metadata(&active).and_then(|meta| meta.modified()) else { return false };

@@ -3,14 +3,13 @@
 mod action;
 mod budget;
 mod clone;
-mod precondition;
-mod step;
 mod commit;
 mod content;
 mod history;
 mod journal;
 mod overlay;
 mod plan;
+mod precondition;
 mod preview;
 mod print;
 mod record;
@@ -19,19 +18,22 @@ mod retention;
 mod revert;
 pub mod review;
 mod settle;
+mod step;
 mod transfer;
 mod undo;
 
 pub use self::content::Content;
 pub use self::history::{Change, History, reaching};
 pub use self::plan::Plan;
-pub use self::step::Traits;
 pub use self::preview::{Diffs, Effect, Verb};
 pub use self::recovery::recover;
+pub use self::step::Traits;
 pub use self::undo::plan_undo;
+use crate::advice::Note;
 use crate::context::Context;
 use crate::error::{Code, Result};
-use crate::sandbox::TreeLock;
+use crate::logs;
+use crate::sandbox::{LockSet, TreeLock};
 
 /// How often a plan is made again when another program keeps changing its files.
 const ATTEMPTS: usize = 5;
@@ -48,13 +50,13 @@ pub struct Options<'a> {
     pub approver: Option<Approver<'a>>,
 }
 
-#[derive(Debug, serde::Serialize)]
+#[derive(Debug)]
 pub struct Report {
     /// The number to undo it by, if it changed anything and was recorded.
     pub change: Option<u64>,
     pub dry_run: bool,
     pub steps: Vec<Effect>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 /// Makes a plan with `planner` and carries it out, wholly or not at all.
@@ -62,48 +64,54 @@ pub struct Report {
 /// Planning holds no lock. If the files turn out to have changed meanwhile, the plan is made again under the
 /// lock, so changes from several processes never lose each other.
 pub fn run(context: &Context, options: Options, planner: impl Fn(&mut Plan) -> Result<()>) -> Result<Report> {
-    let (mut lock, mut attempt, mut notes): (Option<TreeLock>, _, _) = (None, 0, Vec::new());
-    let mut has_recovered = false;
+    let (job, is_reviewed) = (&context.job, options.approver.is_some());
+    let (mut lock, mut notes, mut attempt, mut has_recovered) = (None, Vec::new(), 0, false);
     loop {
         attempt += 1;
-        let mut plan = Plan::new(context, options.approver.is_some());
+        let mut plan = Plan::new(context, is_reviewed);
         planner(&mut plan)?;
         plan.check_can_be_kept()?;
         let steps = plan.preview(options.diffs, !options.dry_run)?;
-        context.job.check()?;
-        let Some(top) = plan::common_directory(plan.paths()).filter(|_| !options.dry_run) else {
-            return Ok(Report { change: None, dry_run: options.dry_run, steps, notes: plan.notes });
-        };
+        if logs::is_recording() {
+            job.set_planned_paths(steps.iter().flat_map(Effect::paths).cloned().collect());
+        }
+        job.check()?;
+        if options.dry_run || plan.steps.is_empty() {
+            notes.append(&mut plan.notes);
+            return Ok(Report { change: None, dry_run: options.dry_run, steps, notes });
+        }
         if let Some(approve) = options.approver {
             // No directory stays open while a person decides.
             plan.resolver.handles.close_all();
-            approve(&steps)?;
+            job.paused(|| approve(&steps))?;
         }
-        let take_lock = || TreeLock::take(&top, &context.job.unhurried().within(context.settings.request_timeout));
-        if !lock.as_ref().is_some_and(|lock| lock.covers(&top)) {
-            drop(lock.take());
-            lock = Some(take_lock()?);
-        }
-        // The process that held the lock may have been killed, and have left the files half changed.
-        if !has_recovered && recovery::is_due(context) {
-            drop(lock.take());
-            (notes, has_recovered) = (recover(context), true);
-            lock = Some(take_lock()?);
-            // What a person has approved is not planned anew: the commit checks that it still holds.
-            if options.approver.is_none() {
+        hold_lock(&mut lock, &plan)?;
+        if !has_recovered && let Some(recovered) = recovery::recover_under(context, &mut lock) {
+            (notes, has_recovered) = (recovered, true);
+            hold_lock(&mut lock, &plan)?;
+            // What a person has approved is not planned anew: its preconditions say whether it still holds.
+            if !is_reviewed {
                 continue;
             }
         }
         match commit::commit(&mut plan, options.tool, &steps) {
-            Err(error) if error.code == Code::Conflict && options.approver.is_none() && attempt < ATTEMPTS => {}
-            done => {
-                return done.map(|change| Report {
-                    change,
-                    dry_run: false,
-                    steps,
-                    notes: [notes, plan.notes].concat(),
-                });
+            Ok(change) => {
+                notes.append(&mut plan.notes);
+                return Ok(Report { change, dry_run: false, steps, notes });
             }
+            Err(error) if error.code == Code::Conflict && !is_reviewed && attempt < ATTEMPTS => {}
+            Err(error) => return Err(error),
         }
     }
+}
+
+/// Makes `lock` the one that a plan needs, keeping it if it is that already.
+fn hold_lock(lock: &mut Option<TreeLock>, plan: &Plan) -> Result<()> {
+    let job = &plan.context.job;
+    let set = LockSet::for_paths(plan.paths(), job)?;
+    if lock.as_ref().is_none_or(|held| held.set != set) {
+        *lock = None;
+        lock.insert(TreeLock::take(set, job)?).release_on_abandon(job);
+    }
+    Ok(())
 }

@@ -111,7 +111,9 @@ impl Tree {
         while let Some((below, depth)) = pending.pop() {
             job.check()?;
             job.advance(1);
-            let place = resolver.place(join(top, &below), self)?;
+            let path = join(top, &below);
+            job.working_on(&path);
+            let place = resolver.place(path, self)?;
             if place.kind().is_none() || !visit(&place, &below)? || place.kind() != Some(Kind::Directory) {
                 continue;
             }

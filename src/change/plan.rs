@@ -1,8 +1,5 @@
 //! The steps of a change, worked out and checked against the rules before anything is touched.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use super::Content;
 use super::budget::Budget;
 use super::clone::check_can_go;
@@ -10,16 +7,18 @@ use super::overlay::{Becomes, Tree};
 use super::precondition::{Precondition, Snapshot, changed_meanwhile, judge_tree_entry};
 use super::preview::{Draft, Effect, Verb, extent};
 use super::step::{Mutation, New, Step, Traits};
+use crate::advice::{HAVE_USER, Note, Term, USER_CAN, advice};
 use crate::context::Context;
 use crate::error::{Code, Error, Result};
 use crate::sandbox::{Kind, Links, Need, Place, Resolver, Restrictions, State};
 use crate::shown::{self, Shown, count};
-
-
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub struct Plan<'a> {
     pub context: &'a Context,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
     pub(super) resolver: Resolver<'a>,
     pub(super) tree: Tree,
     pub(super) steps: Vec<Step>,
@@ -137,7 +136,8 @@ impl<'a> Plan<'a> {
     ) -> Result<()> {
         self.check_replaceable(file)?;
         let mut preconditions = vec![self.as_seen(file)];
-        preconditions.extend(made_from.map(|hash| Precondition::Unchanged(file.path.clone(), Snapshot::of_content(hash))));
+        preconditions
+            .extend(made_from.map(|hash| Precondition::Unchanged(file.path.clone(), Snapshot::of_content(hash))));
         let old = self.tree.content(&file.path);
         self.tree.set(&file.path, Becomes::File(content.clone()));
         // Many edits to one file cost one write.
@@ -189,8 +189,11 @@ impl<'a> Plan<'a> {
         let (mut entries, mut bytes, mut snapshots) = (0, 0, HashMap::new());
         self.tree.walk(&mut self.resolver, top, &self.context.job, |place, below| {
             if entries > 0 && !recursive {
-                return Err(Error::about(Code::NotEmpty, top, "is a directory that is not empty")
-                    .hint("Set `recursive` to delete it with all that it holds."));
+                return Err(Error::about(Code::NotEmpty, top, "is a directory that is not empty").hint(advice![
+                    "Set ",
+                    Term::Recursive,
+                    " to delete it with all that it holds."
+                ]));
             }
             check_can_go(place)?;
             judge_tree_entry(rules, place, below, waived)?;
@@ -239,7 +242,10 @@ impl<'a> Plan<'a> {
         }
         for parent in missing.into_iter().rev() {
             self.tree.set(parent, Becomes::EmptyDirectory);
-            self.push(Mutation::Put { path: parent.to_owned(), new: New::Directory(None), replaces: false }, Vec::new())?;
+            self.push(
+                Mutation::Put { path: parent.to_owned(), new: New::Directory(None), replaces: false },
+                Vec::new(),
+            )?;
         }
         Ok(())
     }
@@ -247,12 +253,15 @@ impl<'a> Plan<'a> {
     pub(super) fn check_writable(&mut self, file: &Place) -> Result<()> {
         file.require(Kind::File)?;
         self.context.sandbox.check(&file.path, Kind::File, Need::Change)?;
-        
+
         // The mode is looked at too, since it binds the superuser in no other way.
         match file.entry() {
             Some(entry) if entry.meta.mode & 0o222 == 0 || !entry.rights()[1] => {
-                Err(Error::about(Code::PermissionDenied, &file.path, "has no write permission")
-                    .hint("If it is meant to change, have the user make it writable."))
+                Err(Error::about(Code::PermissionDenied, &file.path, "has no write permission").hint(advice![
+                    "If it is meant to change, ",
+                    HAVE_USER,
+                    "make it writable."
+                ]))
             }
             _ => Ok(()),
         }
@@ -265,7 +274,7 @@ impl<'a> Plan<'a> {
         self.kept_bytes += meta.size();
         if meta.links > 1 {
             let others = count(meta.links - 1, "other hard link");
-            self.notes.push(format!("{} had {others}, where the old content stays", file.path.shown()));
+            self.notes.push(format!("{} had {others}, where the old content stays", file.path.shown()).into());
         }
         Ok(())
     }
@@ -282,7 +291,8 @@ impl<'a> Plan<'a> {
             first,
             format!("cannot be kept for undo: that takes {needed}, past the limit of {limit}"),
         )
-        .hint("A delete goes ahead for good with `permanent`. The user can also raise --undo-limit, or set --no-undo."))
+        .hint(advice!["A delete goes ahead for good with ", Term::Permanent, "."])
+        .hint(advice![USER_CAN, "raise --undo-limit, or set --no-undo."]))
     }
 
     /// Every path that its steps change.
@@ -293,12 +303,4 @@ impl<'a> Plan<'a> {
 
 pub(super) fn snapshot(place: &Place, overlay: &Tree, exact: bool) -> Snapshot {
     if exact { Snapshot::exact(place, overlay) } else { Snapshot::of_kind(place.kind().unwrap_or(Kind::File)) }
-}
-
-pub(super) fn common_directory<'p>(mut paths: impl Iterator<Item = &'p Path>) -> Option<PathBuf> {
-    let mut top = paths.next()?.parent()?.to_owned();
-    for parent in paths.filter_map(Path::parent) {
-        while !crate::sandbox::is_within(parent, &top) && top.pop() {}
-    }
-    Some(top)
 }

@@ -34,7 +34,10 @@ pub(super) struct Snapshot {
 #[derive(Clone, Copy)]
 enum Version {
     Any,
-    Stamp { stamp: Stamp, has_other_names: bool },
+    Stamp {
+        stamp: Stamp,
+        has_other_names: bool,
+    },
     /// XXH3 of a file's bytes.
     Hash(u64),
 }
@@ -64,7 +67,9 @@ impl Snapshot {
             }
             // An earlier step moves or copies it here, which changes its stamp.
             Some(entry) => (entry.meta.size() <= HASHED_UP_TO).then(|| hash_of(place)).flatten().map(Version::Hash),
-            None => overlay.content(&place.path).and_then(|content| content.in_memory().map(xxh3_64)).map(Version::Hash),
+            None => {
+                overlay.content(&place.path).and_then(|content| content.in_memory().map(xxh3_64)).map(Version::Hash)
+            }
         };
         Self { kind, version: version.unwrap_or(Version::Any) }
     }
@@ -151,7 +156,9 @@ pub(super) fn judge_move(resolver: &mut Resolver, tree: &Tree, from: &Path, to: 
         rules
             .refuse(&place.path, kind, before.without(after))
             .map_err(|rule| rule.during("The move would lift a rule"))?;
-        rules.refuse(&moved, kind, after.without(before)).map_err(|rule| rule.during("The move would come under a rule"))?;
+        rules
+            .refuse(&moved, kind, after.without(before))
+            .map_err(|rule| rule.during("The move would come under a rule"))?;
         Ok(descends || below.as_os_str().is_empty())
     })
 }

@@ -9,6 +9,7 @@ use super::{Content, Plan};
 use crate::error::Result;
 use crate::sandbox::{Handles, Kind};
 use crate::shown;
+use crate::text::diff::DiffBudget;
 use crate::text::{Encoding, decode, diff};
 
 /// How much diff the history stores for one change, and the largest file that is compared only for its sake.
@@ -18,8 +19,7 @@ const STORED: u64 = 1 << 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Diffs {
     None,
-    /// As text, until they come to this many bytes.
-    Text(u64),
+    Text(DiffBudget),
     /// As text, and in each file's own bytes too.
     Raw,
 }
@@ -84,6 +84,10 @@ impl Effect {
         Self { detail: Some(detail), ..self }
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.path].into_iter().chain(&self.destination)
+    }
+
     /// The step on one line, with each path as `spell` gives it.
     pub fn line(&self, spell: impl Fn(&Path) -> String, explains_no_diff: bool) -> String {
         let mut line = format!("{} {}", self.action, spell(&self.path));
@@ -124,33 +128,41 @@ impl From<Effect> for Draft {
 impl Plan<'_> {
     /// Has the step just planned shown in a named encoding.
     pub fn preview_in(&mut self, encoding: Option<Encoding>) {
-        self.drafts.last_mut().into_iter().for_each(|draft| draft.effect.encoding = encoding);
+        if let Some(draft) = self.drafts.last_mut() {
+            draft.effect.encoding = encoding;
+        }
     }
 
     /// Says how many matches the step just planned replaces.
     pub fn count_replacements(&mut self, matches: usize) {
-        self.drafts.last_mut().into_iter().for_each(|draft| draft.effect.replacements = Some(matches));
+        if let Some(draft) = self.drafts.last_mut() {
+            draft.effect.replacements = Some(matches);
+        }
     }
 
     /// The plan's effects, with the diffs that the caller wants and those that the history will store.
     pub(super) fn preview(&mut self, diffs: Diffs, stored: bool) -> Result<Vec<Effect>> {
         let settings = &self.context.settings;
         let for_history = if stored && self.keeps { STORED.min(settings.undo_limit / 8) } else { 0 };
-        let (mut room, largest) = match diffs {
-            Diffs::None => (for_history, for_history),
-            Diffs::Text(room) => (room.max(for_history), settings.max_file_size),
-            Diffs::Raw => (u64::MAX, settings.max_file_size),
+        let mut wanted = match diffs {
+            Diffs::None => DiffBudget::bytes(0),
+            Diffs::Text(budget) => budget,
+            Diffs::Raw => DiffBudget::UNLIMITED,
         };
-        let mut effects = Vec::new();
+        let largest = if diffs == Diffs::None { for_history } else { settings.max_file_size };
+        let (mut effects, mut to_store) = (Vec::new(), DiffBudget::bytes(for_history as usize));
         for Draft { effect, sides } in &self.drafts {
             self.context.job.check()?;
+            self.context.job.working_on(&effect.path);
             let mut effect = effect.clone();
             if let Some(sides) = sides {
-                let largest = if room == 0 { None } else { Some(largest) };
+                let largest = if wanted.is_spent() && to_store.is_spent() { None } else { Some(largest) };
                 effect.no_diff = compare(&mut effect, sides, &mut self.resolver.handles, largest, diffs == Diffs::Raw)
                     .err()
                     .map(str::to_owned);
-                room = room.saturating_sub(effect.diff.as_ref().map_or(0, |diff| diff.len() as u64));
+                let diff = effect.diff.as_deref().unwrap_or_default();
+                wanted.spend(diff);
+                to_store.spend(diff);
             }
             effects.push(effect);
         }

@@ -55,8 +55,6 @@ impl Print {
         self.kind == Kind::File && self.by_content && self.is_cheap_to_hash()
     }
 
-    
-
     /// The first entry at or below `top` that is new or has changed. One that has gone is no work to lose.
     pub fn first_change(&self, resolver: &mut Resolver, tree: &Tree, top: &Path, job: &Job) -> Result<Option<PathBuf>> {
         let mut changed = None;

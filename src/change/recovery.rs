@@ -1,67 +1,115 @@
 //! Finds the changes that killed processes left in the allowed directories, and settles them.
 
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use super::action::Work;
 use super::journal::Journal;
-use super::plan::common_directory;
 use super::record::Record;
+use crate::advice::Note;
 use crate::context::Context;
 use crate::error::Result;
 use crate::job::{Job, lock};
-use crate::sandbox::{Handles, Kind, Need, Sandbox, TreeLock};
+use crate::sandbox::{Handles, Kind, LockSet, Need, TreeLock};
 use crate::shown::Shown;
 
-/// Whether a change lies wholly where this process may make changes.
-fn is_in_reach(sandbox: &Sandbox, record: &Record) -> bool {
-    // The change itself may have moved or deleted any directory but that of its shallowest path.
-    let fixed = record.paths().min_by_key(|path| path.components().count()).and_then(Path::parent);
-    record.header.paths.iter().all(|(path, kind)| sandbox.check(path, *kind, Need::Change).is_ok())
-        && record.paths().all(|path| sandbox.check(path, Kind::Directory, Need::Nothing).is_ok())
-        // While a directory is unmounted, what is in it only seems to be gone.
-        && fixed.is_none_or(|fixed| Handles::new(sandbox).folder(fixed).is_ok())
+/// How long other calls wait for a recovery. Past this it may be stuck, on a disk that they do not need.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+/// When the recovery that is under way in this process began.
+static RECOVERING_SINCE: Mutex<Option<Instant>> = Mutex::new(None);
+static RECOVERED: Condvar = Condvar::new();
+
+/// The right to recover. Other calls wait for its holder, or they would see the files half restored.
+struct Turn;
+
+impl Turn {
+    /// None if the holder is taking too long.
+    fn take() -> Option<Self> {
+        let mut since = lock(&RECOVERING_SINCE);
+        while let Some(began) = *since {
+            let left = PATIENCE.checked_sub(began.elapsed())?;
+            since = RECOVERED.wait_timeout(since, left).unwrap_or_else(PoisonError::into_inner).0;
+        }
+        *since = Some(Instant::now());
+        Some(Self)
+    }
 }
 
-/// The abandoned changes within reach, newest first.
-fn abandoned(context: &Context) -> Option<(Journal, Vec<Record>)> {
-    if context.settings.policy.read_only || !Journal::has_active(&context.settings) {
+impl Drop for Turn {
+    fn drop(&mut self) {
+        *lock(&RECOVERING_SINCE) = None;
+        RECOVERED.notify_all();
+    }
+}
+
+/// Whether a change lies wholly where this process may make changes.
+fn is_in_reach(Context { sandbox, job, .. }: &Context, record: &Record) -> bool {
+    // The change itself may have moved or deleted any directory but that of its shallowest path.
+    let fixed = record.paths().min_by_key(|path| path.components().count()).and_then(Path::parent);
+    // While a directory is unmounted, what is in it only seems to be gone.
+    let is_mounted = |fixed: &Path| {
+        job.working_on(fixed);
+        Handles::new(sandbox).folder(fixed).is_ok()
+    };
+    record.header.paths.iter().all(|(path, kind)| sandbox.check(path, *kind, Need::Change).is_ok())
+        && record.paths().all(|path| sandbox.check(path, Kind::Directory, Need::Nothing).is_ok())
+        && fixed.is_none_or(is_mounted)
+}
+
+/// The abandoned changes within reach that `matter`, newest first.
+fn abandoned(context: &Context, matters: impl Fn(&Record) -> bool) -> Option<(Journal, Vec<Record>)> {
+    if context.settings.policy.read_only {
         return None;
     }
-    let journal = Journal::open(&context.settings).ok()?;
-    let records = journal.active_ids().into_iter().rev().filter_map(|id| journal.abandoned(id, false));
-    let records: Vec<Record> = records.filter(|record| is_in_reach(&context.sandbox, record)).collect();
+    context.job.working_on(context.settings.policy.state_dir.as_ref()?);
+    if !Journal::has_active(&context.settings) {
+        return None;
+    }
+    let journal = Journal::open(context).ok()?;
+    let records = journal.active_ids().into_iter().rev().filter_map(|id| journal.abandoned(id));
+    let records: Vec<Record> = records.filter(|record| matters(record) && is_in_reach(context, record)).collect();
     (!records.is_empty()).then_some((journal, records))
 }
 
-pub(super) fn is_due(context: &Context) -> bool {
-    abandoned(context).is_some()
+/// Finishes or rolls back each change that a killed process left in these directories, and says what it did.
+pub fn recover(context: &Context) -> Vec<Note> {
+    let Some(_turn) = Turn::take() else {
+        return vec!["another call is still checking for an interrupted change, part of which may show".into()];
+    };
+    abandoned(context, |_| true).map(|(journal, records)| settle_all(context, &journal, &records)).unwrap_or_default()
 }
 
-/// Finishes or rolls back each change that a killed process left in these directories, and says what it did.
-pub fn recover(context: &Context) -> Vec<String> {
-    // A second call must wait for the first, or it would see the files half restored.
-    static RECOVERING: Mutex<()> = Mutex::new(());
-    let _alone = lock(&RECOVERING);
-    let Some((journal, records)) = abandoned(context) else { return Vec::new() };
+/// Settles the abandoned changes to what `held` has locked, whose last holder may have been killed. Gives None if
+/// there are none; otherwise the lock has been let go.
+pub(super) fn recover_under(context: &Context, held: &mut Option<TreeLock>) -> Option<Vec<Note>> {
+    let set = &held.as_ref()?.set;
+    let (journal, records) = abandoned(context, |record| record.paths().any(|path| set.overlaps(path)))?;
+    *held = None;
+    Some(settle_all(context, &journal, &records))
+}
+
+fn settle_all(context: &Context, journal: &Journal, records: &[Record]) -> Vec<Note> {
     let mut notes = Vec::new();
     for record in records {
-        let outcome = settle(context, &journal, &record)
-            .unwrap_or_else(|error| vec![format!("it could not be settled yet: {}", error.message)]);
+        let outcome = settle(context, journal, record)
+            .unwrap_or_else(|error| vec![format!("it could not be settled yet: {error}")]);
         if !outcome.is_empty() {
             let (id, first) = (record.header.id, record.header.paths[0].0.shown());
-            notes.push(format!("an interrupted change ({id}) to {first} was found: {}", outcome.join("; ")));
+            let note = format!("an interrupted change ({id}) to {first} was found: {}", outcome.join("; "));
+            tracing::warn!("{note}");
+            notes.push(note.into());
         }
     }
-    notes.iter().for_each(|note| tracing::warn!("{note}"));
     notes
 }
 
 /// Says what was done, which is nothing if another process came first.
 fn settle(context: &Context, journal: &Journal, seen: &Record) -> Result<Vec<String>> {
     // The tree is locked before the record is claimed, so whoever holds the tree sees that it is still half changed.
-    let _lock = common_directory(seen.paths()).map(|top| TreeLock::take(&top, &context.job)).transpose()?;
-    let Some(record) = journal.abandoned(seen.header.id, true) else { return Ok(Vec::new()) };
+    let _lock = TreeLock::take(LockSet::for_paths(seen.paths(), &context.job)?, &context.job)?;
+    let Some(record) = journal.claim(seen.header.id)? else { return Ok(Vec::new()) };
     let mut work = Work { resolver: context.resolver(), record, journal: Some(journal.clone()), was_interrupted: true };
     if work.record.is_applied() {
         // If the history cannot take what was displaced, the change goes back, as it would have in its own process.

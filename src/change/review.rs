@@ -13,7 +13,8 @@ use super::Effect;
 use super::journal::{Journal, create_private, numbers_in, private_file};
 use crate::context::Context;
 use crate::error::{Code, Error, Result};
-use crate::settings::Settings;
+
+use crate::job::Job;
 use crate::shown::clipped;
 
 const POLL: Duration = Duration::from_millis(25);
@@ -36,8 +37,8 @@ pub enum Verdict {
 pub struct Reviews(Journal);
 
 impl Reviews {
-    pub fn open(settings: &Settings) -> Result<Self> {
-        Journal::open(settings).map(Self)
+    pub fn open(context: &Context) -> Result<Self> {
+        Journal::open(context).map(Self)
     }
 
     fn proposal_path(&self, id: u64) -> PathBuf {
@@ -50,13 +51,15 @@ impl Reviews {
 
     /// Runs `act` while no other process is offering, judging or withdrawing anything.
     fn alone<T>(&self, act: impl FnOnce(&mut u64) -> io::Result<T>) -> Result<T> {
-        self.0.with_ledger(|ledger| act(&mut ledger.last_review)).map_err(|cause| self.0.failure(cause))
+        self.0.with_ledger(|ledger| act(&mut ledger.last_review)).map_err(|cause| self.0.failure(&cause))
     }
 
     /// Offers a change and waits until it is approved, or else fails. `is_abandoned` says when nobody is left to
     /// hear the answer.
     pub fn ask(&self, context: &Context, tool: &str, steps: &[Effect], is_abandoned: impl Fn() -> bool) -> Result<()> {
-        let (id, _offer) = self.alone(|last| {
+        // The call's clock is stopped while a person decides, but not for a wait on another process.
+        let bounded = || Self(self.0.for_job(Job::new(context.settings.request_timeout)));
+        let (id, _offer) = bounded().alone(|last| {
             *last = last.wrapping_add(1);
             _ = fs::remove_file(self.verdict_path(*last));
             let mut file = create_private(self.proposal_path(*last))?;
@@ -65,16 +68,16 @@ impl Reviews {
             // Shared, since Windows lets nobody read a file that is locked exclusively.
             file.lock_shared().map(|()| (*last, file))
         })?;
-        let (job, timeout, started) = (context.job.unhurried(), context.settings.review_timeout, Instant::now());
+        let (job, timeout, started) = (&context.job, context.settings.review_timeout, Instant::now());
         job.begin("waiting for review");
         let has_time = || timeout.is_none_or(|timeout| started.elapsed() < timeout);
         while !self.verdict_path(id).exists() && has_time() && job.check().is_ok() && !is_abandoned() {
             std::thread::sleep(POLL);
             job.advance(1);
         }
-        let verdict = self.alone(|_| Ok(self.withdraw(id)))?;
+        let verdict = bounded().alone(|_| Ok(self.withdraw(id)))?;
         job.check()?;
-        let refusal = |cause: String, fix: &str| Err(Error::new(Code::Rejected, cause).hint(fix));
+        let refusal = |cause: String, fix: &'static str| Err(Error::new(Code::Rejected, cause).hint(fix));
         match verdict {
             Some(Verdict::Approved) => Ok(()),
             Some(Verdict::Rejected(reason)) if reason.is_empty() => {

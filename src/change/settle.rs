@@ -73,12 +73,13 @@ impl Work<'_> {
         let Some(journal) = self.journal.clone().filter(|_| self.record.header.keeps) else { return Ok(()) };
         let (mut cloner, mut has_copies) = (Cloner::default(), false);
         for aside in self.asides().iter().filter(|aside| aside.is_displaced) {
+            job.working_on(&aside.path);
             let kept = self.keep(aside.number, &aside.path, &mut cloner, job);
-            has_copies |= kept
-                .map_err(|error| if error.code == Code::Cancelled { error } else { journal.failure(error.message) })?;
+            has_copies |=
+                kept.map_err(|error| if error.is_interruption() { error } else { journal.unwritable(error) })?;
         }
         if has_copies {
-            cloner.finish(&mut self.resolver.handles).map_err(|cause| journal.failure(cause))
+            cloner.finish(&mut self.resolver.handles).map_err(|cause| journal.failure(&cause))
         } else {
             Ok(())
         }
@@ -94,7 +95,7 @@ impl Work<'_> {
         }
         // Says that the history has all it needs, so that a half-cleared tree is never kept again in its place.
         let sealed = journal.seal(self.record.header.id);
-        notes.extend(sealed.as_ref().err().map(|cause| journal.failure(cause).message));
+        notes.extend(sealed.as_ref().err().map(|cause| journal.unwritable(cause).to_string()));
         if sealed.is_ok() {
             notes.extend(self.clear_asides());
         }
@@ -114,11 +115,13 @@ impl Work<'_> {
             Action::Truncate(tail) => tail.size as i64,
             Action::Append(_) => 0,
         });
-        let completed = journal.complete(&self.record, bytes.fold(0, i64::saturating_add));
+        let completed = journal.for_cleanup().complete(&self.record, bytes.fold(0, i64::saturating_add));
         self.record.file = None;
         let retained =
             completed.and_then(|()| journal.retain(&mut self.resolver.handles, self.record.header.id, undo_limit));
-        notes.extend(retained.err().map(|cause| journal.failure(cause).message));
+        // The next change prunes what this one had no time for.
+        let failure = retained.err().map(|cause| journal.failure(&cause)).filter(|error| !error.is_interruption());
+        notes.extend(failure.map(|error| error.to_string()));
         notes
     }
 
@@ -146,7 +149,7 @@ impl Work<'_> {
     fn clear_asides(&mut self) -> Vec<String> {
         let places = self.asides().into_iter().flat_map(|aside| [Some(aside.path), aside.in_history]).flatten();
         let clear = |place: PathBuf| remove_tree(&mut self.resolver.handles, &place).doing("clear away", &place).err();
-        places.filter_map(clear).map(|error| error.message).collect()
+        places.filter_map(clear).map(|error| error.to_string()).collect()
     }
 
     /// Takes back all that the record says, last first. Gives a note on each path that had to be left as it is.
@@ -172,7 +175,7 @@ impl Work<'_> {
         if let Some(journal) = &self.journal {
             journal.discard(self.record.header.id);
             // Failing that, the ledger only starts its pruning a little late.
-            _ = journal.release(&self.record.header, 0);
+            _ = journal.for_cleanup().release(&self.record.header, 0);
         }
         Ok(notes)
     }
@@ -205,7 +208,7 @@ pub(super) fn abandon(work: &mut Work, error: Error) -> Error {
     let trouble = match work.roll_back() {
         Ok(left) if left.is_empty() => return error,
         Ok(left) => left.join("; "),
-        Err(failure) => format!("{}; the next call will try again", failure.message),
+        Err(failure) => format!("{failure}; the next call will try again"),
     };
-    Error { code: Code::Incomplete, ..error }.hint(format!("It could not be wholly taken back: {trouble}."))
+    error.with_code(Code::Incomplete).hint(format!("It could not be wholly taken back: {trouble}."))
 }

@@ -14,13 +14,33 @@ pub(super) struct Step {
 }
 
 pub(super) enum Mutation {
-    Put { path: PathBuf, new: New, replaces: bool },
-    Move { from: PathBuf, to: PathBuf, replaces: bool },
+    Put {
+        path: PathBuf,
+        new: New,
+        replaces: bool,
+    },
+    Move {
+        from: PathBuf,
+        to: PathBuf,
+        replaces: bool,
+    },
     /// A rename in letter case alone, on a file system that ignores case.
-    Respell { from: PathBuf, to: PathBuf },
-    Remove { path: PathBuf, recursive: bool },
-    Append { path: PathBuf, content: Content },
-    Truncate { path: PathBuf, length: u64 },
+    Respell {
+        from: PathBuf,
+        to: PathBuf,
+    },
+    Remove {
+        path: PathBuf,
+        recursive: bool,
+    },
+    Append {
+        path: PathBuf,
+        content: Content,
+    },
+    Truncate {
+        path: PathBuf,
+        length: u64,
+    },
 }
 
 pub(super) enum New {

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use super::overlay::{Becomes, join};
 use super::plan::{Plan, snapshot};
 use super::precondition::{Precondition, Snapshot, judge_move};
-use super::step::{Mutation, New};
 use super::preview::{Draft, Effect, Verb, extent};
+use super::step::{Mutation, New};
+use crate::advice::{Term, advice};
 use crate::error::{Code, Error, Result};
 use crate::sandbox::{Kind, Need, Place, Restrictions, Skip, Skipped, State, differ_only_in_case};
 use crate::shown::Shown;
@@ -24,7 +25,8 @@ impl Plan<'_> {
         let mut preconditions =
             vec![self.as_seen(from), Precondition::Movable { from: from.path.clone(), to: to.path.clone() }];
         let mut effect = Effect { destination: Some(to.path.clone()), ..Effect::new(Verb::Move, &from.path, kind) };
-        let mutation = if is_respelling(from, to) { Mutation::Respell { from: from.path.clone(), to: to.path.clone() }
+        let mutation = if is_respelling(from, to) {
+            Mutation::Respell { from: from.path.clone(), to: to.path.clone() }
         } else {
             let replaces = self.give_way(to, kind, overwrite)?;
             if replaces {
@@ -55,13 +57,19 @@ impl Plan<'_> {
                 Err(taken(format!("To put it inside that directory, give {}/ as the destination.", to.path.shown())))
             }
             Some(Kind::File | Kind::Link) if kind != Kind::Directory && !overwrite => {
-                Err(taken("Choose another destination, delete it first, or set `overwrite`.".to_owned()))
+                Err(taken("Choose another destination, or delete it first.".to_owned()).hint(advice![
+                    "To replace it, set ",
+                    Term::Overwrite,
+                    "."
+                ]))
             }
             Some(Kind::File) if kind != Kind::Directory => self.check_replaceable(to).map(|()| true),
             Some(Kind::Link) if kind != Kind::Directory => {
                 self.context.sandbox.check(&to.path, Kind::Link, Need::Change).map(|()| true)
             }
-            Some(_) => Err(taken("Choose another destination, or delete it first.".to_owned())),
+            Some(Kind::File | Kind::Link | Kind::Special) => {
+                Err(taken("Choose another destination, or delete it first.".to_owned()))
+            }
         }
     }
 
@@ -121,7 +129,14 @@ impl Plan<'_> {
         Ok(skipped)
     }
 
-    fn copy_entry(&mut self, source: PathBuf, seen: Snapshot, target: &Place, kind: Kind, overwrite: bool) -> Result<()> {
+    fn copy_entry(
+        &mut self,
+        source: PathBuf,
+        seen: Snapshot,
+        target: &Place,
+        kind: Kind,
+        overwrite: bool,
+    ) -> Result<()> {
         let replaces = self.give_way(target, kind, overwrite)?;
         let mut preconditions = Vec::new();
         if replaces {

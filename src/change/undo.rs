@@ -7,10 +7,10 @@ use super::history::History;
 use super::overlay::Becomes;
 use super::plan::Plan;
 use super::precondition::judge_tree_entry;
-use super::step::{Mutation, New};
 use super::preview::{Draft, Effect, Verb};
 use super::print::{Print, hash_part};
 use super::record::{Action, Incoming, Tail};
+use super::step::{Mutation, New};
 use super::transfer::is_respelling;
 use crate::error::{Code, Error, IoContext, Result};
 use crate::sandbox::{Kind, Need, Place, Restrictions, State};
@@ -120,10 +120,10 @@ impl Plan<'_> {
         }
         let now = Print::of(&mut self.resolver, &self.tree, slot, print.by_content, &self.context.job)?;
         if now != *print {
-            self.notes.push(format!(
-                "{} changed while it was in the history, as when a program still has it open",
-                path.shown()
-            ));
+            self.notes.push(
+                format!("{} changed while it was in the history, as when a program still has it open", path.shown())
+                    .into(),
+            );
         }
         // Known by its content, a tree is not taken for later work when a file in it has only a new time.
         let now = match now.is_cheap_to_hash() && !now.by_content {

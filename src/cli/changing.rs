@@ -5,6 +5,7 @@ use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use serde_json::json;
 
 use super::searching::Filter;
 use super::{Done, Session, diffs, prompts};
@@ -13,6 +14,7 @@ use crate::context::Context;
 use crate::error::{Code, Error, IoContext, Result};
 use crate::ops::write::{Data, Mode};
 use crate::ops::{batch, delete, edit, replace, transfer, write};
+use crate::text::diff::DiffBudget;
 use crate::text::{self, Pattern};
 use crate::{interrupt, limits, mcp};
 
@@ -26,7 +28,7 @@ pub(super) struct How {
     pub interactive: bool,
 }
 
-impl Session {
+impl Session<'_> {
     /// Carries a change out in `context`, or previews it or asks first, as `how` says.
     pub(super) fn carry_out(
         &mut self,
@@ -36,7 +38,7 @@ impl Session {
         diffs: Diffs,
         planner: impl Fn(&mut Plan) -> Result<()>,
     ) -> Result<Report> {
-        let screen = RefCell::new(&mut self.screen);
+        let screen = RefCell::new(&mut *self.screen);
         let ask = |steps: &[Effect]| {
             let mut screen = screen.borrow_mut();
             let view = diffs::view(&screen, steps, screen.error_palette, true);
@@ -60,27 +62,34 @@ impl Session {
     ) -> Result<Done> {
         let shows_diffs = how.dry_run || tool == "edit";
         let is_patch = how.dry_run && !self.screen.is_terminal && !self.screen.json;
-        let diffs = match () {
-            () if is_patch => Diffs::Raw,
-            () if shows_diffs || how.interactive => Diffs::Text(u64::MAX),
-            () => Diffs::None,
+        let diffs = if is_patch {
+            Diffs::Raw
+        } else if shows_diffs || how.interactive {
+            Diffs::Text(DiffBudget::UNLIMITED)
+        } else {
+            Diffs::None
         };
         let report = self.carry_out(context, tool, how, diffs, planner)?;
-        let screen = &mut self.screen;
-        match () {
-            () if screen.json => screen.print_json(&report),
-            () if is_patch => screen.raw(diffs::patch(&report.steps, context)?),
-            () if how.interactive && !how.dry_run => {}
-            () => screen.raw(diffs::view(screen, &report.steps, screen.palette, shows_diffs)),
+
+        let screen = &mut *self.screen;
+        if screen.json {
+            let notes: Vec<String> = report.notes.iter().map(|note| note.render(&screen.flags)).collect();
+            screen.print_json(
+                &json!({"change": report.change, "dry_run": report.dry_run, "steps": report.steps, "notes": notes}),
+            );
+        } else if is_patch {
+            screen.raw(diffs::patch(&report.steps, context)?);
+        } else if how.dry_run || !how.interactive {
+            screen.raw(diffs::view(screen, &report.steps, screen.palette, shows_diffs));
         }
-        screen.notes(&report.notes);
+        screen.notes(report.notes.iter().cloned());
         let ending = match report.change {
             _ if report.steps.is_empty() => Some("there was nothing to change".to_owned()),
             Some(id) => Some(format!("change {id}; fsmcp undo {id} takes it back")),
             None if how.dry_run => screen.is_terminal.then(|| "dry run: nothing was changed".to_owned()),
             None => Some("this was not recorded, so it cannot be undone".to_owned()),
         };
-        screen.notes(ending.filter(|_| !screen.json).as_slice());
+        screen.notes(ending.filter(|_| !screen.json));
         Ok(report.change.map_or(Done::Well, Done::Changed))
     }
 
@@ -92,15 +101,12 @@ impl Session {
     fn standard_input(&mut self, most: u64) -> Result<Vec<u8>> {
         if std::io::stdin().is_terminal() {
             let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
-            self.screen.notes(&[format!("reading from the terminal; end with {end}")]);
+            self.screen.note(format!("reading from the terminal; end with {end}"));
         }
         let mut bytes = Vec::new();
-        std::io::stdin()
-            .take(most.saturating_add(1))
-            .read_to_end(&mut bytes)
-            .doing("read", "standard input".as_ref())?;
+        let read = || std::io::stdin().take(most.saturating_add(1)).read_to_end(&mut bytes);
         // Waiting for input is not the call's own time.
-        self.context.job = self.context.job.unhurried().within(self.context.settings.request_timeout);
+        self.context.job.paused(read).doing("read", "standard input".as_ref())?;
         Ok(bytes)
     }
 
@@ -329,6 +335,7 @@ impl Delete {
 #[derive(Args)]
 pub(super) struct Batch {
     /// The batch tool's JSON list of changes; - is standard input
+    #[arg(value_hint = clap::ValueHint::FilePath)]
     file: PathBuf,
     #[command(flatten)]
     how: How,

@@ -157,17 +157,26 @@ impl Command {
             Self::Duplicates(_) => Operation::Duplicates,
             Self::Usage(_) => Operation::Usage,
             Self::Diff(_) => Operation::Diff,
-            _ => return None,
+            Self::Serve { .. }
+            | Self::Install(_)
+            | Self::Uninstall(_)
+            | Self::Doctor
+            | Self::History(_)
+            | Self::Review(_)
+            | Self::Allowed(_)
+            | Self::Tools
+            | Self::Call(_)
+            | Self::Completions(_) => return None,
         })
     }
 
     pub fn changes_files(&self) -> bool {
         use Operation::{Batch, Copy, Delete, Edit, Mkdir, Move, Replace, Undo, Write};
-        match self {
-            Self::Install(_) | Self::Uninstall(_) => true,
-            Self::Archive(archive) => archive.changes_files(),
-            _ => matches!(self.operation(), Some(Write | Edit | Replace | Mkdir | Copy | Move | Delete | Batch | Undo)),
+        if let Self::Archive(archive) = self {
+            return archive.changes_files();
         }
+        matches!(self, Self::Install(_) | Self::Uninstall(_))
+            || matches!(self.operation(), Some(Write | Edit | Replace | Mkdir | Copy | Move | Delete | Batch | Undo))
     }
 
     pub fn needs_directories(&self) -> bool {
@@ -190,9 +199,14 @@ pub fn definition() -> clap::Command {
 
 /// Parses a sound command line against its one command. Given them all, clap first copies every setting into each,
 /// which is a sixth of the time that the server takes to start. Help and errors are left to the whole definition.
-pub(super) fn parse_quickly(definition: &clap::Command, words: &[OsString]) -> Option<clap::ArgMatches> {
+pub(super) fn parse_quickly(
+    definition: &clap::Command,
+    words: &[OsString],
+) -> Option<(clap::Command, clap::ArgMatches)> {
     let narrow = clap::Command::new("fsmcp").args_override_self(true).args(definition.get_arguments());
-    narrow.subcommand(definition.find_subcommand(words.get(1)?)?).try_get_matches_from(words).ok()
+    let mut narrow = narrow.subcommand(definition.find_subcommand(words.get(1)?)?);
+    let matches = narrow.try_get_matches_from_mut(words).ok()?;
+    Some((narrow, matches))
 }
 
 /// Puts the command's name before any settings. Given on both sides of it, clap would keep only the later ones, and a

@@ -106,9 +106,9 @@ impl Duplicates {
                 screen.raw(if self.null && !screen.is_terminal { "\0" } else { "\n" });
             }
             let wasted = shown::size(groups.iter().map(|group| group.wasted).sum());
-            screen.notes(&[format!("{} of equal files, wasting {wasted}", count(groups.len(), "group"))]);
+            screen.note(format!("{} of equal files, wasting {wasted}", count(groups.len(), "group")));
         }
-        screen.notes(&skip_notes(&skipped));
+        screen.notes(skip_notes(&skipped));
         Ok(Done::Well)
     }
 }
@@ -131,7 +131,7 @@ impl Usage {
         let usage = usage::measure(context, &self.path, self.depth)?;
         if screen.json {
             screen.print_json(&usage);
-            screen.notes(&skip_notes(&usage.skipped));
+            screen.notes(skip_notes(&usage.skipped));
             return Ok(Done::Well);
         }
         let most = if screen.is_terminal { self.limit } else { usize::MAX };
@@ -160,8 +160,8 @@ impl Usage {
             screen.table(headings, rows);
         }
         let is_cut = usage.directories.len().max(usage.empty_directories.len()) > most;
-        screen.notes(is_cut.then(|| "there are more directories; -n shows them".to_owned()).as_slice());
-        screen.notes(&skip_notes(&usage.skipped));
+        screen.notes(is_cut.then(|| "there are more directories; -n shows them".to_owned()));
+        screen.notes(skip_notes(&usage.skipped));
         Ok(Done::Well)
     }
 }
@@ -176,7 +176,7 @@ pub(super) struct Diff {
 
 impl Diff {
     pub fn run(&self, Session { context, screen }: &mut Session) -> Result<Done> {
-        let comparison = compare::run(context, &self.left, &self.right, usize::MAX)?;
+        let comparison = compare::run(context, &self.left, &self.right, crate::text::diff::DiffBudget::UNLIMITED)?;
         if screen.json {
             screen.print_json(&comparison);
         } else {
@@ -190,9 +190,9 @@ impl Diff {
                 screen.line(screen.palette.paint(&format!("--- {left}\n+++ {right}"), Style::new().bold()));
                 if screen.is_terminal { screen.raw(diffs::coloured(hunks, screen.palette)) } else { screen.raw(hunks) }
             }
-            screen.notes(comparison.differences.is_empty().then(|| "no differences".to_owned()).as_slice());
+            screen.notes(comparison.differences.is_empty().then(|| "no differences".to_owned()));
         }
-        screen.notes(&skip_notes(&comparison.skipped));
+        screen.notes(skip_notes(&comparison.skipped));
         Ok(Done::Well)
     }
 }

@@ -54,7 +54,7 @@ impl History {
                     break;
                 }
                 Ok(change) => changes.push(change),
-                Err(damage) => notes.push(damage.message),
+                Err(damage) => notes.push(damage.cause),
             }
         }
         if screen.json {
@@ -80,7 +80,7 @@ impl History {
             let rows: Vec<_> = changes.iter().map(row).collect();
             screen.table(&[">ID", "When", "Tool", "Paths", ""], rows);
         }
-        screen.notes(&notes);
+        screen.notes(notes);
         Ok(Done::Well)
     }
 
@@ -140,13 +140,13 @@ impl Undo {
             Some(id) => (change::reaching(&session.context, Some(id), true)?, id),
             None => {
                 let (change, notes) = change::History::open(&session.context)?.last_standing()?;
-                session.screen.notes(&notes);
-                session.screen.notes(&[format!(
+                session.screen.notes(notes);
+                session.screen.note(format!(
                     "undoing change {} ({}, {})",
                     change.id,
                     change.tool,
                     session.screen.time(change.time)
-                )]);
+                ));
                 (session.context.clone(), change.id)
             }
         };

@@ -113,7 +113,7 @@ impl List {
         } else if !is_table {
             items.iter().for_each(|item| screen.path_line(&below(item), item.kind, self.null));
         } else if items.is_empty() {
-            screen.notes(&["there is nothing to list".to_owned()]);
+            screen.note("there is nothing to list");
         } else {
             let row = |item: &Item| {
                 let name = Cell::new(format!(
@@ -122,7 +122,12 @@ impl List {
                     if item.kind == Kind::Directory { "/" } else { "" },
                     arrow(item)
                 ));
-                let colour = [None, Some(Color::Blue), Some(Color::Cyan), Some(Color::Yellow)][item.kind as usize];
+                let colour = match item.kind {
+                    Kind::File => None,
+                    Kind::Directory => Some(Color::Blue),
+                    Kind::Link => Some(Color::Cyan),
+                    Kind::Special => Some(Color::Yellow),
+                };
                 let size = item
                     .details
                     .filter(|_| !item.leads_to_directory())
@@ -133,7 +138,7 @@ impl List {
             let rows: Vec<_> = items.iter().map(row).collect();
             screen.table(&["Name", ">Size", "Modified"], rows);
         }
-        screen.notes(&skip_notes(&skipped));
+        screen.notes(skip_notes(&skipped));
         Ok(Done::Well)
     }
 }
@@ -157,7 +162,7 @@ impl Tree {
         } else {
             draw(screen, &start.path, &items);
         }
-        screen.notes(&skip_notes(&skipped));
+        screen.notes(skip_notes(&skipped));
         Ok(Done::Well)
     }
 }
@@ -245,8 +250,12 @@ impl Find {
             case_sensitive: self.case_sensitive,
             ..self.reach.request()
         };
-        let kinds: Vec<Kind> =
-            self.kinds.iter().map(|kind| [Kind::File, Kind::Directory, Kind::Link][*kind as usize]).collect();
+        let kind_of = |kind: &EntryType| match kind {
+            EntryType::File => Kind::File,
+            EntryType::Directory => Kind::Directory,
+            EntryType::Symlink => Kind::Link,
+        };
+        let kinds: Vec<Kind> = self.kinds.iter().map(kind_of).collect();
         let (start, mut items, mut found) = (list::start(context, &self.path)?, Vec::new(), 0);
         let skipped = list::run(context, &start, &request, |item| {
             if kinds.is_empty() || kinds.contains(&item.kind) {
@@ -266,9 +275,9 @@ impl Find {
         if screen.json {
             print_json(screen, &start.path, &items, &skipped);
         } else if found == 0 && screen.is_terminal {
-            screen.notes(&["no name matches; fsmcp search looks inside files".to_owned()]);
+            screen.note("no name matches; fsmcp search looks inside files");
         }
-        screen.notes(&skip_notes(&skipped));
+        screen.notes(skip_notes(&skipped));
         Ok(if found == 0 { Done::NothingFound } else { Done::Well })
     }
 }

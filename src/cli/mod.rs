@@ -15,6 +15,8 @@ mod screen;
 mod searching;
 mod setup;
 mod tools;
+mod vocabulary;
+mod watchdog;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -27,9 +29,10 @@ use clap::{ArgMatches, FromArgMatches};
 pub use self::command::definition;
 use self::command::{Cli, Command};
 use self::screen::Screen;
+use self::vocabulary::Flags;
 use crate::context::Context;
 use crate::error::{Code, Error, IoContext, Result};
-use crate::job::Job;
+use crate::job::{Job, Phase};
 use crate::mcp::{self, table};
 use crate::sandbox::{Root, Sandbox, Source, platform};
 use crate::settings::{Options, Settings, ToolSet};
@@ -48,45 +51,60 @@ enum Done {
     Failed(Code),
 }
 
-struct Session {
+struct Session<'a> {
     context: Context,
-    screen: Screen,
+    screen: &'a mut Screen,
 }
 
 pub fn main() -> ExitCode {
     platform::prepare_process();
-    let mut definition = definition();
+    let definition = definition();
     let words = command::with_command_first(&definition, std::env::args_os().collect());
-    let parsed =
-        command::parse_quickly(&definition, &words).map_or_else(|| definition.try_get_matches_from_mut(&words), Ok);
-    let parsed = parsed.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
-    let (cli, matches) = match parsed {
+    let (cli, invoked, matches) = match parse(definition, &words) {
         Ok(parsed) => parsed,
         Err(failure) => return misuse(&failure, &words),
     };
+    let mut screen = Screen::new(cli.json, Flags::of(&invoked));
     let changes_files = cli.command.changes_files();
-    ExitCode::from(match run(cli.command, cli.options, &matches, cli.json) {
+    let outcome = run(&cli.command, cli.options, &invoked, &matches, &mut screen);
+    ExitCode::from(conclude(outcome, changes_files, &mut screen))
+}
+
+/// The command line, the definition of the command that it names, and clap's own reading of it.
+fn parse(mut definition: clap::Command, words: &[OsString]) -> Result<(Cli, clap::Command, ArgMatches), clap::Error> {
+    let (mut parser, matches) = match command::parse_quickly(&definition, words) {
+        Some(parsed) => parsed,
+        None => definition.try_get_matches_from_mut(words).map(|matches| (definition, matches))?,
+    };
+    let invoked = matches.subcommand_name().and_then(|name| parser.find_subcommand_mut(name)).map(std::mem::take);
+    Ok((Cli::from_arg_matches(&matches)?, invoked.unwrap_or_default(), matches))
+}
+
+/// Prints a command's error, if it met one, and gives its exit status.
+fn conclude(outcome: Result<Done>, changes_files: bool, screen: &mut Screen) -> u8 {
+    screen.flush();
+    match outcome {
         Ok(Done::Well | Done::Changed(_)) => 0,
         Ok(Done::NothingFound) => 1,
         Ok(Done::Failed(_)) => 2,
         Err(error) => {
-            let mut screen = Screen::new(cli.json);
             let is_interrupted = error.code == Code::Cancelled;
+            screen.end_progress();
             screen.error(&if is_interrupted { prompts::interrupted() } else { error.clone() });
-            if changes_files && !cli.json && error.code != Code::Incomplete {
+            if changes_files && !screen.json && error.code != Code::Incomplete {
                 screen.tell("Nothing was changed.\n");
             }
             if is_interrupted { prompts::INTERRUPTED } else { 2 }
         }
-    })
+    }
 }
 
 /// Prints help, or what is wrong with the command line.
 fn misuse(failure: &clap::Error, words: &[OsString]) -> ExitCode {
     let (text, hint) = (failure.to_string(), mistakes::likely_fix(failure, words));
-    let mut screen = Screen::new(failure.use_stderr() && words.iter().any(|word| word == "--json"));
+    let mut screen = Screen::new(failure.use_stderr() && words.iter().any(|word| word == "--json"), Flags::default());
     if screen.json || hint.is_some() {
-        screen.error(&Error { hints: hint.into_iter().collect(), ..Error::argument(mistakes::cause_of(failure)) });
+        screen.error(&hint.into_iter().fold(Error::argument(mistakes::cause_of(failure)), Error::hint));
     } else if words.iter().any(|word| word.to_string_lossy().contains(crate::shown::steers_display)) {
         screen.tell(&screen::harmless(&text));
     } else {
@@ -95,17 +113,24 @@ fn misuse(failure: &clap::Error, words: &[OsString]) -> ExitCode {
     ExitCode::from(if failure.use_stderr() { 2 } else { 0 })
 }
 
-fn run(command: Command, mut options: Options, matches: &ArgMatches, json: bool) -> Result<Done> {
-    let mut screen = Screen::new(json);
-    let (positional, timeout) = match &command {
-        Command::Completions(completions) => return completions.run(&mut screen),
-        Command::Install(install) => return install.run(screen, &options, matches),
-        Command::Uninstall(uninstall) => return uninstall.run(screen, &options),
-        Command::Doctor => return setup::doctor(&mut screen),
-        Command::Serve { dirs } => (&dirs[..], Some(CALL_TIMEOUT)),
-        Command::Call(_) => (&[][..], Some(CALL_TIMEOUT)),
-        _ => (&[][..], None),
-    };
+fn run(
+    command: &Command,
+    mut options: Options,
+    invoked: &clap::Command,
+    matches: &ArgMatches,
+    screen: &mut Screen,
+) -> Result<Done> {
+    if let Command::Completions(completions) = command {
+        return completions.run(screen);
+    } else if let Command::Install(install) = command {
+        return install.run(screen, &options, matches);
+    } else if let Command::Uninstall(uninstall) = command {
+        return uninstall.run(screen, &options);
+    } else if let Command::Doctor = command {
+        return setup::doctor(screen);
+    }
+    let positional = if let Command::Serve { dirs } = command { &dirs[..] } else { &[] };
+    let timeout = matches!(command, Command::Serve { .. } | Command::Call(_)).then_some(CALL_TIMEOUT);
     if matches!(command, Command::Call(_)) && options.tools.is_empty() && std::env::var_os("FS_TOOLS").is_none() {
         options.tools = vec![ToolSet::All];
     }
@@ -116,7 +141,7 @@ fn run(command: Command, mut options: Options, matches: &ArgMatches, json: bool)
         settings.check_dirs()?;
         let sandbox = Sandbox::new(&settings.dirs, &settings.policy)?;
         if prompts::can_ask() {
-            screen.notes(&["waiting for an MCP client on standard input; fsmcp install sets one up".to_owned()]);
+            screen.note("waiting for an MCP client on standard input; fsmcp install sets one up");
         }
         return mcp::serve(Arc::new(settings), Arc::new(sandbox)).map(|()| Done::Well);
     }
@@ -128,39 +153,76 @@ fn run(command: Command, mut options: Options, matches: &ArgMatches, json: bool)
     } else if command.needs_directories() {
         settings.check_dirs()?;
     }
-    let paths = paths_in(matches);
-    screen.spell_from(base.as_deref().filter(|_| !paths.iter().any(|path| PathBuf::from(path).is_absolute())));
+    let paths = paths_in(invoked, matches);
+    screen.spell_from(base.as_deref().filter(|_| !paths.iter().any(|path| path.is_absolute())));
     let sandbox = Arc::new(Sandbox::new(&settings.dirs, &settings.policy)?);
-    let context =
-        Context { job: Job::default().within(settings.request_timeout), settings: Arc::new(settings), sandbox, base };
+    // Commands such as `review` wait for a person, and have no deadline.
+    let job = Job::new(settings.request_timeout.filter(|_| command.operation().is_some()));
+    let context = Context { job, settings: Arc::new(settings), sandbox, base };
+    if let Command::Batch(_) = command {
+        screen.flags = screen.flags.clone().with_json_keys(table::vocabulary(table::named("batch"), &context.settings));
+    }
     let mut session = Session { context, screen };
-    if let Command::Call(call) = &command {
+    if let Command::Call(call) = command {
         return call.run(&mut session);
     }
-    let outcome = session.run(&command);
+    let audit = Audit { name: invoked.get_name().to_owned(), job: session.context.job.clone(), paths };
+    if audit.job.time_left(Duration::ZERO).is_some() {
+        answer_when_overdue(audit.clone(), session.screen, command.changes_files());
+    }
+    let outcome = session.run(command);
+    watchdog::stand_down();
     session.screen.flush();
-    let recorded = match &outcome {
-        Ok(Done::Failed(code)) | Err(Error { code, .. }) => Err(*code),
-        Ok(Done::Changed(id)) => Ok(Some(*id)),
-        Ok(_) => Ok(None),
-    };
-    // The command has run by now, so a failure here cannot be one that changed nothing.
-    let audited = logs::record(matches.subcommand_name().unwrap_or_default(), &paths, recorded);
-    audited.map_err(|failure| Error { code: Code::Incomplete, ..failure }).and(outcome)
+    audit.record(outcome)
 }
 
-/// The paths that the command line names.
-fn paths_in(matches: &ArgMatches) -> Vec<String> {
+/// A command's line in the audit log.
+#[derive(Clone)]
+struct Audit {
+    name: String,
+    job: Job,
+    paths: Vec<PathBuf>,
+}
+
+impl Audit {
+    fn record(&self, outcome: Result<Done>) -> Result<Done> {
+        let recorded = match &outcome {
+            Ok(Done::Failed(code)) | Err(Error { code, .. }) => Err(*code),
+            Ok(Done::Changed(id)) => Ok(Some(*id)),
+            Ok(Done::Well | Done::NothingFound) => Ok(None),
+        };
+        // The command has run by now, so a failure here cannot be one that changed nothing.
+        let audited = logs::record(&self.name, &self.job, &self.paths, recorded);
+        audited.map_err(|failure| failure.with_code(Code::Incomplete)).and(outcome)
+    }
+}
+
+fn answer_when_overdue(audit: Audit, like: &Screen, changes_files: bool) {
+    let (json, flags) = (like.json, like.flags.clone());
+    watchdog::watch(&audit.job.clone(), move || {
+        let outcome = match audit.job.abandon() {
+            (Phase::Untouched | Phase::Applying, held_up) => Err(held_up),
+            (Phase::Committed(_), held_up) => Err(held_up
+                .with_code(Code::Incomplete)
+                .hint("The change was applied; the next command completes its record.")),
+        };
+        let status = conclude(outcome.clone(), changes_files, &mut Screen::new(json, flags));
+        _ = audit.record(outcome);
+        status
+    });
+}
+
+/// The paths among a command's positional arguments, which clap knows by their type.
+fn paths_in(invoked: &clap::Command, matches: &ArgMatches) -> Vec<PathBuf> {
     let own = matches.subcommand().map_or(matches, |(_, own)| own);
-    let named =
-        ["path", "paths", "source", "destination", "left", "right"].map(|name| own.try_get_raw(name).ok().flatten());
-    named.into_iter().flatten().flatten().map(|path| crate::shown::for_json(path.as_ref()).into_owned()).collect()
+    let operands = invoked.get_positionals().filter(|arg| arg.get_value_hint() == clap::ValueHint::AnyPath);
+    operands.filter_map(|arg| own.get_raw(arg.get_id().as_str())).flatten().map(PathBuf::from).collect()
 }
 
-impl Session {
+impl Session<'_> {
     fn run(&mut self, command: &Command) -> Result<Done> {
         command.operation().map_or(Ok(()), |operation| self.context.settings.check_enabled(operation))?;
-        self.screen.notes(&change::recover(&self.context));
+        self.screen.notes(change::recover(&self.context));
         if command.operation().is_some() {
             self.screen.show_progress(&self.context.job);
         }

@@ -71,7 +71,10 @@ impl Read {
             match self.read(context, screen, path) {
                 Ok(file) => files.extend(file),
                 Err(error) if screen.json || self.paths.len() == 1 => return Err(error),
-                Err(error) => (done, ()) = (Done::Failed(error.code), screen.error(&error)),
+                Err(error) => {
+                    screen.error(&error);
+                    done = Done::Failed(error.code);
+                }
             }
         }
         if screen.json {
@@ -95,13 +98,17 @@ impl Read {
         let is_raw = self.raw && text.extracted_from.is_none();
         text.stream(span, self.line_numbers, |page, line| {
             notes.extend(text.notes(&page).into_iter().filter(|note| !notes.contains(note)).collect::<Vec<_>>());
-            (_, ends_line) = (first.get_or_insert(page.charset), page.text.is_empty() || page.text.ends_with('\n'));
+            first.get_or_insert(page.charset);
+            ends_line = page.text.is_empty() || page.text.ends_with('\n');
             extent = Some(extent.as_ref().map_or(page.extent.start, |extent| extent.start)..page.extent.end);
-            match () {
-                () if is_raw => {}
-                () if screen.json => whole.push_str(&page.text),
-                () if self.line_numbers => print_numbered(screen, &page.text, line),
-                () => screen.content(&page.text),
+            if is_raw {
+                // The bytes are printed once their extent is known.
+            } else if screen.json {
+                whole.push_str(&page.text);
+            } else if self.line_numbers {
+                print_numbered(screen, &page.text, line);
+            } else {
+                screen.content(&page.text);
             }
             ControlFlow::Continue(())
         })?;
@@ -110,7 +117,7 @@ impl Read {
         } else if screen.is_terminal && !screen.json && !ends_line {
             screen.raw("\n");
         }
-        screen.notes(&notes);
+        screen.notes(notes);
         Ok(first.filter(|_| screen.json).map(|charset| {
             let format = text.extracted_from.map(|format| format.to_string());
             json!({"path": for_json(&text.path), "size": text.size, "encoding": charset.encoding.name(), "guessed": charset.guessed, "extracted_from": format, "text": whole})

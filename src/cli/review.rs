@@ -42,7 +42,7 @@ fn view(screen: &Screen, proposal: &Proposal, palette: Palette) -> String {
 
 impl Review {
     pub fn run(&self, Session { context, screen }: &mut Session) -> Result<Done> {
-        let reviews = Reviews::open(&context.settings)?;
+        let reviews = Reviews::open(context)?;
         // The changes may be anywhere, so their paths are given whole.
         screen.spell_from(None);
         let rejection =
@@ -61,7 +61,7 @@ impl Review {
             screen.raw(
                 waiting.iter().map(|proposal| view(screen, proposal, screen.palette)).collect::<Vec<_>>().join("\n"),
             );
-            screen.notes(waiting.is_empty().then(|| "no change is waiting".to_owned()).as_slice());
+            screen.notes(waiting.is_empty().then(|| "no change is waiting".to_owned()));
         } else {
             watch(screen, &reviews)?;
         }
@@ -92,7 +92,7 @@ fn watch(screen: &mut Screen, reviews: &Reviews) -> Result<()> {
             None => return Ok(()),
         };
         if let Err(late) = reviews.decide(proposal.id, &verdict) {
-            screen.notes(&[late.message]);
+            screen.note(late.cause);
         }
     }
 }

@@ -10,6 +10,9 @@ use owo_colors::{OwoColorize, Style};
 use serde_json::json;
 
 use super::progress::Progress;
+use super::vocabulary::Flags;
+use super::watchdog;
+use crate::advice::Note;
 use crate::error::Error;
 use crate::job::Job;
 use crate::sandbox::{Kind, real_path};
@@ -67,10 +70,11 @@ pub(super) struct Screen {
     /// Paths below this are printed relative to it.
     here: Option<PathBuf>,
     progress: Option<Progress>,
+    pub flags: Flags,
 }
 
 impl Screen {
-    pub fn new(json: bool) -> Self {
+    pub fn new(json: bool, flags: Flags) -> Self {
         Self {
             out: BufWriter::with_capacity(64 << 10, io::stdout()),
             json,
@@ -80,6 +84,7 @@ impl Screen {
             outlasts_reader: false,
             here: None,
             progress: None,
+            flags,
         }
     }
 
@@ -89,6 +94,10 @@ impl Screen {
 
     pub fn show_progress(&mut self, job: &Job) {
         self.progress = (io::stderr().is_terminal() && !self.json).then(|| Progress::follow(job));
+    }
+
+    pub fn end_progress(&mut self) {
+        self.progress = None;
     }
 
     /// Runs `print` with no progress bar in its way.
@@ -111,8 +120,10 @@ impl Screen {
     /// Writes bytes as they are. On a terminal they must be harmless already.
     pub fn raw(&mut self, bytes: impl AsRef<[u8]>) {
         let _hidden = self.progress.as_ref().filter(|_| self.is_terminal).map(Progress::hide);
-        let written = self.out.write_all(bytes.as_ref());
-        let written = written.and_then(|()| if self.is_terminal { self.out.flush() } else { Ok(()) });
+        let written = watchdog::writing(|| {
+            self.out.write_all(bytes.as_ref())?;
+            if self.is_terminal { self.out.flush() } else { Ok(()) }
+        });
         self.end_if_failed(written);
     }
 
@@ -137,7 +148,7 @@ impl Screen {
 
     pub fn print_json(&mut self, value: &impl serde::Serialize) {
         if !self.is_terminal {
-            let written = serde_json::to_writer(&mut self.out, value);
+            let written = watchdog::writing(|| serde_json::to_writer(&mut self.out, value));
             self.end_if_failed(written.map_err(Into::into));
             return self.raw("\n");
         }
@@ -196,7 +207,7 @@ impl Screen {
     }
 
     pub fn flush(&mut self) {
-        let written = self.out.flush();
+        let written = watchdog::writing(|| self.out.flush());
         self.end_if_failed(written);
     }
 
@@ -219,52 +230,30 @@ impl Screen {
         _ = self.aside(|| io::stderr().write_all(text.as_bytes()));
     }
 
-    pub fn notes(&mut self, notes: &[String]) {
-        for note in notes {
-            self.tell(&format!(
-                "{}\n",
-                self.error_palette.paint(&format!("note: {}", harmless(&for_a_person(note))), Style::new().dimmed())
-            ));
-        }
+    pub fn note(&mut self, note: impl Into<Note>) {
+        let text = format!("note: {}", harmless(&note.into().render(&self.flags)));
+        self.tell(&format!("{}\n", self.error_palette.paint(&text, Style::new().dimmed())));
+    }
+
+    pub fn notes(&mut self, notes: impl IntoIterator<Item = impl Into<Note>>) {
+        notes.into_iter().for_each(|note| self.note(note));
     }
 
     pub fn error(&mut self, error: &Error) {
         if self.json {
-            self.print_json(&json!({"error": error_json(error)}));
+            self.print_json(&json!({"error": self.error_json(error)}));
             return self.flush();
         }
         let label = |text, style: Style| self.error_palette.paint(text, style.bold());
-        let mut text = format!("{} {}\n", label("error:", Style::new().red()), harmless(&error.message));
-        for hint in &error.hints {
-            text += &format!("{} {}\n", label("hint:", Style::new().cyan()), harmless(&for_a_person(hint)));
+        let mut text = format!("{} {}\n", label("error:", Style::new().red()), harmless(&error.to_string()));
+        for hint in error.hints(&self.flags) {
+            text += &format!("{} {}\n", label("hint:", Style::new().cyan()), harmless(&hint));
         }
         self.tell(&text);
     }
-}
 
-pub(super) fn error_json(error: &Error) -> serde_json::Value {
-    let hints: Vec<String> = error.hints.iter().map(|hint| for_a_person(hint)).collect();
-    let path = error.path.as_deref().map(shown::for_json);
-    json!({"code": error.code, "message": error.message, "path": path, "hints": hints})
-}
-
-/// A hint or a note is worded for a model. Here its reader is the user, and the tools' parameters are flags.
-fn for_a_person(text: &str) -> String {
-    let text = text.replace("have the user ", "").replace("The user can ", "You can ");
-    shown::respell(&text, |parameter| {
-        Some(match parameter {
-            "include_ignored" => "--no-ignore".to_owned(),
-            "include_hidden" => "--all".to_owned(),
-            "replaceAll" => "--all".to_owned(),
-            "max_file_size" => "--max-filesize".to_owned(),
-            "context_lines" => "-C".to_owned(),
-            "offset and limit" => "--lines".to_owned(),
-            "read_media_file" => "fsmcp read --raw".to_owned(),
-            "undo without id" => "fsmcp history".to_owned(),
-            "destination" => "the destination".to_owned(),
-            "encoding" | "head" | "tail" | "recursive" | "overwrite" | "permanent" | "regex" | "documents"
-            | "exclude" => format!("--{parameter}"),
-            _ => return None,
-        })
-    })
+    pub fn error_json(&self, error: &Error) -> serde_json::Value {
+        let path = error.path.as_deref().map(shown::for_json);
+        json!({"code": error.code, "message": error.to_string(), "path": path, "hints": error.hints(&self.flags)})
+    }
 }

@@ -145,10 +145,14 @@ impl Search {
         let (mut files, mut is_found) = (Vec::<Matches>::new(), false);
         let skipped = search::run(context, None, &request, |mut file| {
             keep_first(&mut file, left, request.context.1);
-            (left, is_found) = (left - if output == Output::Lines { file.count } else { 1 }, true);
+            left -= if output == Output::Lines { file.count } else { 1 };
+            is_found = true;
             match files.last_mut().filter(|last| last.path == file.path) {
                 _ if !screen.json => printer.print(screen, &file),
-                Some(last) => (last.count, ()) = (last.count + file.count, last.lines.extend(file.lines)),
+                Some(last) => {
+                    last.count += file.count;
+                    last.lines.extend(file.lines);
+                }
                 None => files.push(file),
             }
             if left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -156,12 +160,10 @@ impl Search {
         if screen.json {
             screen.print_json(&json!({"files": files, "skipped": skipped}));
         } else if !is_found && screen.is_terminal {
-            screen.notes(&[request
-                .pattern
-                .advice()
-                .map_or("nothing matches".to_owned(), |advice| format!("nothing matches: {advice}"))]);
+            let nothing = "nothing matches";
+            screen.note(request.pattern.advice().map_or(nothing.into(), |reason| reason.during(nothing)));
         }
-        screen.notes(&skip_notes(&skipped));
+        screen.notes(skip_notes(&skipped));
         Ok(if is_found { Done::Well } else { Done::NothingFound })
     }
 }

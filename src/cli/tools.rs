@@ -1,15 +1,17 @@
 //! The commands about fsmcp's own interfaces: `tools`, `call` and `completions`.
 
+use std::sync::Arc;
+
 use clap::Args;
 use comfy_table::Cell;
 use serde_json::{Value, json};
 
 use super::screen::Screen;
-use super::{Done, Session, prompts};
+use super::{Done, Session, prompts, watchdog};
 use crate::error::{Code, Error, Result};
+use crate::job::Job;
 use crate::logs;
-use crate::mcp::table::{self, Row};
-use crate::mcp::{self, Caller};
+use crate::mcp::{self, Finished, Host, Invocation, Row, table};
 use crate::sandbox::{Kind, Need};
 
 pub(super) fn list(Session { context, screen }: &mut Session) -> Result<Done> {
@@ -37,7 +39,7 @@ pub(super) struct Call {
 impl Call {
     pub fn run(&self, session: &mut Session) -> Result<Done> {
         let row = table::find(&session.context.settings, &self.tool)
-            .inspect_err(|unknown| drop(logs::record(&self.tool, &[], Err(unknown.code))))
+            .inspect_err(|unknown| drop(logs::record(&self.tool, &Job::default(), &[], Err(unknown.code))))
             .map_err(|unknown| unknown.hint("fsmcp tools --tools all lists every tool."))?;
         let arguments = if self.arguments == "-" {
             session.instructions("-".as_ref())
@@ -46,31 +48,40 @@ impl Call {
         };
         let Ok(Value::Object(arguments)) = arguments else {
             let error = arguments.err().unwrap_or_else(|| Error::argument("The arguments are not a JSON object"));
-            return Err(Error {
-                hints: vec![format!("Give them as one quoted word: fsmcp call {} '{{\"path\": \".\"}}'", row.name)],
-                ..error
-            });
+            let example = format!("Give them as one quoted word: fsmcp call {} '{{\"path\": \".\"}}'", row.name);
+            return Err(error.without_hints().hint(example));
         };
         let Session { context, screen } = session;
         // From outside the allowed directories, a relative path means what it would to a client.
         context.base.take_if(|here| context.sandbox.check(here, Kind::Directory, Need::Nothing).is_err());
         prompts::end_tidily_on_signal();
-        let finished = Caller { context: context.clone(), index: None, step_aside: &|| {}, is_closing: &|| false }
-            .call(row, arguments);
-        if screen.json {
-            let mut result = finished.result;
-            result.result_type = None;
-            screen.print_json(&result);
-        } else {
-            for block in &finished.result.content {
-                let text = block.as_text().map_or_else(|| json!(block).to_string(), |block| block.text.clone());
-                screen.content(&text);
-                screen.raw(if text.ends_with('\n') && finished.result.content.len() == 1 { "" } else { "\n" });
-            }
-        }
-        screen.flush();
-        Ok(if finished.failed { Done::Failed(Code::Io) } else { Done::Well })
+        let settings = &context.settings;
+        let call = Arc::new(Invocation::new(row, &arguments, settings.clone(), table::vocabulary(Some(row), settings)));
+        context.job = call.job.clone();
+        let (watched, json, flags) = (call.clone(), screen.json, screen.flags.clone());
+        watchdog::watch(&call.job, move || {
+            let mut screen = Screen::new(json, flags);
+            let done = print(watched.answer(watched.abandon()), &mut screen);
+            super::conclude(Ok(done), false, &mut screen)
+        });
+        let finished = call.run(context, &Host { index: None, step_aside: &|| {}, is_closing: &|| false }, arguments);
+        watchdog::stand_down();
+        Ok(print(finished, screen))
     }
+}
+
+fn print(Finished { mut result, failed }: Finished, screen: &mut Screen) -> Done {
+    if screen.json {
+        result.result_type = None;
+        screen.print_json(&result);
+    } else {
+        for block in &result.content {
+            let text = block.as_text().map_or_else(|| json!(block).to_string(), |block| block.text.clone());
+            screen.content(&text);
+            screen.raw(if text.ends_with('\n') && result.content.len() == 1 { "" } else { "\n" });
+        }
+    }
+    if failed { Done::Failed(Code::Io) } else { Done::Well }
 }
 
 #[derive(Args)]

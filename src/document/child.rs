@@ -42,7 +42,13 @@ pub fn run(task: Task, bytes: &[u8], job: &Job) -> Result<Vec<u8>> {
     });
     let status = child.wait();
     let Reply { output, complaint } = exchanged?;
-    let failure = match status.map_err(broken)?.code() {
+    let status = status.map_err(broken)?;
+    // Only something outside sends this, such as the kernel when it runs out of memory. The file may be sound.
+    #[cfg(unix)]
+    if std::os::unix::process::ExitStatusExt::signal(&status) == Some(libc::SIGKILL) {
+        return Err(broken(io::Error::other("it was killed, perhaps for want of memory")));
+    }
+    let failure = match status.code() {
         Some(0) => return Ok(output),
         // A refused allocation aborts like any other crash, and only the runtime's last words tell them apart.
         _ if complaint.contains("memory allocation") => Failure::Memory,

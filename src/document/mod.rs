@@ -7,6 +7,8 @@ mod cache;
 mod caps;
 mod child;
 mod failure;
+#[cfg(debug_assertions)]
+mod fault;
 mod format;
 mod office;
 mod pdf;

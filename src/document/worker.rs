@@ -90,6 +90,8 @@ fn serve(task: Task, length: usize) -> Parsed<()> {
         _ = io::stdin().read_exact(&mut [0]);
         process::exit(1)
     });
+    #[cfg(debug_assertions)]
+    super::fault::point(task);
     let reply = task.perform(bytes)?;
     if reply.len() as u64 > caps::REPLY_BYTES {
         return Err(Failure::Reply);

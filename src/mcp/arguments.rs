@@ -1,186 +1,201 @@
-//! Reads arguments as models send them, guided by the tool's schema. Content is never reinterpreted.
+//! Reads arguments as models send them, guided by the tool's parameters. Content is never reinterpreted.
+
+use std::path::PathBuf;
 
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::framing::parse_json;
-use super::schema::{self, Schema};
+use super::schema::{self, Parameter, Role, Type, same_name};
+use crate::advice::Note;
 use crate::error::{Error, Result};
 use crate::shown::{Shown, clipped, nearest, some_of};
 
-/// The parameters for which `""` is a value and not a filler.
-const CONTENT: [&str; 6] = ["content", "oldText", "newText", "find", "replace", "replacement"];
-/// The only parameter that may be negative.
-const SIGNED: &str = "occurrence";
-
-/// Whether two names differ only as camelCase does from snake_case.
-pub(super) fn same_name(one: &str, other: &str) -> bool {
-    fn letters(name: &str) -> impl Iterator<Item = u8> {
-        name.bytes().filter(|byte| !matches!(byte, b'_' | b'-')).map(|byte| byte.to_ascii_lowercase())
-    }
-    letters(one).eq(letters(other))
-}
-
-pub(super) struct Reader {
+pub(super) struct Normalizer {
     /// Whether an unknown parameter is an error, as it is for a tool that changes files.
     pub strict: bool,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
-fn quoted(name: &str) -> String {
-    format!("\"{}\"", clipped(&name.shown(), 60))
+fn listed(parameters: &[Parameter]) -> impl Iterator<Item = &Parameter> {
+    parameters.iter().filter(|parameter| parameter.is_listed)
 }
 
-fn usage(schema: &Schema) -> String {
-    let mark = |name: &String| {
-        if schema::required(schema).any(|required| required == name) {
-            format!("{name} (required)")
-        } else {
-            name.clone()
-        }
-    };
-    match some_of(schema::properties(schema).map(|(name, _)| mark(name)), 30) {
+fn usage(parameters: &[Parameter]) -> String {
+    let marked = |own: &Parameter| format!("{}{}", own.name, if own.is_required { " (required)" } else { "" });
+    match some_of(listed(parameters).map(marked), 30) {
         names if names.is_empty() => "There are no parameters.".to_owned(),
         names => format!("The parameters are: {names}."),
     }
 }
 
-/// Whether a value can only stand for "absent".
-fn is_filler(name: &str, kind: &str, is_required: bool, value: &Value) -> bool {
-    match value {
-        _ if CONTENT.contains(&name) => false,
-        Value::String(text) if text.is_empty() => !(is_required && matches!(name, "pattern" | "path")),
-        Value::String(text) => text == "null" && kind != "string" && !is_required,
-        _ => *value == 0 && matches!(kind, "string" | "array") && !is_required,
+/// The first few unknown names, each with the parameter that it may be a slip for.
+fn describe_unknown(keys: &[String], parameters: &[Parameter]) -> String {
+    const NAMED: usize = 5;
+    let guess = |key: &String| {
+        let near = nearest(key, listed(parameters).map(|own| &own.name), 1);
+        let suggestion = near.first().map(|name| format!(" (did you mean {name}?)")).unwrap_or_default();
+        format!("\"{}\"{suggestion}", clipped(&key.shown(), 60))
+    };
+    some_of(keys.iter().take(NAMED).map(guess), NAMED) + if keys.len() > NAMED { " and more" } else { "" }
+}
+
+/// Whether a value can only stand for "absent". Some models fill in every parameter.
+fn is_filler(parameter: &Parameter, value: &Value) -> bool {
+    let is_optional = !parameter.is_required;
+    match parameter.kind {
+        Type::Text(Role::Content) => false,
+        // An empty path or pattern has an error of its own, which says more.
+        Type::Text(Role::Path | Role::Pattern) => is_optional && (*value == "" || *value == 0),
+        Type::Text(Role::Plain | Role::Size | Role::Seconds) | Type::Choice(_) => {
+            *value == "" || is_optional && *value == 0
+        }
+        Type::List(_) => *value == "" || is_optional && (*value == "null" || *value == 0),
+        Type::Boolean | Type::Integer { .. } | Type::Object(_) => *value == "" || is_optional && *value == "null",
     }
 }
 
-impl Reader {
+/// A value that was sent inside a string, or with a unit, in its plain form.
+fn unwrapped(kind: &Type, value: Value) -> Value {
+    let parsed = |text: &str| parse_json::<Value>(text.as_bytes()).ok();
+    let text = value.as_str();
+    let inner = match kind {
+        Type::Text(_) | Type::Choice(_) => None,
+        Type::Boolean => text.and_then(|text| parsed(&text.to_ascii_lowercase())),
+        Type::Integer { role: Role::Size, .. } if let Some(Ok(bytes)) = text.map(crate::settings::size) => {
+            Some(bytes.into())
+        }
+        Type::Integer { role: Role::Seconds, .. } if let Some(seconds) = value.as_f64() => Some(seconds.ceil().into()),
+        Type::Integer { .. } => text.and_then(parsed),
+        // The glob `[1]` is not a list.
+        Type::List(item) if matches!(**item, Type::Text(_)) => text
+            .and_then(parsed)
+            .filter(|inner| inner.as_array().is_some_and(|items| items.iter().all(Value::is_string))),
+        Type::List(_) | Type::Object(_) => text.and_then(parsed).filter(|inner| inner.is_array() || inner.is_object()),
+    };
+    inner.unwrap_or(value)
+}
+
+fn mistyped(name: &str, kind: &Type, value: &Value) -> Error {
+    let wanted = match kind {
+        Type::Text(_) => "a string".to_owned(),
+        Type::Choice(choices) => {
+            format!("one of {}", some_of(choices.iter().map(|choice| format!("\"{choice}\"")), 10))
+        }
+        Type::Boolean => "true or false".to_owned(),
+        Type::Integer { is_signed: true, .. } => "a whole number".to_owned(),
+        Type::Integer { is_signed: false, .. } => "a whole number, 0 or more".to_owned(),
+        Type::List(_) => "a list".to_owned(),
+        Type::Object(_) => "an object".to_owned(),
+    };
+    let found = match value {
+        Value::String(_) if matches!(kind, Type::Object(_)) => "text that is not valid JSON".to_owned(),
+        Value::Array(_) => "a list".to_owned(),
+        Value::Object(_) => "an object".to_owned(),
+        Value::Null | Value::Bool(_) | Value::Number(_) | Value::String(_) => {
+            clipped(&value.to_string(), 60).into_owned()
+        }
+    };
+    Error::argument(format!("{name} must be {wanted}, not {found}")).hint("Correct it and call again.")
+}
+
+impl Normalizer {
     /// The arguments under their proper names and types, without those that stand for "absent".
-    pub fn object(&mut self, schema: &Schema, given: Map<String, Value>) -> Result<Map<String, Value>> {
+    pub fn object(&mut self, parameters: &[Parameter], given: Map<String, Value>) -> Result<Map<String, Value>> {
         let (mut proper, mut unknown) = (Map::new(), Vec::new());
         for (key, value) in given.into_iter().filter(|(_, value)| !value.is_null()) {
-            let find = |key: &str| schema::properties(schema).find(|(name, _)| same_name(name, key));
-            let Some((name, inner)) = find(&key).or_else(|| find("root_path").filter(|_| same_name(&key, "path")))
-            else {
+            let Some(parameter) = schema::find(parameters, &key) else {
                 unknown.push(key);
                 continue;
             };
-            if is_filler(name, schema::kind(inner), schema::required(schema).any(|required| required == name), &value) {
+            if is_filler(parameter, &value) {
                 continue;
             }
-            let value = self.value(name, inner, value)?;
+            let (name, value) = (&parameter.name, self.value(&parameter.name, &parameter.kind, value)?);
             if proper.get(name).is_some_and(|earlier| *earlier != value) {
-                return Err(Error::argument(format!(
-                    "{name} is given twice, in two spellings and with different values"
-                ))
-                .hint("Give it once."));
+                let cause = format!("{name} is given twice, in two spellings and with different values");
+                return Err(Error::argument(cause).hint("Give it once."));
             }
             proper.insert(name.clone(), value);
         }
-        let guess = |key: &String| match nearest(key, schema::properties(schema).map(|(name, _)| name), 1).first() {
-            Some(name) => format!("{} (did you mean {name}?)", quoted(key)),
-            None => quoted(key),
+        let unknown = (!unknown.is_empty()).then(|| describe_unknown(&unknown, parameters));
+        let missing = parameters.iter().find(|own| own.is_required && !proper.contains_key(&own.name));
+        let cause = match (missing.map(|own| &own.name), unknown) {
+            (_, Some(unknown)) if self.strict => format!("Unknown parameter {unknown}"),
+            (Some(name), Some(unknown)) => format!("The parameter {name} is missing, and {unknown} is unknown"),
+            (Some(name), None) => format!("The parameter {name} is missing"),
+            (None, unknown) => {
+                self.notes.extend(unknown.map(|unknown| format!("ignored the unknown parameter {unknown}").into()));
+                return Ok(proper);
+            }
         };
-        let unknown = [
-            some_of(unknown.iter().take(5).map(guess), 5),
-            if unknown.len() > 5 { " and more".to_owned() } else { String::new() },
-        ]
-        .concat();
-        match schema::required(schema).find(|name| !proper.contains_key(*name)) {
-            _ if self.strict && !unknown.is_empty() => {
-                Err(Error::argument(format!("Unknown parameter {unknown}")).hint(usage(schema)))
+        Err(Error::argument(cause).hint(usage(parameters)))
+    }
+
+    pub fn value(&mut self, name: &str, kind: &Type, value: Value) -> Result<Value> {
+        match (kind, unwrapped(kind, value)) {
+            (Type::Text(_), text @ Value::String(_)) => Ok(text),
+            (Type::Text(Role::Pattern), Value::Number(number)) if !number.is_f64() => Ok(number.to_string().into()),
+            (Type::Choice(choices), Value::String(text))
+                if let Some(choice) = choices.iter().find(|choice| same_name(choice, text.trim())) =>
+            {
+                Ok(choice.as_str().into())
             }
-            Some(name) if unknown.is_empty() => {
-                Err(Error::argument(format!("The parameter {name} is missing")).hint(usage(schema)))
+            (Type::Boolean, flag @ Value::Bool(_)) => Ok(flag),
+            (Type::Boolean, number) if number == 0 || number == 1 => Ok((number == 1).into()),
+            (Type::Integer { is_signed, .. }, number)
+                if let Some(whole) = whole_number(&number).filter(|whole| *is_signed || *whole >= 0) =>
+            {
+                Ok(whole.into())
             }
-            Some(name) => Err(Error::argument(format!("The parameter {name} is missing, and {unknown} is unknown"))
-                .hint(usage(schema))),
-            None => {
-                self.notes.extend((!unknown.is_empty()).then(|| format!("ignored the unknown parameter {unknown}")));
-                Ok(proper)
-            }
+            (Type::List(item), Value::Array(items)) => self.list(name, item, items),
+            (Type::List(item), lone) => self.list(name, item, vec![lone]),
+            (Type::Object(parameters), Value::Object(given)) => self.object(parameters, given).map(Value::from),
+            (_, other) => Err(mistyped(name, kind, &other)),
         }
     }
 
-    pub fn value(&mut self, name: &str, schema: &Schema, value: Value) -> Result<Value> {
-        let kind = schema::kind(schema);
-        // Anything but text may come inside a string.
-        let value = match &value {
-            Value::String(text) if kind == "boolean" => {
-                parse_json(text.to_ascii_lowercase().as_bytes()).unwrap_or(value)
-            }
-            Value::String(text)
-                if name.ends_with("_size")
-                    && let Ok(bytes) = crate::settings::size(text) =>
-            {
-                bytes.into()
-            }
-            Value::Number(seconds) if name.ends_with("_secs") => seconds.as_f64().map(f64::ceil).into(),
-            Value::String(text) if kind == "integer" => parse_json(text.as_bytes()).unwrap_or(value),
-            Value::String(text) if kind != "string" => {
-                parse_json(text.as_bytes()).ok().filter(|inner| fits(schema, inner)).unwrap_or(value)
-            }
-            _ => value,
+    fn list(&mut self, name: &str, kind: &Type, items: Vec<Value>) -> Result<Value> {
+        let total = items.len();
+        crate::limits::check_items(total, name)?;
+        let item = |(number, item)| {
+            self.value(name, kind, item)
+                .map_err(|error| error.during(format_args!("Item {number} of {total} in {name}")))
         };
-        let wrong = |wanted: &str, value: &Value| {
-            let found = match value {
-                Value::String(_) if CONTENT.contains(&name) || kind == "object" => {
-                    "text that is not valid JSON".to_owned()
-                }
-                Value::Array(_) => "a list".to_owned(),
-                Value::Object(_) => "an object".to_owned(),
-                plain => clipped(&plain.to_string(), 60).into_owned(),
-            };
-            Err(Error::argument(format!("{name} must be {wanted}, not {found}")).hint("Correct it and call again."))
-        };
-        match (kind, value) {
-            ("string", Value::String(text)) => match schema.get("enum").and_then(Value::as_array) {
-                None => Ok(text.into()),
-                Some(choices) => match choices
-                    .iter()
-                    .find(|choice| choice.as_str().is_some_and(|choice| same_name(choice, text.trim())))
-                {
-                    Some(choice) => Ok(choice.clone()),
-                    None => wrong(&format!("one of {}", some_of(choices, 10)), &text.into()),
-                },
-            },
-            ("string", Value::Number(number)) if name == "pattern" && !number.is_f64() => Ok(number.to_string().into()),
-            ("string", other) => wrong("a string", &other),
-            ("boolean", Value::Bool(flag)) => Ok(flag.into()),
-            ("boolean", number) if number == 0 || number == 1 => Ok((number == 1).into()),
-            ("boolean", other) => wrong("true or false", &other),
-            ("integer", number) => match number
-                .as_i64()
-                .or(number.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i64))
-            {
-                Some(whole) if whole >= 0 || name == SIGNED => Ok(whole.into()),
-                _ => wrong("a whole number, 0 or more", &number),
-            },
-            ("array", given) => {
-                let items = if let Value::Array(items) = given { items } else { vec![given] };
-                crate::limits::check_items(items.len(), name)?;
-                let (inner, total) = (schema.get("items").and_then(Value::as_object).unwrap_or(schema), items.len());
-                let item = |(number, item)| {
-                    self.value(name, inner, item)
-                        .map_err(|error| error.during(format_args!("Item {number} of {total} in {name}")))
-                };
-                (1..).zip(items).map(item).collect()
-            }
-            (_, Value::Object(given)) => self.object(schema, given).map(Value::from),
-            (_, other) => wrong("an object", &other),
-        }
+        (1..).zip(items).map(item).collect()
     }
 }
 
-/// Whether JSON found inside a string is what was meant. The glob `[1]` is not a list.
-fn fits(schema: &Schema, inner: &Value) -> bool {
-    let holds_text = schema.get("items").is_some_and(|items| items["type"] == "string");
-    if holds_text {
-        inner.as_array().is_some_and(|items| items.iter().all(Value::is_string))
-    } else {
-        inner.is_array() || inner.is_object()
+fn whole_number(value: &Value) -> Option<i64> {
+    value.as_i64().or(value.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i64))
+}
+
+/// The paths that a call names, as it names them, even if its arguments are wrong in other ways.
+pub(super) fn paths_in(parameters: &[Parameter], arguments: &Map<String, Value>) -> Vec<PathBuf> {
+    fn collect(kind: &Type, value: &Value, paths: &mut Vec<PathBuf>) {
+        let parsed;
+        let value = match (kind, value) {
+            (Type::List(_) | Type::Object(_), Value::String(_)) => {
+                parsed = unwrapped(kind, value.clone());
+                &parsed
+            }
+            _ => value,
+        };
+        match (kind, value) {
+            (Type::Text(Role::Path), Value::String(path)) if !path.is_empty() => paths.push(path.into()),
+            (Type::List(item), Value::Array(items)) => items.iter().for_each(|each| collect(item, each, paths)),
+            (Type::List(item), lone) => collect(item, lone, paths),
+            (Type::Object(parameters), Value::Object(inner)) => paths.extend(paths_in(parameters, inner)),
+            _ => {}
+        }
     }
+    let mut paths = Vec::new();
+    for (key, value) in arguments {
+        if let Some(parameter) = schema::find(parameters, key) {
+            collect(&parameter.kind, value, &mut paths);
+        }
+    }
+    paths
 }
 
 pub(super) fn typed<T: DeserializeOwned>(proper: Value) -> Result<T> {

@@ -1,17 +1,17 @@
-//! Renders a change: its diffs and lines, its number, and its notes.
+//! Renders changes and differences as a list of lines, with each run of a diff's lines in a fence.
 
-use std::fmt::Write;
+use std::borrow::Cow;
 
-use super::call::Call;
-use super::pages::largest;
-use super::reply::{self, Reply};
+use super::pages::Items;
+use super::reply::{Renderer, Reply};
+use crate::advice::{Note, Term, advice};
 use crate::change::{Effect, Report};
-use crate::ops::Operation;
-use crate::shown::Shown;
-use crate::text::{diff, window};
+use crate::shown::{Shown, count};
+use crate::text::diff::{self, LONG_LINE};
+use crate::text::window;
 
-/// Where diffs do not fit, a longer line is shown as a window around its change.
-const LONG_LINE: usize = 400;
+/// A reply to a change that was made names no more steps than this.
+const STEPS_NAMED: usize = 50;
 
 /// One step or difference: a line, or the two names and hunks of a diff.
 pub(super) enum Part<'a> {
@@ -29,6 +29,12 @@ fn parts(steps: &[Effect], with_diffs: bool) -> Vec<Part<'_>> {
     steps.iter().map(part).collect()
 }
 
+/// One line of the list, and the index of the part that it belongs to.
+struct Row<'a> {
+    part: usize,
+    text: Cow<'a, str>,
+}
+
 /// The reference's form of a diff, in a fence that nothing inside it can close.
 fn fenced([old, new]: &[String; 2], hunks: &str) -> String {
     let text = [old, new, hunks];
@@ -39,86 +45,123 @@ fn fenced([old, new]: &[String; 2], hunks: &str) -> String {
     format!("{fence}diff\n{index}{rule}\n--- {old}\toriginal\n+++ {new}\tmodified\n{hunks}{fence}\n\n")
 }
 
-fn windowed(hunks: &str) -> String {
-    let mut text = String::new();
-    for (line, counterpart) in diff::paired_lines(hunks) {
-        let (sign, line) = line.split_at_checked(1).unwrap_or((line, ""));
-        let focus =
-            counterpart.map_or(0, |other| line.bytes().zip(other.bytes().skip(1)).take_while(|(a, b)| a == b).count());
-        _ = writeln!(text, "{sign}{}", window(line, focus, LONG_LINE));
-    }
-    text
+/// A diff's line, cut down to the stretch around its first difference from its counterpart.
+fn windowed<'a>(line: &'a str, counterpart: Option<&str>) -> Cow<'a, str> {
+    let Some((sign, rest)) = line.split_at_checked(1).filter(|(_, rest)| rest.len() > LONG_LINE) else {
+        return line.into();
+    };
+    let focus =
+        counterpart.map_or(0, |other| rest.bytes().zip(other.bytes().skip(1)).take_while(|(a, b)| a == b).count());
+    format!("{sign}{}", window(rest, focus, LONG_LINE)).into()
 }
 
-/// The parts in order, as far as they fit with `notes`. `remedy` says how to see the rest.
-pub(super) fn fit(call: &Call, parts: &[Part], notes: Vec<String>, remedy: &str) -> Reply {
-    let mut notes = reply::fit_notes(notes, call.budget / 3);
-    let render = |part: &Part, shape: &dyn Fn(&str) -> String| match part {
-        Part::Line(line) => format!("{line}\n"),
-        Part::Diff { names, hunks } => fenced(names, &shape(hunks)),
-    };
-    let trimmed = |body: String| if body.ends_with("`\n\n") { body } else { body.trim_end_matches('\n').to_owned() };
-    let room = call.budget.saturating_sub(reply::bytes_of(&notes));
-    let whole: String = parts.iter().map(|part| render(part, &str::to_owned)).collect();
-    if whole.len() <= room {
-        return Reply::from(trimmed(whole)).noting(notes);
-    }
-    let left_out = |whole: usize| match parts.len() - whole {
-        0 => format!("long lines are shown only around their change; {remedy}"),
-        left => format!("the last {left} of {} items are left out or cut short; {remedy}", parts.len()),
-    };
-    let (room, mut body, mut whole) = (room.saturating_sub(reply::bytes_of(&[left_out(0)]) + 20), String::new(), 0);
-    for part in parts {
-        let text = render(part, &windowed);
-        if body.len() + text.len() <= room {
-            (body, whole) = (body + &text, whole + 1);
-            continue;
+/// The lines of some parts from an offset on, up to at least as many as fit in a budget.
+struct Rows<'a> {
+    parts: &'a [Part<'a>],
+    rows: Vec<Row<'a>>,
+    has_more: bool,
+}
+
+impl<'a> Rows<'a> {
+    fn new(parts: &'a [Part], renderer: &Renderer, cuts_long_lines: bool) -> Self {
+        let lines_of = |(part, each): (usize, &'a Part)| {
+            let lines: Box<dyn Iterator<Item = Cow<str>>> = match each {
+                Part::Line(line) => Box::new([line.into()].into_iter()),
+                Part::Diff { hunks, .. } if cuts_long_lines => {
+                    Box::new(diff::paired_lines(hunks).map(|(line, other)| windowed(line, other)))
+                }
+                Part::Diff { hunks, .. } => Box::new(hunks.split_terminator('\n').map(Into::into)),
+            };
+            lines.map(move |text| Row { part, text })
+        };
+        let mut lines = parts.iter().enumerate().flat_map(lines_of).skip(renderer.offset);
+        let (mut rows, mut bytes) = (Vec::new(), 0);
+        while bytes <= renderer.budget
+            && let Some(row) = lines.next()
+        {
+            bytes += row.text.len() + 1;
+            rows.push(row);
         }
-        if let Part::Diff { names, hunks } = part {
-            let hunks = windowed(hunks);
-            let ends: Vec<usize> =
-                hunks.match_indices('\n').map(|(at, _)| at + 1).take_while(|end| *end <= room).collect();
-            let start = |lines: usize| fenced(names, &hunks[..ends[lines - 1]]);
-            body.extend(
-                Some(largest(ends.len(), |lines| body.len() + start(lines).len() <= room))
-                    .filter(|lines| *lines > 0)
-                    .map(start),
-            );
-        }
-        break;
+        Self { parts, rows, has_more: lines.next().is_some() }
     }
-    notes.push(left_out(whole));
-    Reply::from(trimmed(body)).noting(notes)
-}
 
-fn notes(call: &Call, report: &Report) -> Vec<String> {
-    let first = match report.change {
-        Some(id) if call.context.settings.check_enabled(Operation::Undo).is_err() => {
-            Some(format!("change {id}; the user can take it back"))
+    fn render(&self, count: usize) -> String {
+        let mut body = String::new();
+        for run in self.rows[..count].chunk_by(|one, next| one.part == next.part) {
+            let lines: String = run.iter().flat_map(|row| [&*row.text, "\n"]).collect();
+            match &self.parts[run[0].part] {
+                Part::Line(_) => body += &lines,
+                Part::Diff { names, .. } => body += &fenced(names, &lines),
+            }
         }
-        Some(id) => Some(format!("change {id}; undo can take it back")),
-        None if report.dry_run => Some("dry run: nothing was changed".to_owned()),
-        None => (!report.steps.is_empty()).then(|| "this was not recorded, so it cannot be undone".to_owned()),
-    };
-    first.into_iter().chain(report.notes.iter().cloned()).collect()
+        if self.rows[..count].last().is_some_and(|last| matches!(self.parts[last.part], Part::Line(_))) {
+            body.pop();
+        }
+        body
+    }
 }
 
-/// The steps of a change: with their diffs in a dry run or if `with_diffs`, and otherwise a line each.
-pub(super) fn steps(call: &Call, report: &Report, with_diffs: bool) -> Reply {
-    lines(call, report, parts(&report.steps, with_diffs || report.dry_run))
-}
+impl Renderer {
+    /// Gives `finish` the parts as items, with long lines cut only if that is needed.
+    fn with_items(&self, parts: &[Part], mut notes: Vec<Note>, finish: impl Fn(Items, Vec<Note>) -> Reply) -> Reply {
+        let mut rows = Rows::new(parts, self, false);
+        let needed = rows.render(rows.rows.len()).len() + super::reply::bytes_of(&self.notes(notes.clone()));
+        if rows.has_more || needed > self.budget {
+            rows = Rows::new(parts, self, true);
+            if rows.rows.iter().any(|row| matches!(row.text, Cow::Owned(_))) {
+                notes.push("long lines are shown only around their change".into());
+            }
+        }
+        finish(Items { count: rows.rows.len(), has_more: rows.has_more, render: &|count| rows.render(count) }, notes)
+    }
 
-pub(super) fn lines(call: &Call, report: &Report, parts: Vec<Part>) -> Reply {
-    let remedy = match report.change {
-        Some(id) => format!("all were applied, and the user can see them with fsmcp history {id}"),
-        None if report.dry_run => "preview less at once to see the rest".to_owned(),
-        None => "all were applied".to_owned(),
-    };
-    let parts = if parts.is_empty() { vec![Part::Line("No changes".to_owned())] } else { parts };
-    Reply { change: report.change, ..fit(call, &parts, notes(call, report), &remedy) }
-}
+    pub(super) fn page_of_parts(&self, parts: &[Part], notes: Vec<Note>) -> Reply {
+        self.with_items(parts, notes, |items, notes| self.page(items, notes))
+    }
 
-/// A sentence for a change that was made, or the steps for one that was only previewed.
-pub(super) fn sentence(call: &Call, report: &Report, sentence: impl FnOnce() -> String) -> Reply {
-    if report.dry_run { steps(call, report, true) } else { lines(call, report, vec![Part::Line(sentence())]) }
+    /// The steps of a change: with their diffs in a dry run or if `with_diffs`, and otherwise a line each.
+    pub(super) fn steps(&self, report: &Report, with_diffs: bool) -> Reply {
+        self.change(report, parts(&report.steps, with_diffs || report.dry_run))
+    }
+
+    /// A sentence for a change that was made, or the steps for one that was only previewed.
+    pub(super) fn sentence(&self, report: &Report, sentence: impl FnOnce() -> String) -> Reply {
+        if report.dry_run { self.steps(report, true) } else { self.change(report, vec![Part::Line(sentence())]) }
+    }
+
+    pub(super) fn change(&self, report: &Report, mut parts: Vec<Part>) -> Reply {
+        if parts.is_empty() {
+            parts.push(Part::Line("No changes".to_owned()));
+        }
+        let notes = self.status(report).into_iter().chain(report.notes.iter().cloned()).collect();
+        if report.dry_run {
+            return self.page_of_parts(&parts, notes);
+        }
+        // The call cannot be made again for a next page.
+        let total = parts.len();
+        parts.truncate(STEPS_NAMED);
+        let see = report.change.map(|id| format!(", and the user can see them with fsmcp history {id}"));
+        let rest = format!(
+            "the rest is left out, but all {} applied{}",
+            count(report.steps.len(), "step"),
+            see.unwrap_or_default()
+        );
+        let reply = self.with_items(&parts, notes, |items, notes| {
+            self.first_items(Items { has_more: items.has_more || total > STEPS_NAMED, ..items }, notes, |_| {
+                rest.clone()
+            })
+        });
+        Reply { change: report.change, ..reply }
+    }
+
+    fn status(&self, report: &Report) -> Option<Note> {
+        match report.change {
+            Some(id) => {
+                let who = if self.vocabulary.spell(Term::History).is_some() { "undo" } else { "the user" };
+                Some(Note::new(format!("change {id}")).advise(advice![who, " can take it back"]))
+            }
+            None if report.dry_run => Some("dry run: nothing was changed".into()),
+            None => (!report.steps.is_empty()).then(|| "this was not recorded, so it cannot be undone".into()),
+        }
+    }
 }

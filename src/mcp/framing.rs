@@ -2,14 +2,11 @@
 
 use std::collections::VecDeque;
 
-use rmcp::model::{
-    CallToolRequest, ClientJsonRpcMessage, ClientRequest, ContentBlock, JsonRpcMessage, RequestId, RequestMetaObject,
-    ServerJsonRpcMessage, ServerResult,
-};
+use rmcp::model::{CallToolRequest, ClientJsonRpcMessage, ClientRequest, RequestId, RequestMetaObject};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use crate::limits::MESSAGE_BYTES;
+use crate::limits::{MESSAGE_BYTES, MESSAGE_VALUES};
 use crate::shown::clipped;
 
 const PARSE_ERROR: i32 = -32700;
@@ -71,13 +68,12 @@ impl IdFinder {
     }
 }
 
-/// Reads JSON that a client sent. A tiny value takes forty times its text in memory, so their number is bounded.
+/// Reads JSON that a client sent, unless it holds too many values.
 pub(super) fn parse_json<T: serde::de::DeserializeOwned>(text: &[u8]) -> serde_json::Result<T> {
-    const MOST_VALUES: usize = 500_000;
-    if text.len() > MOST_VALUES && memchr::memchr3_iter(b',', b'[', b'{', text).nth(MOST_VALUES).is_some() {
+    if text.len() > MESSAGE_VALUES && memchr::memchr3_iter(b',', b'[', b'{', text).nth(MESSAGE_VALUES).is_some() {
         let mut finder = IdFinder::default();
         finder.feed(text);
-        if finder.values > MOST_VALUES {
+        if finder.values > MESSAGE_VALUES {
             return Err(serde::de::Error::custom("it is past the limit of 500,000 values, and of 10,000 in a list"));
         }
     }
@@ -213,36 +209,4 @@ fn tool_call(params: Value) -> Result<CallToolRequest, serde_json::Error> {
         request.extensions.insert(meta);
     }
     Ok(request)
-}
-
-/// A message's JSON. A long reply's text is escaped apart, since serde_json goes through it a byte at a time, which
-/// takes longer than all the rest of reading a file.
-pub(super) fn encode(mut message: ServerJsonRpcMessage) -> Vec<u8> {
-    const EMPTIED: &[u8] = br#""text":"""#;
-    let mut long = None;
-    if let JsonRpcMessage::Response(response) = &mut message
-        && let ServerResult::CallToolResult(result) = &mut response.result
-        && let Some(ContentBlock::Text(first)) = result.content.first_mut()
-        && first.text.len() > 1024
-    {
-        long = Some(std::mem::take(&mut first.text));
-    }
-    let json = serde_json::to_vec(&message).unwrap_or_default();
-    // Inside a string these quotes would be escaped, so the first find is the first block's.
-    let Some((text, at)) = long.zip(memchr::memmem::find(&json, EMPTIED)) else { return json };
-    let mut whole = Vec::with_capacity(json.len() + text.len() + text.len() / 4);
-    whole.extend_from_slice(&json[..at + EMPTIED.len() - 2]);
-    // The library reserves six times what it is given.
-    let mut rest = &text[..];
-    whole.push(b'"');
-    let mut escaped = Vec::new();
-    while !rest.is_empty() {
-        let (piece, after) = rest.split_at(rest.ceil_char_boundary(16 << 10));
-        escaped.clear();
-        json_escape_simd::escape_into(piece, &mut escaped);
-        whole.extend_from_slice(&escaped[1..escaped.len() - 1]);
-        rest = after;
-    }
-    whole.extend_from_slice(&json[at + EMPTIED.len() - 1..]);
-    whole
 }

@@ -1,12 +1,16 @@
-//! Cuts results into pages that fit the budget, each with the exact arguments for the next.
+//! Cuts results into pages that fit the budget, each with the exact arguments for the next. A list is cut between
+//! its items, and a file's text between its lines.
 
 use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
 
 use serde_json::{Map, Value};
 
-use super::call::Call;
-use super::reply::{self, Reply};
+use super::reply::{self, Renderer, Reply};
+use super::row::OFFSET;
+use crate::advice::Note;
 use crate::error::Result;
+use crate::job::lock;
 use crate::ops::read::{CUT_NOTE, Text};
 use crate::shown::{self, for_json};
 use crate::text::Span;
@@ -24,80 +28,108 @@ pub(super) fn largest(most: usize, fits: impl Fn(usize) -> bool) -> usize {
     low
 }
 
-/// A page of the `found` results that follow `offset`. `render` gives the first so many of them.
-pub(super) fn page(
-    call: &Call,
-    offset: usize,
-    found: usize,
-    has_more: bool,
-    notes: Vec<String>,
-    render: impl Fn(usize) -> String,
-) -> Reply {
-    let mut notes = reply::fit_notes(notes, call.budget / 3);
-    let room = call.budget.saturating_sub(reply::bytes_of(&notes));
-    let next = |shown: usize| {
-        let mut arguments = call.arguments.clone();
-        arguments.insert("offset".into(), offset.saturating_add(shown).into());
-        // Long arguments would leave no room for results.
-        match Value::from(arguments).to_string() {
-            json if json.len() < room / 2 => format!("more follow these {shown}; next page: {json}"),
-            _ => format!("more follow; add {{\"offset\":{}}}", offset.saturating_add(shown)),
-        }
-    };
-    let whole = render(found);
-    if !has_more && whole.len() <= room {
-        notes.extend((found == 0 && offset > 0).then(|| format!("offset {offset} is past the last result")));
-        return Reply::from(whole).noting(notes);
-    }
-    let room = room.saturating_sub(reply::bytes_of(&[next(found)]));
-    let shown =
-        if whole.len() <= room { found } else { largest(found, |shown| render(shown).len() <= room).max(found.min(1)) };
-    let body = if shown == found { whole } else { render(shown) };
-    let body = if body.len() <= room { body } else { shown::clipped(&body, room).into_owned() };
-    Reply::from(body).noting((has_more || shown < found).then(|| next(shown))).noting(notes)
+/// The items of a list from a page's start, up to at least as many as fit.
+pub(super) struct Items<'a> {
+    pub count: usize,
+    /// Whether the list goes on past `count`.
+    pub has_more: bool,
+    /// Gives the first so many.
+    pub render: &'a dyn Fn(usize) -> String,
 }
 
-/// Collects one result a line, from an offset on, until there are more than a reply can hold.
-pub(super) struct Lines {
-    offset: usize,
-    to_skip: usize,
-    budget: usize,
+impl Renderer {
+    /// As many items as fit, and the arguments for the rest.
+    pub(super) fn page(&self, items: Items, mut notes: Vec<Note>) -> Reply {
+        if items.count == 0 && self.offset > 0 {
+            notes.push(format!("offset {} is past the last result", self.offset).into());
+        }
+        self.first_items(items, notes, |shown| self.next_page(shown))
+    }
+
+    fn next_page(&self, shown: usize) -> String {
+        let offset = self.offset.saturating_add(shown);
+        let whole = self.arguments.clone().map(|mut arguments| {
+            arguments.insert(OFFSET.into(), offset.into());
+            Value::from(arguments).to_string()
+        });
+        // Long arguments would leave no room for results.
+        match whole.filter(|json| json.len() < self.budget / 3) {
+            Some(json) => format!("more follow these {shown}; next page: {json}"),
+            None => format!("more follow; add {{\"{OFFSET}\":{offset}}}"),
+        }
+    }
+
+    /// As many items as fit. If some are left out, `rest` words a note from the number shown.
+    pub(super) fn first_items(&self, items: Items, notes: Vec<Note>, rest: impl Fn(usize) -> String) -> Reply {
+        let (Items { count, has_more, render }, notes) = (items, self.notes(notes));
+        let room = self.budget.saturating_sub(reply::bytes_of(&notes));
+        let whole = render(count);
+        if !has_more && whole.len() <= room {
+            return Reply::from(whole).noting(notes);
+        }
+        // The note may be longer for other numbers, by as many digits as they have.
+        let room = room.saturating_sub(reply::bytes_of(&[rest(count)]) + count.to_string().len());
+        // At least one item, so that paging always gets on.
+        let shown =
+            if whole.len() <= room { count } else { largest(count, |shown| render(shown).len() <= room).max(1) };
+        let shown = shown.min(count);
+        let body = shown::clipped(&if shown == count { whole } else { render(shown) }, room).into_owned();
+        Reply::from(body).noting(notes).noting((has_more || shown < count).then(|| rest(shown)))
+    }
+
+    /// A page of a list that has one item a line.
+    pub(super) fn page_of_lines(&self, lines: impl IntoIterator<Item = String>, notes: Vec<Note>) -> Reply {
+        let page = Lines::new(self.clone());
+        _ = lines.into_iter().try_for_each(|line| page.push(|text| text.push_str(&line)));
+        page.finish("", notes)
+    }
+}
+
+/// Collects one item a line, from the page's start until there are more than it can hold. Clones share the lines.
+#[derive(Clone)]
+pub(super) struct Lines(Arc<(Renderer, Mutex<Collected>)>);
+
+#[derive(Default)]
+struct Collected {
+    skipped: usize,
     text: String,
     ends: Vec<usize>,
     has_more: bool,
 }
 
 impl Lines {
-    pub fn new(call: &Call, offset: Option<usize>) -> Self {
-        let offset = offset.unwrap_or(0);
-        Self { offset, to_skip: offset, budget: call.budget, text: String::new(), ends: Vec::new(), has_more: false }
+    pub fn new(renderer: Renderer) -> Self {
+        Self(Arc::new((renderer, Mutex::default())))
     }
 
-    pub fn push(&mut self, write: impl FnOnce(&mut String)) -> ControlFlow<()> {
-        if self.to_skip > 0 {
-            self.to_skip -= 1;
-        } else if self.text.len() > self.budget {
-            self.has_more = true;
+    pub fn push(&self, write: impl FnOnce(&mut String)) -> ControlFlow<()> {
+        let (renderer, lines) = (&self.0.0, &mut *lock(&self.0.1));
+        if lines.skipped < renderer.offset {
+            lines.skipped += 1;
+        } else if lines.text.len() > renderer.budget {
+            lines.has_more = true;
             return ControlFlow::Break(());
         } else {
-            write(&mut self.text);
-            self.ends.push(self.text.len());
-            self.text.push('\n');
+            write(&mut lines.text);
+            lines.ends.push(lines.text.len());
+            lines.text.push('\n');
         }
         ControlFlow::Continue(())
     }
 
     pub fn is_empty(&self) -> bool {
-        self.ends.is_empty()
+        lock(&self.0.1).ends.is_empty()
     }
 
     /// `footer` ends every page.
-    pub fn finish(self, call: &Call, footer: &str, notes: Vec<String>) -> Reply {
-        page(call, self.offset, self.ends.len(), self.has_more, notes, |lines| match lines.checked_sub(1) {
+    pub fn finish(&self, footer: &str, notes: Vec<Note>) -> Reply {
+        let Collected { text, ends, has_more, .. } = &*lock(&self.0.1);
+        let render = |lines: usize| match lines.checked_sub(1) {
             None => footer.to_owned(),
-            Some(last) if footer.is_empty() => self.text[..self.ends[last]].to_owned(),
-            Some(last) => format!("{}{footer}", &self.text[..=self.ends[last]]),
-        })
+            Some(last) if footer.is_empty() => text[..ends[last]].to_owned(),
+            Some(last) => format!("{}{footer}", &text[..=ends[last]]),
+        };
+        self.0.0.page(Items { count: ends.len(), has_more: *has_more, render: &render }, notes)
     }
 }
 
@@ -110,12 +142,14 @@ pub(super) fn end_with_cut_note(body: &mut String, file: &std::path::Path, progr
     *body += &format!("{CUT_NOTE}{progress}; next page: {}]", Value::from(arguments));
 }
 
-/// As much of a file's span as fits in `budget`, notes included. `arguments` spells a span for the next call.
+/// As much of a file's span as fits in `budget`, notes included. `word` renders a note, and `arguments` spells
+/// a span for the next call.
 pub(super) fn text_page(
     text: &Text,
     span: Span,
     numbered: bool,
     budget: usize,
+    word: impl Fn(Note) -> String,
     arguments: impl Fn(Span) -> Map<String, Value>,
 ) -> Result<Reply> {
     // Room is left for a cut note at once, unless all the rest might fit without one.
@@ -127,8 +161,9 @@ pub(super) fn text_page(
         let page = text.page(span, room, numbered)?;
         let (mut notes, shown, mut body) = (text.notes(&page), page.text.len(), page.text);
         if shown == 0 && span.skip_bytes > 0 && page.lines_in_file.is_none() {
-            notes.push(format!("that is past the end: the file has {}", shown::count(text.length(), "byte")));
+            notes.push(format!("that is past the end: the file has {}", shown::count(text.length(), "byte")).into());
         }
+        let mut notes: Vec<String> = notes.into_iter().map(&word).collect();
         if let Some(next) = page.next {
             let place = if body.ends_with('\n') { "at" } else { "mid-line at" };
             let progress = format!("{place} {} of {}", shown::size(page.extent.end), shown::size(text.length()));

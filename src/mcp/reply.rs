@@ -1,14 +1,64 @@
 //! A tool's reply: the result, then its notes, and never more text than the budget.
 
-use rmcp::model::{CallToolResult, ContentBlock};
+use std::sync::Arc;
 
+use rmcp::model::{CallToolResult, ContentBlock};
+use serde_json::{Map, Value};
+
+use super::row::OFFSET;
+use crate::advice::{Note, Vocabulary};
+use crate::error::{Code, Error};
 use crate::shown::clipped;
 
-#[derive(Debug, Default)]
+/// Longer arguments are not repeated in a note.
+const MOST_REPEATED_BYTES: usize = 2000;
+
+/// What shapes one call's reply.
+#[derive(Clone)]
+pub struct Renderer {
+    /// Bytes of text that the reply may take.
+    pub budget: usize,
+    /// Items of a list that earlier pages held.
+    pub offset: usize,
+    pub vocabulary: Arc<dyn Vocabulary>,
+    /// The call's arguments, from which the next page's are made. None if they are too long to repeat.
+    pub(super) arguments: Option<Map<String, Value>>,
+}
+
+impl Renderer {
+    pub(super) fn new(budget: usize, vocabulary: Arc<dyn Vocabulary>, arguments: &Map<String, Value>) -> Self {
+        let offset = arguments.get(OFFSET).and_then(Value::as_u64).map_or(0, |offset| offset as usize);
+        let is_short =
+            arguments.values().map(|value| super::admission::measure(value).text).sum::<usize>() <= MOST_REPEATED_BYTES;
+        Self { budget, offset, vocabulary, arguments: is_short.then(|| arguments.clone()) }
+    }
+
+    pub fn word(&self, note: &Note) -> String {
+        note.render(&*self.vocabulary)
+    }
+
+    /// Notes in this caller's words, as many as fit in a third of the budget.
+    pub fn notes(&self, notes: impl IntoIterator<Item = Note>) -> Vec<String> {
+        fit_notes(notes.into_iter().map(|note| self.word(&note)).collect(), self.budget / 3)
+    }
+}
+
+/// An error as a tool result, within `budget`.
+pub(super) fn failure(error: &Error, vocabulary: &dyn Vocabulary, budget: usize) -> CallToolResult {
+    let assurance = if error.code == Code::Incomplete { "" } else { "Nothing was changed." };
+    let room = budget - "Error: \n ".len() - assurance.len();
+    let (message, hints) = (error.to_string(), error.hints(vocabulary).join(" "));
+    let hints = clipped(&hints, room.saturating_sub(message.len()).max(room / 2));
+    let (message, ending) = (clipped(&message, room - hints.len()), format!("{hints} {assurance}"));
+    CallToolResult::error(vec![ContentBlock::text(format!("Error: {message}\n{}", ending.trim()))])
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Reply {
     pub body: String,
     /// Takes the place of `body`.
     pub media: Option<ContentBlock>,
+    /// In their final words.
     pub notes: Vec<String>,
     /// The number of the change that the call made.
     pub change: Option<u64>,
@@ -28,7 +78,7 @@ impl From<String> for Reply {
 const LEAST_NOTE: usize = 12;
 const CUT: &str = "the reply was cut to fit --max-output";
 
-pub(super) fn note_line(note: &str) -> String {
+fn note_line(note: &str) -> String {
     format!("[fsmcp: {note}]")
 }
 

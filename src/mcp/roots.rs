@@ -1,7 +1,7 @@
 //! The sandbox in force, as the client's roots come and change.
 #![expect(deprecated, reason = "2026-07-28 deprecates roots, but clients still send them")]
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, TryLockError};
 use std::time::Duration;
 
 use rmcp::model::ListRootsResult;
@@ -10,7 +10,7 @@ use tokio::sync::watch;
 use tokio::time::Instant;
 
 use crate::error::Result;
-use crate::job::lock;
+use crate::job::{Job, lock};
 use crate::sandbox::{Root, Sandbox, root_from_uri};
 use crate::settings::Settings;
 use crate::shown::{Shown, clipped};
@@ -19,6 +19,8 @@ use crate::shown::{Shown, clipped};
 const PATIENCE: Duration = Duration::from_secs(5);
 const MOST_ROOTS: usize = 1000;
 
+pub(super) type Uris = Arc<[String]>;
+
 #[derive(Clone, Default)]
 struct Asking {
     /// Only the answer to the latest question counts.
@@ -26,11 +28,12 @@ struct Asking {
     /// Until when calls wait for it.
     until: Option<Instant>,
     /// Empty while a question is open, since any of the earlier roots may have been withdrawn.
-    uris: Arc<[String]>,
+    uris: Uris,
 }
 
+#[derive(Clone)]
 struct Built {
-    uris: Arc<[String]>,
+    uris: Uris,
     /// Each URI's directory. It is looked for only until it is found, so a link put there later leads nowhere.
     found: Vec<Option<Root>>,
     sandbox: Arc<Sandbox>,
@@ -40,9 +43,10 @@ pub(super) struct Roots {
     settings: Arc<Settings>,
     asking: watch::Sender<Asking>,
     built: Mutex<Built>,
+    building: Mutex<()>,
 }
 
-pub(super) fn uris_in(answer: ListRootsResult) -> Arc<[String]> {
+pub(super) fn uris_in(answer: ListRootsResult) -> Uris {
     answer.roots.into_iter().take(MOST_ROOTS).map(|root| root.uri).collect()
 }
 
@@ -52,6 +56,7 @@ impl Roots {
             settings,
             asking: watch::Sender::default(),
             built: Mutex::new(Built { uris: Arc::default(), found: Vec::new(), sandbox }),
+            building: Mutex::default(),
         }
     }
 
@@ -82,7 +87,7 @@ impl Roots {
     }
 
     /// The roots of the handshake, once they are known or can no longer be waited for.
-    pub async fn answered(&self, closing: &watch::Receiver<bool>) -> Arc<[String]> {
+    pub async fn answered(&self, closing: &watch::Receiver<bool>) -> Uris {
         if self.asking.borrow().until.is_some() {
             let (mut changes, mut closing, latest) =
                 (self.asking.subscribe(), closing.clone(), Instant::now() + PATIENCE);
@@ -92,19 +97,32 @@ impl Roots {
                 tokio::select! {
                     _ = changes.changed() => {}
                     () = tokio::time::sleep_until(until) => {}
-                    _ = closing.wait_for(|closing| *closing) => break,
+                    Ok(_) = closing.wait_for(|closing| *closing) => break,
                 }
             }
         }
         self.asking.borrow().uris.clone()
     }
 
+    /// The sandbox as the last call found it.
+    pub fn latest(&self) -> Arc<Sandbox> {
+        lock(&self.built).sandbox.clone()
+    }
+
     /// Touches the disk when the roots are new, so it runs with the call and not on the event loop.
-    pub fn sandbox(&self, uris: Arc<[String]>) -> Result<Arc<Sandbox>> {
-        let mut built = lock(&self.built);
-        if built.uris == uris && built.found.iter().all(Option::is_some) {
+    pub fn sandbox(&self, uris: Uris, job: &Job) -> Result<Arc<Sandbox>> {
+        let is_current = |built: &Built| built.uris == uris && built.found.iter().all(Option::is_some);
+        if let Some(built) = Some(lock(&self.built)).filter(|built| is_current(built)) {
             return Ok(built.sandbox.clone());
         }
+        // One at a time, so that no root is forgotten. `built` stays free, since the event loop looks at it.
+        let try_lock = || match self.building.try_lock() {
+            Ok(guard) => Ok(Some(guard)),
+            Err(TryLockError::Poisoned(poisoned)) => Ok(Some(poisoned.into_inner())),
+            Err(TryLockError::WouldBlock) => Ok(None),
+        };
+        let _building = job.wait_for(|| "the disk that holds one of the client's roots".to_owned(), try_lock)?;
+        let mut built = lock(&self.built).clone();
         let known = |uri: &String| {
             built.uris.iter().zip(&built.found).find(|(earlier, _)| *earlier == uri).map(|(_, found)| found.clone())
         };
@@ -120,13 +138,13 @@ impl Roots {
                 found
             }
         };
-        let found: Vec<Option<Root>> = uris.iter().map(find).collect();
+        let found: Vec<Option<Root>> = uris.iter().inspect(|uri| job.working_on(uri.as_ref())).map(find).collect();
         if found != built.found {
             let (settings, client) = (&self.settings, found.iter().flatten().cloned().collect::<Vec<_>>());
             built.sandbox =
                 Arc::new(built.sandbox.with_roots(&settings.dirs, &client, settings.roots, &settings.policy)?);
         }
-        (built.uris, built.found) = (uris, found);
-        Ok(built.sandbox.clone())
+        *lock(&self.built) = Built { uris, found, sandbox: built.sandbox.clone() };
+        Ok(built.sandbox)
     }
 }

@@ -14,6 +14,8 @@ use super::framing::Framer;
 use crate::job::lock;
 
 const CHUNK: usize = 256 << 10;
+/// With this much that the client has not taken, no call starts.
+pub(super) const BACKLOG_BYTES: usize = 16 << 20;
 
 #[cfg(unix)]
 mod direct {
@@ -112,11 +114,29 @@ pub(super) struct Output {
     queue: Mutex<VecDeque<Arc<[u8]>>>,
     /// The bytes in the queue.
     backlog: watch::Sender<usize>,
+    is_draining: watch::Sender<bool>,
 }
 
 impl Output {
     pub fn open() -> Arc<Self> {
-        Arc::new(Self { direct: direct::open(io::stdout()), queue: Mutex::default(), backlog: watch::Sender::new(0) })
+        Arc::new(Self {
+            direct: direct::open(io::stdout()),
+            queue: Mutex::default(),
+            backlog: watch::Sender::new(0),
+            is_draining: watch::Sender::new(true),
+        })
+    }
+
+    /// Follows whether the backlog is within its bound.
+    pub fn is_draining(&self) -> watch::Receiver<bool> {
+        self.is_draining.subscribe()
+    }
+
+    /// Called under the queue's lock.
+    fn change_backlog(&self, change: impl FnOnce(&mut usize)) {
+        self.backlog.send_modify(change);
+        let is_draining = *self.backlog.borrow() <= BACKLOG_BYTES;
+        self.is_draining.send_if_modified(|was| std::mem::replace(was, is_draining) != is_draining);
     }
 
     /// Sends one line, and never waits.
@@ -127,7 +147,7 @@ impl Output {
         if rest.is_empty() {
             return;
         }
-        self.backlog.send_modify(|backlog| *backlog += rest.len());
+        self.change_backlog(|backlog| *backlog += rest.len());
         queue.push_back(rest.into());
         if queue.len() == 1 {
             drop(queue);
@@ -161,7 +181,7 @@ impl Output {
             _ = io::stdout().write_all(rest).and_then(|()| io::stdout().flush());
             let mut queue = lock(&self.queue);
             queue.pop_front();
-            self.backlog.send_modify(|backlog| *backlog -= bytes.len());
+            self.change_backlog(|backlog| *backlog -= bytes.len());
             next = queue.front().cloned();
         }
     }

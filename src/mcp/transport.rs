@@ -1,4 +1,5 @@
-//! rmcp's transport over stdio: answers every request, bounds what waits, and outlasts the calls under way.
+//! rmcp's transport over a stream of lines. It answers every request, stops reading while the server is full, and
+//! outlasts the calls under way.
 
 use std::collections::{HashMap, VecDeque};
 use std::convert::Infallible;
@@ -6,21 +7,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rmcp::RoleServer;
-use rmcp::model::{
-    CallToolResult, ClientJsonRpcMessage, ClientNotification, ClientRequest, ContentBlock, GetMeta, JsonRpcMessage,
-    JsonRpcRequest, ProtocolVersion, RequestId, ResultType, ServerJsonRpcMessage,
-};
+use rmcp::model::{ClientJsonRpcMessage, ClientNotification, JsonRpcMessage, RequestId, ServerJsonRpcMessage};
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
-use super::framing::{Frame, Framer, INVALID_REQUEST, Incoming, encode, interpret, refusal};
-use super::stdio::{Input, Output};
+use super::framing::{Frame, Framer, INVALID_REQUEST, Incoming, interpret, refusal};
+use super::stdio::{BACKLOG_BYTES, Input, Output};
 use crate::limits::{CALLS_WAITING, MESSAGE_BYTES};
 
-/// With this much that the client has not taken, no call starts; with twice as much, nothing more is read.
-pub(super) const BACKLOG_BYTES: usize = 16 << 20;
-/// With this much in requests that wait, nothing more is read until some have been answered.
-const WAITING_BYTES: usize = 4 * MESSAGE_BYTES;
+/// With this much in requests that wait, nothing more is read. That keeps a fast client under the server's limit.
+const READ_AHEAD_BYTES: usize = 4 * MESSAGE_BYTES;
 /// A full queue that has moved this recently is waited for, and not refused.
 const STILL_MOVING: Duration = Duration::from_millis(250);
 
@@ -100,16 +96,13 @@ impl Transport {
                     "A request with this id is still under way; give each its own",
                 ));
             }
-            JsonRpcMessage::Request(request) if self.waiting.len() >= CALLS_WAITING => {
-                return Some(too_many(request));
-            }
+
             JsonRpcMessage::Request(request) => {
                 self.waiting.insert(request.id.clone(), Waiting { bytes, batch });
                 self.waiting_bytes += bytes;
-                batch
-                    .and_then(|batch| self.batches.get_mut(&batch))
-                    .into_iter()
-                    .for_each(|batch| batch.unanswered += 1);
+                if let Some(batch) = batch.and_then(|batch| self.batches.get_mut(&batch)) {
+                    batch.unanswered += 1;
+                }
             }
             // rmcp sends no answer to a cancelled request.
             JsonRpcMessage::Notification(note) => {
@@ -120,8 +113,8 @@ impl Transport {
                 }
             }
             // An answer before any question would end rmcp's handshake.
-            _ if !self.has_asked => return None,
-            _ => {}
+            JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_) if !self.has_asked => return None,
+            JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_) => {}
         }
         self.ready.push_back(message);
         None
@@ -130,7 +123,8 @@ impl Transport {
     /// Marks a request as over, and gives its batch if it had one.
     fn settle(&mut self, id: &RequestId) -> Option<u64> {
         let waiting = self.waiting.remove(id)?;
-        (self.waiting_bytes, self.last_answer) = (self.waiting_bytes - waiting.bytes, Instant::now());
+        self.waiting_bytes -= waiting.bytes;
+        self.last_answer = Instant::now();
         waiting.batch
     }
 
@@ -146,19 +140,6 @@ impl Transport {
     }
 }
 
-/// A tool call is refused as a tool error, since only those reach the model.
-fn too_many(request: &JsonRpcRequest<ClientRequest>) -> Value {
-    const CAUSE: &str = "The limit of 4,096 calls waiting has been reached; send it again when some have been answered";
-    if !matches!(request.request, ClientRequest::CallToolRequest(_)) {
-        return refusal(json!(request.id), -32000, CAUSE);
-    }
-    let mut result = CallToolResult::error(vec![ContentBlock::text(format!("Error: {CAUSE}. Nothing was changed."))]);
-    let is_stateless =
-        request.request.get_meta().protocol_version().is_some_and(|version| version >= ProtocolVersion::V_2026_07_28);
-    result.result_type = is_stateless.then_some(ResultType::COMPLETE);
-    json!({"jsonrpc": "2.0", "id": request.id, "result": result})
-}
-
 impl rmcp::transport::Transport<RoleServer> for Transport {
     type Error = Infallible;
 
@@ -166,12 +147,12 @@ impl rmcp::transport::Transport<RoleServer> for Transport {
         let answered = match &message {
             JsonRpcMessage::Response(response) => Some(&response.id),
             JsonRpcMessage::Error(error) => error.id.as_ref(),
-            _ => None,
+            JsonRpcMessage::Request(_) | JsonRpcMessage::Notification(_) => None,
         };
         self.has_asked |= matches!(message, JsonRpcMessage::Request(_));
         match answered.and_then(|id| self.settle(id)) {
             Some(batch) => self.answer_in_batch(batch, serde_json::to_value(&message).ok()),
-            None => self.output.send(encode(message)),
+            None => self.output.send(serde_json::to_vec(&message).unwrap_or_default()),
         }
         std::future::ready(Ok(()))
     }
@@ -189,8 +170,10 @@ impl rmcp::transport::Transport<RoleServer> for Transport {
             if let Some(frame) = self.framer.frames.pop_front() {
                 let bytes = if let Frame::Line(line) = &frame { line.len() } else { 0 };
                 self.accept(interpret(frame), bytes, None);
-            } else if self.has_ended || self.waiting_bytes > WAITING_BYTES {
-                self.closing.send_if_modified(|closing| !std::mem::replace(closing, self.has_ended) && self.has_ended);
+            } else if self.has_ended || self.waiting_bytes > READ_AHEAD_BYTES {
+                if self.has_ended && !*self.closing.borrow() {
+                    self.closing.send_replace(true);
+                }
                 // Told of the end, rmcp would give the calls under way only five seconds.
                 return if self.waiting.is_empty() { None } else { std::future::pending().await };
             } else if !self.input.read_into(&mut self.framer).await {

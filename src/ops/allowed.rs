@@ -25,7 +25,12 @@ pub enum Access {
 
 impl Access {
     pub fn words(self) -> &'static str {
-        ["read and write", "read-only", "denied by a rule", "unavailable"][self as usize]
+        match self {
+            Self::ReadWrite => "read and write",
+            Self::ReadOnly => "read-only",
+            Self::Denied => "denied by a rule",
+            Self::Unavailable => "unavailable",
+        }
     }
 }
 
@@ -41,11 +46,15 @@ pub fn directories(context: &Context) -> Allowed {
     let rules = &context.sandbox.rules;
     let directories = context.sandbox.roots().map(|root| {
         let held = rules.restrictions(&root.path, Kind::Directory).without(Restrictions::WRITABLE);
-        let access = match () {
-            () if !root.is_available() => Access::Unavailable,
-            () if held.denies() => Access::Denied,
-            () if held.is_empty() => Access::ReadWrite,
-            () => Access::ReadOnly,
+        context.job.working_on(&root.path);
+        let access = if !root.is_available() {
+            Access::Unavailable
+        } else if held.denies() {
+            Access::Denied
+        } else if held.is_empty() {
+            Access::ReadWrite
+        } else {
+            Access::ReadOnly
         };
         Directory { path: root.path.clone(), source: root.source, access }
     });
@@ -70,7 +79,7 @@ pub fn judge(context: &Context, path: &Path) -> Verdict {
     };
     let (read, change) = (attempt(Need::Read), attempt(Need::Change));
     Verdict {
-        reason: read.as_ref().err().or(change.as_ref().err()).map(|refusal| refusal.message.clone()),
+        reason: read.as_ref().err().or(change.as_ref().err()).map(ToString::to_string),
         read: read.is_ok(),
         change: change.is_ok(),
         path: read.unwrap_or_else(|_| path.to_owned()),

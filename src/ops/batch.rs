@@ -43,7 +43,8 @@ pub fn plan(plan: &mut Plan, steps: &[Step]) -> Result<()> {
     for (number, step) in (1..).zip(steps) {
         let earlier_notes = plan.notes.len();
         step.plan(plan).map_err(|error| error.during(format_args!("Step {number} of {}", steps.len())))?;
-        plan.notes[earlier_notes..].iter_mut().for_each(|note| *note = format!("step {number}: {note}"));
+        let own = plan.notes.split_off(earlier_notes);
+        plan.notes.extend(own.into_iter().map(|note| note.during(format_args!("step {number}"))));
     }
     Ok(())
 }

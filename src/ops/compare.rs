@@ -53,11 +53,10 @@ pub struct Comparison {
     pub skipped: Skipped,
 }
 
-/// Diffs are worked out until they come to `room` bytes.
-pub fn run(context: &Context, left: &Path, right: &Path, room: usize) -> Result<Comparison> {
+pub fn run(context: &Context, left: &Path, right: &Path, budget: diff::DiffBudget) -> Result<Comparison> {
     let mut resolver = context.resolver();
     let (left, right) = (resolver.readable(left)?, resolver.readable(right)?);
-    let mut comparer = Comparer { context, resolver, room };
+    let mut comparer = Comparer { context, resolver, budget };
     let mut comparison = Comparison::default();
     context.job.begin("comparing");
     if left.kind() != Some(Kind::Directory) {
@@ -112,7 +111,7 @@ pub fn run(context: &Context, left: &Path, right: &Path, room: usize) -> Result<
 struct Comparer<'a> {
     context: &'a Context,
     resolver: Resolver<'a>,
-    room: usize,
+    budget: diff::DiffBudget,
 }
 
 impl Comparer<'_> {
@@ -149,6 +148,7 @@ impl Comparer<'_> {
 
     fn files(&mut self, left: &Place, right: &Place) -> Result<Option<Difference>> {
         self.context.job.advance(1);
+        self.context.job.working_on(&left.path);
         if self.are_equal(left, right)? {
             return Ok(None);
         }
@@ -156,7 +156,7 @@ impl Comparer<'_> {
             let text = Text::open(self.context, &place.path, None)?;
             text.check_whole().and_then(|()| text.page(Span::default(), usize::MAX, false)).map(|page| page.text)
         };
-        let texts = if self.room == 0 {
+        let texts = if self.budget.is_spent() {
             Err(Error::new(Code::Limit, ""))
         } else {
             text(left).and_then(|left| Ok((left, text(right)?)))
@@ -166,14 +166,12 @@ impl Comparer<'_> {
         {
             Ok(diff) if diff.is_empty() => (None, Some("the same text in different bytes")),
             Ok(diff) => (Some(diff), None),
-            Err(error) => match error.code {
-                Code::Cancelled | Code::Timeout => return Err(error),
-                Code::Limit => (None, None),
-                Code::TooLarge => (None, Some("too large for a diff")),
-                _ => (None, Some("binary")),
-            },
+            Err(error) if error.is_interruption() => return Err(error),
+            Err(error) if error.code == Code::Limit => (None, None),
+            Err(error) if error.code == Code::TooLarge => (None, Some("too large for a diff")),
+            Err(_) => (None, Some("binary")),
         };
-        self.room = self.room.saturating_sub(diff.as_ref().map_or(0, String::len));
+        self.budget.spend(diff.as_deref().unwrap_or_default());
         Ok(Some(Difference {
             status: Status::Differs,
             left: left.path.clone(),

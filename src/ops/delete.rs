@@ -24,7 +24,7 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
     match place.kind() {
         Some(_) => plan.remove(&place, request.recursive),
         None if request.force => {
-            plan.notes.push(format!("{} does not exist", place.path.shown()));
+            plan.notes.push(format!("{} does not exist", place.path.shown()).into());
             Ok(())
         }
         None => Err(plan.not_found(&place)),

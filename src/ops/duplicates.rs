@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 use std::ops::{ControlFlow, Range};
 use std::path::PathBuf;
 
-use rayon::prelude::*;
 use serde::Serialize;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -12,10 +11,11 @@ use super::read::OpenFile;
 use super::search::{Scope, is_candidate};
 use crate::context::Context;
 use crate::error::Result;
-use crate::sandbox::{Found, Handles, Kind, Open, Skip, Skipped, Visit};
+use crate::sandbox::{Found, Handles, Kind, Open, Skip, Skipped, Visit, ordered};
 use crate::shown;
 use crate::text::Source;
 
+const FILES_IN_A_TASK: usize = 8;
 /// Where each round of comparing stops reading.
 const ROUNDS: [u64; 3] = [4 << 10, 1 << 20, u64::MAX];
 
@@ -60,26 +60,22 @@ pub fn find(context: &Context, path: PathBuf, min_size: u64, exclude: Vec<String
             ControlFlow::Continue(())
         },
     )?;
-    // A pool of its own, so that a stalled disk holds up no other call. Nobody can foresee the seed, and so nobody
-    // can craft two files that hash alike.
-    let pool = rayon::ThreadPoolBuilder::new()
-        .build()
-        .map_err(|cause| crate::error::Error::new(crate::error::Code::Io, cause.to_string()))?;
+    // Nobody can foresee the seed, and so nobody can craft two files that hash alike.
     let (seed, mut from) = (std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0), 0);
     for to in ROUNDS {
         keep_alike(&mut files);
         let local = || (Handles::new(&context.sandbox), vec![0; 128 << 10]);
-        pool.install(|| {
-            files.par_iter_mut().filter(|file| file.size > from).for_each_init(local, |(handles, buffer), file| {
+        ordered::for_each(files.chunks_mut(FILES_IN_A_TASK), local, |(handles, buffer), task| {
+            for file in task.iter_mut().filter(|file| file.size > from) {
                 file.hash = extend_hash(context, handles, buffer, file, from..to.min(file.size), seed);
-            });
+            }
+            context.job.idle();
         });
-        context.job.unhurried().check()?;
+        context.job.check_wanted()?;
         skipped.timed_out |= context.job.check().is_err();
-        files
-            .iter()
-            .filter(|file| file.hash.is_none() && context.job.check().is_ok())
-            .for_each(|file| skipped.add(Skip::Unreadable, &file.path));
+        for file in files.iter().filter(|file| file.hash.is_none() && context.job.check().is_ok()) {
+            skipped.add(Skip::Unreadable, &file.path);
+        }
         from = to;
     }
     keep_alike(&mut files);
@@ -107,6 +103,8 @@ fn extend_hash(
     part: Range<u64>,
     seed: u64,
 ) -> Option<u128> {
+    context.job.check().ok()?;
+    context.job.working_on(&file.path);
     let (parent, name) = handles.locate(&file.path).ok()?;
     let (opened, _) = parent.open(name, Open::Read).ok().filter(|(_, meta)| meta.size() == file.size)?;
     let (source, mut hasher, mut at) = (OpenFile { file: opened, size: part.end }, Xxh3::with_seed(seed), part.start);

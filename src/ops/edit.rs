@@ -41,13 +41,13 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
         let applied = edit.apply(&mut buffer, plan.context.settings.max_file_size);
         let note =
             applied.map_err(|error| error.during(format_args!("{which} in {}", file.path.shown())).at(&file.path))?;
-        plan.notes.extend(note.map(|note| format!("edit {number} {note}")));
+        plan.notes.extend(note.map(|note| format!("edit {number} {note}").into()));
     }
     let new = buffer.into_bytes().map_err(|error| error.within(&file.path))?;
     match old {
         None => plan.create(&file, new.into(), Traits::default(), true)?,
         Some(old) if *old == new => {
-            plan.notes.push(format!("the edits leave {} as it was", file.path.shown()));
+            plan.notes.push(format!("the edits leave {} as it was", file.path.shown()).into());
             return Ok(());
         }
         Some(old) => {

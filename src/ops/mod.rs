@@ -10,6 +10,7 @@ pub mod edit;
 pub mod index;
 pub mod info;
 pub mod list;
+mod long_lines;
 pub mod media;
 pub mod read;
 pub mod replace;
@@ -20,7 +21,7 @@ pub mod transfer;
 pub mod usage;
 pub mod write;
 
-pub use self::skipped::skip_notes;
+pub use self::skipped::{cut_short, skip_notes};
 
 /// What `--disable` takes away: one of these, whatever it is called in a tool set or in a terminal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::advice::{Note, Term, advice};
 use crate::context::Context;
 use crate::document::{self, Format};
 use crate::error::{Code, Error, IoContext, Result};
@@ -58,8 +59,11 @@ fn not_as_named(path: &Path, claimed: Format, head: &[u8]) -> Error {
         |found: &str| Error::about(Code::Document, path, format!("is damaged, or no {claimed} file at all: {found}"));
     match opening {
         Ok(text) if text.is_empty() => error("it is empty").hint("Get another copy."),
-        Ok(text) => error(&format!("it is plain text that begins \"{text}\""))
-            .hint("To read it as text, set `encoding` to utf-8."),
+        Ok(text) => error(&format!("it is plain text that begins \"{text}\"")).hint(advice![
+            "To read it as text, set ",
+            Term::Encoding,
+            " to utf-8."
+        ]),
         Err(_) => {
             error(&format!("it holds {}", infer::get(head).map_or("unknown binary data", |kind| kind.mime_type())))
                 .hint("Get another copy.")
@@ -79,7 +83,10 @@ pub struct Text<'a> {
 
 impl<'a> Text<'a> {
     pub fn open(context: &'a Context, path: &Path, encoding: Option<Encoding>) -> Result<Self> {
-        let place = context.resolver().readable(path)?;
+        Self::at(context, context.resolver().readable(path)?, encoding)
+    }
+
+    pub fn at(context: &'a Context, place: Place, encoding: Option<Encoding>) -> Result<Self> {
         let file = OpenFile::new(&place)?;
         let (size, head) = (file.size, file.bytes(0..crate::text::SNIFFED as u64).doing("read", &place.path)?);
         let name = place.path.file_name().unwrap_or_default();
@@ -110,10 +117,8 @@ impl<'a> Text<'a> {
 
     /// Refuses to read a large file without a range.
     pub fn check_whole(&self) -> Result<()> {
-        self.context.check_size(&self.path, self.size).map_err(|error| Error {
-            hints: vec!["Read part of it with `head`, `tail`, or `offset and limit`, or search it.".to_owned()],
-            ..error
-        })
+        let in_parts = || advice!["Read part of it with ", Term::ReadPart, ", or search it."];
+        self.context.check_size(&self.path, self.size).map_err(|error| error.without_hints().hint(in_parts()))
     }
 
     fn with_pager<T>(&self, read: impl FnOnce(Pager) -> Result<T>) -> Result<T> {
@@ -134,13 +139,14 @@ impl<'a> Text<'a> {
     }
 
     /// What a reader should know about a page, beyond its text.
-    pub fn notes(&self, page: &Page) -> Vec<String> {
-        let extracted = self.extracted_from.map(|format| format!("this text was extracted from the {format} file"));
+    pub fn notes(&self, page: &Page) -> Vec<Note> {
+        let extracted =
+            self.extracted_from.map(|format| format!("this text was extracted from the {format} file").into());
         let past_end = page
             .lines_in_file
-            .map(|lines| format!("that is past the end: the file has {}", crate::shown::count(lines, "line")));
+            .map(|lines| format!("that is past the end: the file has {}", crate::shown::count(lines, "line")).into());
         let lone_returns =
             crate::text::lone_returns(&page.text).filter(|_| page.extent.start == page.charset.bom as u64);
-        [extracted, page.charset.note(), past_end, lone_returns.map(str::to_owned)].into_iter().flatten().collect()
+        [extracted, page.charset.note(), past_end, lone_returns.map(Note::new)].into_iter().flatten().collect()
     }
 }

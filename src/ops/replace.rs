@@ -12,10 +12,11 @@ use super::read::OpenFile;
 use super::search::{Scope, is_candidate};
 use super::skip_notes;
 use super::write::check_not_a_document;
+use crate::advice::{Term, advice};
 use crate::change::{Content, Plan};
 use crate::document::Format;
 use crate::error::{Code, Result};
-use crate::sandbox::{Found, Globs, Kind, Open, Restrictions, Skip, Visit};
+use crate::sandbox::{Found, Globs, Kind, Restrictions, Skip, Visit};
 use crate::shown::count;
 use crate::text::{self, Buffer, Pattern, Replacer, Source};
 
@@ -41,7 +42,7 @@ fn rewrite(replacer: &Replacer, bytes: &[u8], most: u64) -> Result<(Vec<u8>, usi
 }
 
 fn examine(replacer: &Replacer, entry: &Visit, most: u64) -> Result<Option<Result<Hit>>, Skip> {
-    let (file, meta) = entry.folder.open(entry.name, Open::Read).map_err(|_| Skip::Unreadable)?;
+    let (file, meta) = entry.open()?;
     let file = OpenFile { file, size: meta.size() };
     let mut bytes = file.bytes(0..text::SNIFFED as u64).map_err(|_| Skip::Unreadable)?;
     if Format::of(&bytes, entry.name).is_some() {
@@ -110,7 +111,7 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
         hits.into_iter().partition(|hit| matches!(hit, Ok(Hit { is_changed: false, .. })));
     plan.notes.extend(
         (!unchanged.is_empty())
-            .then(|| format!("in {}, the matches equal their replacement", count(unchanged.len(), "file"))),
+            .then(|| format!("in {}, the matches equal their replacement", count(unchanged.len(), "file")).into()),
     );
     for hit in changed {
         let (Hit { path, matches, hash, .. }, replacer) = (hit?, replacer.clone());
@@ -119,14 +120,12 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
             std::rc::Rc::new(move |old| rewrite(&replacer, &old, most).map(|(new, _)| new)),
         );
         let file = plan.place(path)?;
-        plan.overwrite(&file, content, Some(hash), Some(count(matches, "replacement"))).map_err(|error| match error.code {
-            Code::Rule | Code::PermissionDenied => error.hint("To change only the other files, name it in `exclude`."),
-            _ => error,
+        plan.overwrite(&file, content, Some(hash), Some(count(matches, "replacement"))).map_err(|error| {
+            let leave_out = advice!["To change only the other files, name it in ", Term::Exclude, "."];
+            if matches!(error.code, Code::Rule | Code::PermissionDenied) { error.hint(leave_out) } else { error }
         })?;
         plan.count_replacements(matches);
-        
     }
-    let notes = skip_notes(&skipped).into_iter();
-    plan.notes.extend(notes.map(|note| note.replace("`max_file_size`", "--max-file-size")));
+    plan.notes.extend(skip_notes(&skipped));
     Ok(())
 }

@@ -12,16 +12,14 @@ use grep_searcher::{Searcher, SearcherBuilder, Sink, SinkContext, SinkMatch};
 use serde::Serialize;
 
 use super::index::{Cursor, Index, Lookup};
+use super::long_lines::LineGauge;
 use super::read::OpenFile;
 use super::scan::{Scanned, scan};
 use crate::context::Context;
 use crate::error::{Code, Error, Result};
-use crate::sandbox::{Found, Globs, Kind, Open, Place, Skip, Skipped, Visit, Walk};
+use crate::sandbox::{Found, Globs, Kind, Place, Skip, Skipped, Visit, Walk};
 use crate::text::{self, Pattern, Source};
-use crate::{document, shown};
-
-/// A line must fit in memory to be searched.
-const LONGEST_LINE: usize = 512 << 20;
+use crate::{document, limits, shown};
 /// A file named directly hands its lines over in pieces of this many.
 const PIECE: usize = 2048;
 
@@ -47,6 +45,7 @@ impl Scope {
             max_depth: self.depth.unwrap_or(usize::MAX),
             include_ignored: self.include_ignored,
             exclude,
+            is_prompt: true,
             ..context.walk()
         };
         Ok((start, walk, include))
@@ -153,18 +152,18 @@ struct Worker<'a> {
     cursor: Cursor,
 }
 
+fn searcher(request: &Request) -> Searcher {
+    let shows_lines = request.output == Output::Lines;
+    let (before, after) = if shows_lines { request.context } else { (0, 0) };
+    let mut builder = SearcherBuilder::new();
+    builder.line_number(shows_lines).before_context(before).after_context(after).bom_sniffing(false);
+    // With a little to spare, so that one long line meets the gauge's limit first.
+    builder.heap_limit(Some(limits::LINE_BYTES + (1 << 20))).build()
+}
+
 impl<'a> Worker<'a> {
     fn new(context: &'a Context, request: &'a Request, matcher: RegexMatcher) -> Self {
-        let shows_lines = request.output == Output::Lines;
-        let (before, after) = if shows_lines { request.context } else { (0, 0) };
-        let mut builder = SearcherBuilder::new();
-        builder
-            .line_number(shows_lines)
-            .before_context(before)
-            .after_context(after)
-            .bom_sniffing(false)
-            .heap_limit(Some(LONGEST_LINE));
-        Self { context, request, matcher, searcher: builder.build(), buffer: Vec::new(), cursor: Cursor::default() }
+        Self { context, request, matcher, searcher: searcher(request), buffer: Vec::new(), cursor: Cursor::default() }
     }
 
     fn search_entry(&mut self, entry: &Visit, lookup: Option<&Lookup>, found: &mut Vec<Matches>) -> Result<(), Skip> {
@@ -174,7 +173,7 @@ impl<'a> Worker<'a> {
         if let Some((size, verdict)) = lookup.and_then(|lookup| lookup.rules_out(&mut self.cursor, entry)) {
             return check_size(size).and(verdict);
         }
-        let (file, meta) = entry.folder.open(entry.name, Open::Read).map_err(|_| Skip::Unreadable)?;
+        let (file, meta) = entry.open()?;
         check_size(meta.size())?;
         let mut collector = self.collector(entry.path, None);
         let searched =
@@ -221,7 +220,15 @@ impl<'a> Worker<'a> {
         let sink = Sinking { collector, matcher };
         match scan(file, name, &mut self.buffer, job).map_err(|why| (why, None))? {
             Scanned::Whole(text) => self.searcher.search_slice(matcher, text.as_bytes(), sink),
-            Scanned::Stream(reader) => self.searcher.search_reader(matcher, reader, sink),
+            Scanned::Stream(reader) => {
+                let mut gauge = LineGauge::new(reader, self.searcher.before_context(), job);
+                let searched = self.searcher.search_reader(matcher, &mut gauge, sink);
+                if gauge.permit.is_some() {
+                    // Its buffer has grown, and must be freed before another search's may.
+                    self.searcher = searcher(self.request);
+                }
+                searched
+            }
             Scanned::Document(_) if !documents => return Err((Skip::Document, None)),
             Scanned::Document(format) => {
                 self.context
@@ -232,7 +239,10 @@ impl<'a> Worker<'a> {
                 self.searcher.search_slice(matcher, text.as_bytes(), sink)
             }
         }
-        .map_err(|_| (Skip::Unreadable, None))
+        .map_err(|cause| {
+            let error = Error::io("search", collector.path, &cause);
+            (if error.code == Code::Limit { Skip::LongLine } else { Skip::Unreadable }, Some(error))
+        })
     }
 }
 

@@ -1,29 +1,34 @@
 //! Says what a walk left out, and what would include it.
 
+use crate::advice::{Note, Term, advice};
 use crate::sandbox::{Skip, Skipped};
 use crate::shown::{Shown, clipped};
 
-pub fn skip_notes(skipped: &Skipped) -> Vec<String> {
+pub fn skip_notes(skipped: &Skipped) -> Vec<Note> {
     let each = skipped.kinds.iter().map(|(why, tally)| {
-        let (what, fix) = match why {
-            Skip::Ignored => ("ignored by git", "; `include_ignored` includes them"),
-            Skip::Hidden => ("hidden", "; `include_hidden` includes them"),
-            Skip::TooLarge => ("too large", "; raise `max_file_size` to include them"),
-            Skip::Binary => ("binary", ""),
-            Skip::Document => ("PDF or Office documents", "; a search with `documents` looks inside them"),
-            Skip::Denied => ("denied by a rule", ""),
-            Skip::Unreadable => ("unreadable", ""),
-            Skip::Special => ("pipes, sockets or devices", ""),
-            Skip::TooDeep => ("past the limit of 512 directories deep", ""),
-        };
         let first = tally.first.file_name().unwrap_or_default().shown();
-        format!(
-            "skipped {} {what} ({}{}){fix}",
-            tally.count,
-            clipped(&first, 60),
-            if tally.count > 1 { ", …" } else { "" }
-        )
+        let (first, more) = (clipped(&first, 60), if tally.count > 1 { ", …" } else { "" });
+        let note = |what: &str| Note::new(format!("skipped {} {what} ({first}{more})", tally.count));
+        match why {
+            Skip::Ignored => note("ignored by git").advise(advice![Term::IncludeIgnored, " includes them"]),
+            Skip::Hidden => note("hidden").advise(advice![Term::IncludeHidden, " includes them"]),
+            Skip::TooLarge => note("too large").advise(advice!["raise ", Term::MaxFileSize, " to include them"]),
+            Skip::Binary => note("binary"),
+            Skip::Document => note("PDF or Office documents").advise(advice![Term::Documents, " looks inside them"]),
+            Skip::Denied => note("denied by a rule"),
+            Skip::Unreadable => note("unreadable"),
+            Skip::Special => note("pipes, sockets or devices"),
+            Skip::TooDeep => note("past the limit of 512 directories deep"),
+            Skip::LongLine => note("from a line past the limit of 256 MiB onwards"),
+        }
     });
-    let late = "the time limit ended this early, so the result is partial; narrow it, or raise --request-timeout";
-    each.chain(skipped.timed_out.then(|| late.to_owned())).collect()
+    each.chain(skipped.timed_out.then(|| cut_short(None))).collect()
+}
+
+/// For a result that the time limit ended, with the error that says what held the call up, if that is known.
+pub fn cut_short(cause: Option<&crate::error::Error>) -> Note {
+    let stuck = cause.and_then(|cause| cause.path.as_ref()).map(|path| format!(", waiting for {}", path.shown()));
+    Note::new(format!("the time limit ended this early{}, so the result is partial", stuck.unwrap_or_default()))
+        .advise("narrow it, or raise --request-timeout")
+        .advise(advice![Term::Timeout, " limits it too"])
 }

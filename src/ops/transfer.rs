@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::skip_notes;
+use crate::advice::{Term, advice};
 use crate::change::Plan;
 use crate::error::{Code, Error, Result};
 use crate::sandbox::{Kind, Links, Need, Place, ends_in_separator};
@@ -39,7 +40,11 @@ pub fn plan_move(plan: &mut Plan, request: &Request) -> Result<()> {
 pub fn plan_copy(plan: &mut Plan, request: &Request, recursive: bool) -> Result<()> {
     let source = plan.existing(&request.source, Links::Keep, Need::Read)?;
     if !recursive && source.kind() == Some(Kind::Directory) {
-        return Err(Error::about(Code::WrongKind, &source.path, "is a directory").hint("Set `recursive` to copy it."));
+        return Err(Error::about(Code::WrongKind, &source.path, "is a directory").hint(advice![
+            "Set ",
+            Term::Recursive,
+            " to copy it."
+        ]));
     }
     let destination = destination(plan, request, &source)?;
     let skipped = plan.copy(&source, &destination, request.overwrite)?;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::read::{CUT_NOTE, OpenFile};
+use crate::advice::{Term, advice};
 use crate::change::{Plan, Traits};
 use crate::document::Format;
 use crate::error::{Code, Error, Result};
@@ -68,7 +69,11 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
     if file.kind().is_none() || request.mode == Mode::Create {
         let created = plan.create(&file, bytes.to_vec().into(), Traits::default(), request.make_dirs);
         return created.map_err(|error| {
-            if error.code == Code::NotFound { error.hint("Set `make_dirs` to make it.") } else { error }
+            if error.code == Code::NotFound {
+                error.hint(advice!["Set ", Term::MakeParents, " to make it."])
+            } else {
+                error
+            }
         });
     }
     file.require(Kind::File)?;
@@ -83,8 +88,7 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
             let charset = Pager::new(&old, None, &plan.context.job).and_then(|pager| pager.charset_for_appending(text));
             let encoded = charset.and_then(|charset| Ok((charset.encode(text)?.into_owned(), charset.note())));
             let (bytes, note) = encoded.map_err(|error| error.within(&file.path))?;
-            // No parameter names the encoding of a file that is appended to.
-            plan.notes.extend(note.iter().filter_map(|note| note.split(';').next()).map(str::to_owned));
+            plan.notes.extend(note);
             plan.append(&file, bytes)
         }
         (Mode::Append, ..) => plan.append(&file, bytes.to_vec()),
@@ -99,14 +103,18 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
 pub fn plan_directory(plan: &mut Plan, path: &Path, with_parents: bool) -> Result<()> {
     let directory = plan.resolve(path, Links::Follow, Need::Read)?;
     if !matches!(directory.state, State::Missing { .. }) {
-        plan.notes.push(format!("{} already exists", directory.path.shown()));
+        plan.notes.push(format!("{} already exists", directory.path.shown()).into());
     } else {
         plan.resolve(path, Links::Follow, Need::Change)?;
     }
     let made = plan.make_dir(&directory, with_parents, None);
-    made.map_err(
-        |error| if error.code == Code::NotFound { error.hint("Set `recursive` to make it too.") } else { error },
-    )
+    made.map_err(|error| {
+        if error.code == Code::NotFound {
+            error.hint(advice!["Set ", Term::MakeParents, " to make it too."])
+        } else {
+            error
+        }
+    })
 }
 
 pub(super) fn check_not_a_document(file: &Place, bytes: &[u8]) -> Result<()> {

@@ -119,7 +119,7 @@ pub(super) fn escape(text: &str) -> String {
 
 /// The globs that a pattern's braces stand for.
 pub(super) fn alternatives(pattern: &str) -> Result<Vec<String>> {
-    let bad = |cause: &str, fix: &str| {
+    let bad = |cause: &str, fix: &'static str| {
         Error::new(Code::InvalidPattern, format!("The pattern \"{}\" {cause}", clipped(&pattern.shown(), 200)))
             .hint(fix)
     };

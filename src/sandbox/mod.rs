@@ -12,7 +12,7 @@ mod guards;
 mod handles;
 mod lock;
 mod name;
-mod ordered;
+pub mod ordered;
 mod resolve;
 mod roots;
 mod rules;
@@ -30,13 +30,15 @@ pub use self::flush::Flusher;
 pub use self::folder::{Entry, Folder, Kind, Listing, Meta, Open, Owner, Stamp, temporary_name};
 pub use self::glob::Globs;
 pub use self::handles::{Handles, is_within};
-pub use self::lock::TreeLock;
+use self::lock::LockMode;
+pub use self::lock::{LockSet, TreeLock};
 pub use self::resolve::{Disk, Links, Overlay, Place, Planned, Resolver, State, ends_in_separator};
 pub use self::roots::{Root, RootsMode, Source, real_path, root_from_uri};
-pub use self::rules::{Need, Policy, Restrictions, Rules};
+pub use self::rules::{Need, Policy, Restrictions, Rules, folded};
 pub use self::spelling::{expand_home, slashed};
 pub use self::stored::differ_only_in_case;
 pub use self::walk::{Found, Skip, Skipped, Visit, Walk, too_deep};
+use crate::advice::{HAVE_USER, advice};
 use crate::error::{Code, Error, Result};
 use crate::shown::{Shown, some_of};
 
@@ -83,9 +85,13 @@ impl Sandbox {
         self.roots.iter().enumerate().filter(move |(at, root)| is_first(*at, root)).map(|(_, root)| root)
     }
 
+    pub fn root_paths(&self) -> impl Iterator<Item = &Path> + Clone {
+        self.roots.iter().map(|root| root.path.as_path())
+    }
+
     /// The outermost allowed directory that holds a real path.
     fn root_of(&self, path: &Path) -> Option<&Path> {
-        let holders = self.roots.iter().map(|root| root.path.as_path()).filter(|root| handles::is_within(path, root));
+        let holders = self.root_paths().filter(|root| handles::is_within(path, root));
         holders.min_by_key(|root| root.as_os_str().len())
     }
 
@@ -116,9 +122,11 @@ impl Sandbox {
         let message = format!("Access denied: {} is outside the allowed directories: {allowed}", asked.shown());
         let holds = |root: &Root| reached.starts_with(&root.path) || asked.starts_with(&root.given);
         Error::new(Code::AccessDenied, message).at(asked).hint(if self.displaced.iter().any(holds) {
-            "The client's roots took the place of that directory. Start fsmcp with --roots merge or --roots ignore."
+            advice![
+                "The client's roots took the place of that directory. Start fsmcp with --roots merge or --roots ignore."
+            ]
         } else {
-            "Use a path inside one of them, or have the user allow it with --allowed-dirs."
+            advice!["Use a path inside one of them, or ", HAVE_USER, "allow it with --allowed-dirs."]
         })
     }
 

@@ -90,6 +90,28 @@ pub(super) fn run<Task: Send, Output: Send, Local>(
     });
 }
 
+/// Runs tasks that have no results or children on all cores. `local` makes each thread's scratch space.
+pub fn for_each<Task: Send, Local>(
+    tasks: impl Iterator<Item = Task> + Send,
+    local: impl Fn() -> Local + Sync,
+    work: impl Fn(&mut Local, Task) + Sync,
+) {
+    let tasks = Mutex::new(tasks);
+    let worker = || {
+        let mut local = local();
+        while let Some(task) = { lock(&tasks).next() } {
+            work(&mut local, task);
+        }
+    };
+    std::thread::scope(|scope| {
+        for _ in 1..*THREADS {
+            // If no thread can be had, this one does all the work.
+            _ = std::thread::Builder::new().spawn_scoped(scope, worker);
+        }
+        worker();
+    });
+}
+
 impl<Task, Output, Emit: FnMut(Output) -> ControlFlow<()>> Queue<Task, Output, Emit> {
     fn emit_ready(&mut self) {
         while !self.stopped

@@ -10,11 +10,15 @@ use super::spelling::{self, Step};
 use super::stored::StoredNames;
 use super::{Entry, Handles, Kind, Meta, Need, Open, Sandbox, platform};
 use crate::error::{Code, Error, IoContext, Result};
+use crate::job::Job;
 use crate::limits;
 use crate::shown::{Shown, nearest, some_of};
 
 /// Linux's own limit on the links in one path.
 const MOST_LINKS: usize = 40;
+
+/// How many names one call compares with missing ones, in search of suggestions.
+const NAMES_COMPARED: usize = 100_000;
 
 /// What a plan's earlier steps have made of a real path.
 pub enum Planned<'a> {
@@ -103,6 +107,8 @@ impl Place {
 
 pub struct Resolver<'a> {
     pub handles: Handles<'a>,
+    job: &'a Job,
+    names_compared: usize,
     /// Where relative paths start, if not at the allowed directories.
     base: Option<&'a Path>,
     /// For each directory searched so far, its unusual names by their appearance.
@@ -112,8 +118,15 @@ pub struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(sandbox: &'a Sandbox, base: Option<&'a Path>) -> Self {
-        Self { handles: Handles::new(sandbox), base, lookalikes: HashMap::new(), stored_names: None }
+    pub fn new(sandbox: &'a Sandbox, job: &'a Job, base: Option<&'a Path>) -> Self {
+        Self {
+            handles: Handles::new(sandbox),
+            job,
+            names_compared: 0,
+            base,
+            lookalikes: HashMap::new(),
+            stored_names: None,
+        }
     }
 
     /// Has paths come out in the spelling that their directories hold.
@@ -166,6 +179,7 @@ impl<'a> Resolver<'a> {
     /// Follows an absolute path one name at a time.
     fn follow(&mut self, asked: &Path, path: &Path, links: Links, need: Need, overlay: &dyn Overlay) -> Result<Place> {
         let sandbox = self.handles.sandbox;
+        self.job.working_on(path);
         let mut pending = spelling::steps(path);
         let (mut reached, mut last, mut followed) = (PathBuf::new(), None, 0);
         // The links that stand for the very thing at the end, and are judged as its other names.
@@ -353,8 +367,11 @@ impl<'a> Resolver<'a> {
             _ => Error::about(Code::NotFound, &place.path, format!("does not exist, and nor does {}", absent.shown())),
         };
         let Some((directory, name)) = absent.parent().zip(absent.file_name()) else { return error };
-        let listing = self.handles.entry(directory).and_then(|entry| entry.list()).map(|(_, listing)| listing);
-        let listing = listing.unwrap_or_default();
+        let mut listing = Vec::new();
+        if self.names_compared < NAMES_COMPARED {
+            listing = self.handles.entry(directory).and_then(|entry| entry.list()).map_or(listing, |(_, names)| names);
+            self.names_compared += listing.len();
+        }
         let others = listing.iter().filter(|(other, _)| **other != *name).map(|(other, _)| other.shown());
         match nearest(&name.shown(), others, 3) {
             near if near.is_empty() => error.hint(format!("List {} to see what is there.", directory.shown())),
@@ -387,7 +404,7 @@ fn check_depth(asked: &Path, root: &Path, path: &Path) -> Result<()> {
         return Ok(());
     }
     let cause = "is past the limit of 512 directories deep";
-    Err(Error { code: Code::Limit, ..spelling::invalid(asked, cause, "Use a shallower path.") })
+    Err(spelling::invalid(asked, cause, "Use a shallower path.").with_code(Code::Limit))
 }
 
 /// The place named by a path whose names from `absent` on do not exist.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::folder::is_temporary;
 use super::spelling::{fold, slashed};
 use super::{Globs, Kind, Root, Source, expand_home, glob, guards, real_path};
+use crate::advice::{HAVE_USER, advice};
 use crate::error::{Code, Error, Result};
 use crate::shown::{Shown, some_of};
 
@@ -274,14 +275,17 @@ impl Rules {
             Writable | Unguard => format!("is protected from changes, since it does not match {}", all()),
         };
         Err(Error::about(Code::Rule, path, cause).hint(match class {
-            Own => "Leave it out.",
-            Guard | Git => "Leave it out, or have the user lift the guard with --unguard GLOB.",
-            _ => "Leave it out, or have the user change that rule.",
+            Own => advice!["Leave it out."],
+            Guard | Git => advice!["Leave it out, or ", HAVE_USER, "lift the guard with --unguard GLOB."],
+            Deny | Only | ReadOnly | Protect | Writable | Unguard => {
+                advice!["Leave it out, or ", HAVE_USER, "change that rule."]
+            }
         }))
     }
 }
 
-fn folded(path: &Path) -> Cow<'_, [u8]> {
+/// A path in the one spelling that stands for all which some file system takes to be the same.
+pub fn folded(path: &Path) -> Cow<'_, [u8]> {
     match slashed(path) {
         Cow::Borrowed(bytes) => fold(bytes),
         Cow::Owned(bytes) => fold(&bytes).into_owned().into(),

@@ -27,7 +27,7 @@ pub fn slashed(path: &Path) -> Cow<'_, [u8]> {
     }
 }
 
-pub(super) fn invalid(path: &Path, cause: &str, fix: &str) -> Error {
+pub(super) fn invalid(path: &Path, cause: &str, fix: &'static str) -> Error {
     Error::new(Code::InvalidPath, format!("\"{}\" {cause}", clipped(&path.shown(), 300))).hint(fix)
 }
 

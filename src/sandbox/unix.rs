@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Component, Path, PathBuf};
 
@@ -11,7 +11,7 @@ use rustix::fs::{self, Access, AtFlags, FileType, Gid, Mode, OFlags, RenameFlags
 use rustix::io::Errno;
 use walkdir::cursor::Dir;
 
-use super::{Entry, Kind, Meta, Open, Owner, Stamp};
+use super::{Entry, Kind, LockMode, Meta, Open, Owner, Stamp};
 
 /// The name by which a directory means itself.
 pub const ITSELF: &str = ".";
@@ -314,19 +314,38 @@ pub fn prepare_process() {
 
 /// One directory's part of a `TreeLock`.
 #[derive(Debug)]
-pub(super) struct DirLock(Option<File>);
+pub(super) struct DirLock(OwnedFd);
 
 impl DirLock {
-    /// A directory above the allowed ones is opened only to be locked.
-    pub(super) fn new(path: &Path) -> Self {
-        Self(fs::open(path, LIST, Mode::empty()).ok().map(File::from))
+    /// None for a directory that is missing, may not be read, or is on a file system without locks. One above the
+    /// allowed directories is opened only to be locked.
+    pub(super) fn open(path: &Path) -> io::Result<Option<Self>> {
+        let directory = match fs::open(path, LIST, Mode::empty()) {
+            Err(Errno::NOENT | Errno::NOTDIR | Errno::LOOP | Errno::ACCESS | Errno::PERM) => return Ok(None),
+            opened => opened?,
+        };
+        // Unlocking what is not locked does nothing, except where there are no locks.
+        match fs::flock(&directory, fs::FlockOperation::Unlock) {
+            Err(cause) if [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOSYS].contains(&cause) => Ok(None),
+            probed => Ok(probed.map(|()| Some(Self(directory)))?),
+        }
     }
 
-    /// False while another process is in the way. A directory that cannot be locked at all is passed over.
-    pub(super) fn try_take(&mut self, exclusive: bool) -> bool {
-        use fs::FlockOperation::{NonBlockingLockExclusive, NonBlockingLockShared};
-        let how = if exclusive { NonBlockingLockExclusive } else { NonBlockingLockShared };
-        self.0.as_ref().is_none_or(|file| fs::flock(file.as_fd(), how) != Err(Errno::WOULDBLOCK))
+    #[allow(clippy::unnecessary_cast, reason = "the field's width differs between systems")]
+    pub(super) fn device(path: &Path) -> Option<u64> {
+        fs::lstat(path).ok().map(|stat| stat.st_dev as u64)
+    }
+
+    /// False while another holder is in the way.
+    pub(super) fn try_take(&mut self, mode: LockMode) -> io::Result<bool> {
+        let operation = match mode {
+            LockMode::Shared => fs::FlockOperation::NonBlockingLockShared,
+            LockMode::Exclusive => fs::FlockOperation::NonBlockingLockExclusive,
+        };
+        match fs::flock(&self.0, operation) {
+            Err(Errno::WOULDBLOCK | Errno::INTR) => Ok(false),
+            taken => Ok(taken.map(|()| true)?),
+        }
     }
 }
 

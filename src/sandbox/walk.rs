@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
+use std::fs::File;
 use std::io;
 use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
@@ -14,7 +15,9 @@ use serde::Serialize;
 use super::folder::Listing;
 use super::gitignore::Ignores;
 use super::rules::Standing;
-use super::{Folder, Globs, Handles, Kind, Place, Restrictions, Rules, Sandbox, Stamp, ordered, platform, slashed};
+use super::{
+    Folder, Globs, Handles, Kind, Meta, Open, Place, Restrictions, Rules, Sandbox, Stamp, ordered, platform, slashed,
+};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::job::Job;
 use crate::limits;
@@ -34,6 +37,7 @@ pub enum Skip {
     Unreadable,
     Special,
     TooDeep,
+    LongLine,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -59,6 +63,7 @@ impl Skipped {
     }
 
     pub fn absorb(&mut self, later: Self) {
+        self.timed_out |= later.timed_out;
         for (why, tally) in later.kinds {
             self.kinds.entry(why).and_modify(|sum| sum.count += tally.count).or_insert(tally);
         }
@@ -86,6 +91,12 @@ pub struct Found<T> {
     pub skipped: Skipped,
 }
 
+impl<T> Default for Found<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), skipped: Skipped::default() }
+    }
+}
+
 /// Where an entry stands in its directory.
 #[derive(Clone, Copy)]
 pub struct Listed<'a> {
@@ -111,6 +122,7 @@ pub struct Visit<'a> {
     start_length: usize,
     rules: &'a Rules,
     standing: Standing,
+    job: &'a Job,
     stopped: &'a AtomicBool,
 }
 
@@ -130,6 +142,13 @@ impl Visit<'_> {
     pub fn restrictions(&self) -> Restrictions {
         self.rules
             .in_force(self.rules.step(self.standing, self.path, self.name.as_encoded_bytes(), self.kind), self.kind)
+    }
+
+    /// Opens it for reading.
+    pub fn open(&self) -> Result<(File, Meta), Skip> {
+        self.job.working_on(self.path);
+        self.job.check().map_err(|_| Skip::Unreadable)?;
+        self.folder.open(self.name, Open::Read).map_err(|_| Skip::Unreadable)
     }
 
     /// Whether the caller has had enough, so that long work on one entry can be dropped.
@@ -164,6 +183,8 @@ pub struct Walk<'a> {
     pub include_hidden: bool,
     pub exclude: Globs,
     pub recall: Option<Recall<'a>>,
+    /// Whether each find is passed on before the next entry is visited, for visits that may block.
+    pub is_prompt: bool,
 }
 
 impl<'a> Walk<'a> {
@@ -177,6 +198,7 @@ impl<'a> Walk<'a> {
             include_hidden: true,
             exclude: Globs::default(),
             recall: None,
+            is_prompt: false,
         }
     }
 
@@ -189,102 +211,117 @@ impl<'a> Walk<'a> {
         visit: impl Fn(&mut Local, &Visit, &mut Found<T>) + Sync,
         mut emit: impl FnMut(T) -> ControlFlow<()> + Send,
     ) -> Result<Skipped> {
-        let rules = &self.sandbox.rules;
         let stopped = AtomicBool::new(false);
         let mut skipped = Skipped::default();
-        let mut take = |found: Option<Found<T>>| {
-            let flow = match found {
-                Some(found) => {
-                    skipped.absorb(found.skipped);
-                    found.items.into_iter().try_for_each(&mut emit)
-                }
-                None => {
-                    skipped.timed_out = true;
-                    ControlFlow::Break(())
-                }
-            };
-            stopped.store(flow.is_break(), Relaxed);
-            flow
+        let mut take = |found: Found<T>| {
+            skipped.absorb(found.skipped);
+            let flow = found.items.into_iter().try_for_each(&mut emit);
+            let is_over = flow.is_break() || skipped.timed_out;
+            stopped.store(is_over, Relaxed);
+            if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let nothing = || Found { items: Vec::new(), skipped: Skipped::default() };
         if let Ok(file) = start.on_disk(Kind::File) {
-            let (folder, name, path) = (&*file.parent, &*file.name, &*start.path);
-            let (start_length, standing) = (path.as_os_str().len() - name.len(), rules.standing(path, Kind::File));
-            let mut found = nothing();
             let entry = Visit {
-                folder,
-                name,
-                path,
+                folder: &file.parent,
+                name: &file.name,
+                path: &start.path,
                 kind: Kind::File,
                 depth: 0,
                 listed: None,
                 is_entered: false,
-                start_length,
-                rules,
-                standing,
+                start_length: start.path.as_os_str().len() - file.name.len(),
+                rules: &self.sandbox.rules,
+                standing: self.sandbox.rules.standing(&start.path, Kind::File),
+                job: self.job,
                 stopped: &stopped,
             };
+            let mut found = Found::default();
             visit(&mut local(), &entry, &mut found);
-            _ = take(Some(found));
-            skipped.timed_out = self.job.check().is_err();
+            found.skipped.timed_out = self.job.check().is_err();
+            _ = take(found);
         } else {
             let top = self.open_start(start)?;
             let start_length = start.path.join("_").as_os_str().len() - 1;
-            let work = |(local, path): &mut (Local, PathBuf), (directory, run): Task| {
-                let (mut found, mut below) = (nothing(), Vec::new());
-                // The walk begins with a task of no entries, whose children are the start's.
-                if run.is_empty() {
-                    below = runs(&directory);
-                }
-                self.job.advance(run.len());
-                for (at, (name, kind)) in run.clone().zip(&directory.listing[run.clone()]) {
-                    path.clone_from(&directory.path);
-                    path.push(name);
-                    let Directory { folder, depth, standing, .. } = &*directory;
-                    let (kind, depth, standing) = (*kind, depth + 1, *standing);
-                    let mut entry = Visit {
-                        folder,
-                        name,
-                        path,
-                        kind,
-                        depth,
-                        listed: Some(Listed {
-                            listing: &directory.listing,
-                            at,
-                            run_end: run.end,
-                            stamp: directory.stamp.as_ref(),
-                        }),
-                        is_entered: false,
-                        start_length,
-                        rules,
-                        standing,
-                        stopped: &stopped,
-                    };
-                    if self.admits(&entry, &directory.ignores, &mut found.skipped) {
-                        if kind == Kind::Directory && depth < self.max_depth {
-                            match self.enter(&entry, &directory.ignores) {
-                                Ok(child) => (below, entry.is_entered) = (runs(&child), true),
-                                Err(why) => found.skipped.add(why, path),
-                            }
-                        }
-                        visit(local, &entry, &mut found);
-                    }
-                }
-                // A visitor that ran out of time may have passed over entries, so nothing from here on counts.
-                if self.job.check().is_err() { (None, Vec::new()) } else { (Some(found), below) }
+            let work = |(local, path): &mut (Local, PathBuf), task: Task| {
+                let outcome = self.work(task, path, start_length, &stopped, |entry, found| visit(local, entry, found));
+                self.job.idle();
+                outcome
             };
             ordered::run((top, 0..0), || (local(), PathBuf::new()), work, &mut take);
         }
-        self.job.unhurried().check()?;
+        self.job.check_wanted()?;
         Ok(skipped)
     }
 
+    /// Visits a task's entries. Gives what was found, and the tasks that come next in order. `path` is scratch space.
+    fn work<T>(
+        &self,
+        (directory, run): Task,
+        path: &mut PathBuf,
+        start_length: usize,
+        stopped: &AtomicBool,
+        mut visit: impl FnMut(&Visit, &mut Found<T>),
+    ) -> (Found<T>, Vec<Task>) {
+        // The walk begins with a task of no entries, whose children are the start's.
+        let (mut found, mut next) = (Found::default(), if run.is_empty() { runs(&directory) } else { Vec::new() });
+        self.job.working_on(&directory.path);
+        let mut visited = 0;
+        for (at, (name, kind)) in run.clone().zip(&directory.listing[run.clone()]) {
+            if self.is_prompt && !found.items.is_empty() {
+                next.push((directory.clone(), at..run.end));
+                break;
+            }
+            visited += 1;
+            path.clone_from(&directory.path);
+            path.push(name);
+            let mut entry = Visit {
+                folder: &directory.folder,
+                name,
+                path,
+                kind: *kind,
+                depth: directory.depth + 1,
+                listed: Some(Listed {
+                    listing: &directory.listing,
+                    at,
+                    run_end: run.end,
+                    stamp: directory.stamp.as_ref(),
+                }),
+                is_entered: false,
+                start_length,
+                rules: &self.sandbox.rules,
+                standing: directory.standing,
+                job: self.job,
+                stopped,
+            };
+            if !self.admits(&entry, &directory.ignores, &mut found.skipped) {
+                continue;
+            }
+            if entry.kind == Kind::Directory && entry.depth < self.max_depth {
+                match self.enter(&entry, &directory.ignores) {
+                    Ok(child) => (next, entry.is_entered) = (runs(&child), true),
+                    Err(why) => found.skipped.add(why, path),
+                }
+            }
+            visit(&entry, &mut found);
+        }
+        self.job.advance(visited);
+        if self.job.check().is_ok() {
+            return (found, next);
+        }
+        // A visitor that ran out of time may have passed over entries, or read a file in part.
+        (Found { items: Vec::new(), skipped: Skipped { timed_out: true, ..Skipped::default() } }, Vec::new())
+    }
+
     fn admits(&self, entry: &Visit, ignores: &Ignores, skipped: &mut Skipped) -> bool {
-        let why = match () {
-            () if entry.matches(&self.exclude) => return false,
-            () if !self.include_hidden && entry.name.as_encoded_bytes().starts_with(b".") => Skip::Hidden,
-            () if !self.include_ignored && ignores.hides(entry.path, entry.name, entry.kind) => Skip::Ignored,
-            () => return true,
+        if entry.matches(&self.exclude) {
+            return false;
+        }
+        let why = if !self.include_hidden && entry.name.as_encoded_bytes().starts_with(b".") {
+            Skip::Hidden
+        } else if !self.include_ignored && ignores.hides(entry.path, entry.name, entry.kind) {
+            Skip::Ignored
+        } else {
+            return true;
         };
         skipped.add(why, entry.path);
         false
@@ -319,6 +356,7 @@ impl<'a> Walk<'a> {
         if entry.depth > limits::DIRECTORY_DEPTH {
             return Err(Skip::TooDeep);
         }
+        self.job.working_on(entry.path);
         let listed = self.list(entry.folder, entry.name).map_err(|_| Skip::Unreadable)?;
         Ok(self.directory(listed, entry.path, entry.depth, standing, ignores))
     }

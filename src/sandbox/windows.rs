@@ -17,7 +17,8 @@ use windows_sys::Wdk::Storage::FileSystem::{
     FileLinkInformation, FileRenameInformation, FileRenameInformationEx, NtSetInformationFile,
 };
 use windows_sys::Win32::Foundation::{
-    ERROR_LOCK_VIOLATION, ERROR_SHARING_VIOLATION, INVALID_HANDLE_VALUE, RtlNtStatusToDosError, WAIT_TIMEOUT,
+    ERROR_LOCK_VIOLATION, ERROR_SHARING_VIOLATION, INVALID_HANDLE_VALUE, RtlNtStatusToDosError, WAIT_ABANDONED,
+    WAIT_OBJECT_0, WAIT_TIMEOUT,
 };
 use windows_sys::Win32::Security::{
     DACL_SECURITY_INFORMATION, GetKernelObjectSecurity, OWNER_SECURITY_INFORMATION, SetKernelObjectSecurity,
@@ -34,7 +35,7 @@ use windows_sys::Win32::System::Threading::{
     CreateMutexW, GetCurrentThread, ReleaseMutex, SetThreadPriority, THREAD_PRIORITY_LOWEST, WaitForSingleObject,
 };
 
-use super::{Entry, Kind, Meta, Open, Owner, Stamp, spelling};
+use super::{Entry, Kind, LockMode, Meta, Open, Owner, Stamp, spelling};
 
 /// The name by which a directory means itself: none, relative to its handle.
 pub const ITSELF: &str = "";
@@ -381,33 +382,40 @@ pub fn prepare_process() {}
 pub(super) struct DirLock(Option<OwnedHandle>);
 
 impl DirLock {
-    pub(super) fn new(_: &Path) -> Self {
-        Self(None)
+    pub(super) fn open(_: &Path) -> io::Result<Option<Self>> {
+        Ok(Some(Self(None)))
     }
 
-    pub(super) fn try_take(&mut self, exclusive: bool) -> bool {
-        if !exclusive {
-            return true;
+    pub(super) fn device(_: &Path) -> Option<u64> {
+        None
+    }
+
+    /// False while another holder is in the way.
+    pub(super) fn try_take(&mut self, mode: LockMode) -> io::Result<bool> {
+        if mode == LockMode::Shared {
+            return Ok(true);
         }
         let name: Vec<u16> = "Local\\fsmcp-changes\0".encode_utf16().collect();
-        // SAFETY: the name ends in NUL, and the handle that comes back is ours alone.
-        let mutex = unsafe {
-            ptr::NonNull::new(CreateMutexW(ptr::null(), 0, name.as_ptr()))
-                .map(|mutex| OwnedHandle::from_raw_handle(mutex.as_ptr()))
-        };
-        // SAFETY: the handle is open. A mutex whose holder died is taken like any other.
-        let is_busy = mutex
-            .as_ref()
-            .is_some_and(|mutex| unsafe { WaitForSingleObject(mutex.as_raw_handle(), 0) } == WAIT_TIMEOUT);
-        self.0 = mutex.filter(|_| !is_busy);
-        !is_busy
+        // SAFETY: the name ends in NUL.
+        let mutex = ptr::NonNull::new(unsafe { CreateMutexW(ptr::null(), 0, name.as_ptr()) });
+        // SAFETY: the handle that came back is ours alone.
+        let mutex = unsafe { OwnedHandle::from_raw_handle(mutex.ok_or_else(io::Error::last_os_error)?.as_ptr()) };
+        // SAFETY: the handle is open.
+        match unsafe { WaitForSingleObject(mutex.as_raw_handle(), 0) } {
+            // A mutex whose holder died is taken like any other.
+            WAIT_OBJECT_0 | WAIT_ABANDONED => self.0 = Some(mutex),
+            WAIT_TIMEOUT => {}
+            _ => return Err(io::Error::last_os_error()),
+        }
+        Ok(self.0.is_some())
     }
 }
 
 impl Drop for DirLock {
     fn drop(&mut self) {
         if let Some(mutex) = &self.0 {
-            // SAFETY: the handle is open, and this thread took the mutex.
+            // SAFETY: the handle is open. On any thread but the owner's this fails, and the mutex is freed when the
+            // owner ends.
             unsafe { ReleaseMutex(mutex.as_raw_handle()) };
         }
     }

@@ -10,6 +10,7 @@ use etcetera::BaseStrategy;
 
 pub use self::options::{LogLevel, Options, ToolSet, VARIABLES, size};
 pub use self::sources::from_bytes as parse_config;
+use crate::advice::{HAVE_USER, advice};
 use crate::error::{Code, Error, Result};
 use crate::ops::Operation;
 use crate::sandbox::{Policy, Root, RootsMode, Source, expand_home, real_path};
@@ -176,7 +177,10 @@ impl Settings {
             return Ok(());
         }
         let name = format!("{operation:?}").to_lowercase();
-        Err(Error::new(Code::Rule, format!("The {name} operation is taken away by the rule --disable"))
-            .hint("Do without it, or have the user lift that rule."))
+        Err(Error::new(Code::Rule, format!("The {name} operation is taken away by the rule --disable")).hint(advice![
+            "Do without it, or ",
+            HAVE_USER,
+            "lift that rule."
+        ]))
     }
 }

@@ -15,6 +15,11 @@ pub struct Buffer {
     raw: Option<Vec<u8>>,
 }
 
+pub(super) fn too_long(most: u64) -> Error {
+    Error::new(Code::TooLarge, format!("it would grow past the limit of {most} bytes"))
+        .hint("Change less at once, or raise --max-file-size.")
+}
+
 impl Buffer {
     pub fn new(bytes: &[u8], named: Option<Encoding>) -> Result<Self> {
         let (text, charset) = decode(bytes, named).map_err(|_| describe_binary(bytes, bytes.len() as u64))?;
@@ -59,11 +64,13 @@ impl Buffer {
             text.push_str(&new);
             copied = end;
             if (untouched + text.len()) as u64 > most.max(self.text.len() as u64) {
-                return Err(Error::new(Code::TooLarge, format!("it would grow past the limit of {most} bytes"))
-                    .hint("Change less at once, or raise --max-file-size."));
+                return Err(too_long(most));
             }
         }
         let Some((start, raw_start)) = first else { return Ok(()) };
+        if (self.text.len() - (copied - start) + text.len()) as u64 > most.max(self.text.len() as u64) {
+            return Err(too_long(most));
+        }
         self.text.replace_range(start..copied, &text);
         if let Some(old) = &mut self.raw {
             old.splice(raw_start..raw_copied, raw);

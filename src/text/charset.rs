@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
 
+use crate::advice::{Note, Term, advice};
 use crate::error::{Code, Error, Result};
 use crate::shown::{Shown, clipped};
 
@@ -43,9 +44,16 @@ pub fn decode(bytes: &[u8], named: Option<Encoding>) -> Result<(Cow<'_, str>, Ch
 pub fn describe_binary(head: &[u8], size: u64) -> Error {
     let known = infer::get(head).map(|kind| kind.mime_type());
     let kind = known.unwrap_or("application/octet-stream");
-    let error = Error::new(Code::Binary, format!("it is binary ({kind}, {size} bytes), not text"))
-        .hint("Use `read_media_file` to get it as it is.");
-    if known.is_some() { error } else { error.hint("If it is UTF-16 without a byte order mark, set `encoding`.") }
+    let error = Error::new(Code::Binary, format!("it is binary ({kind}, {size} bytes), not text")).hint(advice![
+        "Use ",
+        Term::ReadBytes,
+        " to get it as it is."
+    ]);
+    if known.is_some() {
+        error
+    } else {
+        error.hint(advice!["If it is UTF-16 without a byte order mark, set ", Term::Encoding, "."])
+    }
 }
 
 pub fn encoding_named(label: &str) -> Result<Encoding> {
@@ -70,7 +78,8 @@ pub fn encoding_named(label: &str) -> Result<Encoding> {
     spellings.iter().find_map(|label| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes())).ok_or_else(
         || {
             Error::argument(format!("There is no encoding named \"{}\"", clipped(&label.shown(), 60)))
-                .hint("Use a name such as utf-8, utf-16le, windows-1252, gbk or shift_jis, or leave `encoding` out.")
+                .hint("Use a name such as utf-8, utf-16le, windows-1252, gbk or shift_jis.")
+                .hint(advice!["Without ", Term::Encoding, ", it is detected."])
         },
     )
 }
@@ -131,7 +140,8 @@ impl Charset {
             let mut characters = text.char_indices().map(|(at, character)| &text[at..at + character.len_utf8()]);
             let misfit = characters.find(|character| faithful(character).is_none()).unwrap_or_default();
             Error::new(Code::Encoding, format!("its encoding, {}, cannot hold \"{misfit}\"", self.encoding.name()))
-                .hint("Leave that character out, or write the whole file anew as UTF-8. If that encoding is wrong, set `encoding`.")
+                .hint("Leave that character out, or write the whole file anew as UTF-8.")
+                .hint(advice!["If that encoding is wrong, set ", Term::Encoding, "."])
         })
     }
 
@@ -171,13 +181,12 @@ impl Charset {
         used
     }
 
-    pub fn note(self) -> Option<String> {
+    pub fn note(self) -> Option<Note> {
+        let fact = || format!("the file's encoding is {}", self.encoding.name());
         match (self.is_utf8(), self.guessed) {
             (true, _) => None,
-            (false, false) => Some(format!("the file's encoding is {}", self.encoding.name())),
-            (false, true) => {
-                Some(format!("the file's encoding is {}, at a guess; `encoding` overrides it", self.encoding.name()))
-            }
+            (false, false) => Some(Note::new(fact())),
+            (false, true) => Some(Note::new(fact() + ", at a guess").advise(advice![Term::Encoding, " overrides it"])),
         }
     }
 }

@@ -14,6 +14,43 @@ const PATIENCE: Duration = Duration::from_millis(500);
 /// Lines of context, as the reference server gives.
 const CONTEXT: usize = 4;
 
+/// Where a diff does not fit a page, a longer line is shown as a window around its change.
+pub const LONG_LINE: usize = 400;
+
+/// Says when enough diffs have been worked out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DiffBudget {
+    skipped_lines: usize,
+    bytes: usize,
+    longest_counted: usize,
+}
+
+impl DiffBudget {
+    pub const UNLIMITED: Self = Self::bytes(usize::MAX);
+
+    pub const fn bytes(bytes: usize) -> Self {
+        Self { skipped_lines: 0, bytes, longest_counted: usize::MAX }
+    }
+
+    /// Enough to fill a page of `bytes` that starts after `skipped_lines`, however its long lines are shown.
+    pub fn page(skipped_lines: usize, bytes: usize) -> Self {
+        Self { skipped_lines, bytes, longest_counted: LONG_LINE }
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.bytes == 0
+    }
+
+    pub fn spend(&mut self, hunks: &str) {
+        for line in hunks.split_inclusive('\n') {
+            match self.skipped_lines.checked_sub(1) {
+                Some(left) => self.skipped_lines = left,
+                None => self.bytes = self.bytes.saturating_sub(line.len().min(self.longest_counted)),
+            }
+        }
+    }
+}
+
 pub(super) fn compare<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<DiffOp> {
     similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(Instant::now() + PATIENCE))
 }
@@ -111,18 +148,30 @@ pub fn hunks(old: &[u8], new: &[u8]) -> Vec<u8> {
 }
 
 /// Each line of some hunks, with the line that it replaces or is replaced by, where there is one.
-pub fn paired_lines(hunks: &str) -> Vec<(&str, Option<&str>)> {
-    let mut lines: Vec<(&str, Option<&str>)> = hunks.split_terminator('\n').map(|line| (line, None)).collect();
-    let mut removed = std::collections::VecDeque::new();
-    for at in 0..lines.len() {
-        match lines[at].0.as_bytes().first() {
-            Some(b'-') => removed.push_back(at),
-            Some(b'+') if let Some(old) = removed.pop_front() => {
-                (lines[old].1, lines[at].1) = (Some(lines[at].0), Some(lines[old].0))
-            }
-            Some(b'\\') => {}
-            _ => removed.clear(),
+pub fn paired_lines(hunks: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
+    let mut lines = hunks.split_terminator('\n');
+    // The counterparts still to come for the run of removed or added lines that is being read.
+    let (mut added, mut removed, mut previous) = (None, None, ' ');
+    std::iter::from_fn(move || {
+        let from_here = lines.clone();
+        let line = lines.next()?;
+        let sign = line.chars().next().unwrap_or(' ');
+        if sign == '-' && previous != '-' {
+            let changed = from_here.filter(|line| !line.starts_with('\\'));
+            let is_removed = |line: &&str| line.starts_with('-');
+            added = Some(changed.clone().skip_while(is_removed).take_while(|line| line.starts_with('+')).fuse());
+            removed = Some(changed.take_while(is_removed).fuse());
         }
-    }
-    lines
+        let counterpart = match sign {
+            '\\' => return Some((line, None)),
+            '-' => added.as_mut().and_then(Iterator::next),
+            '+' => removed.as_mut().and_then(Iterator::next),
+            _ => {
+                removed = None;
+                None
+            }
+        };
+        previous = sign;
+        Some((line, counterpart))
+    })
 }

@@ -6,7 +6,9 @@ use memchr::memmem;
 
 use super::endings::{Unified, without_ending};
 use super::{Buffer, Pattern, closest, tolerant};
+use crate::advice::{Term, advice};
 use crate::error::{Code, Error, Result};
+use crate::limits::MATCHES_IN_AN_EDIT;
 use crate::shown::{count, some_of};
 
 #[derive(Clone, Debug)]
@@ -52,8 +54,11 @@ impl Edit {
                 };
                 match occurrence {
                     _ if ranges.is_empty() => return Err(closest::miss(text, find)),
-                    None => ranges,
+                    None => check_number(&ranges).map(|()| ranges)?,
                     Some(wanted) => {
+                        if *wanted >= ranges.len() {
+                            check_number(&ranges)?;
+                        }
                         let out_of_range = || beyond("Occurrence", *wanted, count(ranges.len(), "match"));
                         vec![ranges.get(*wanted).ok_or_else(out_of_range)?.clone()]
                     }
@@ -119,9 +124,17 @@ fn beyond(what: &str, number: usize, extent: String) -> Error {
     Error::argument(format!("{what} {number} is out of range: the file has {extent}")).hint("Counting starts at 0.")
 }
 
-/// Matches that do not overlap. With `sole`, a single match is followed by any second one that overlaps it.
+fn check_number(ranges: &[Range<usize>]) -> Result<()> {
+    if ranges.len() <= MATCHES_IN_AN_EDIT {
+        return Ok(());
+    }
+    Err(Error::new(Code::Limit, "The text to replace is past the limit of 2,000,000 matches in one edit")
+        .hint("Give more of the text, or use replace, which has no such limit."))
+}
+
+/// Matches that do not overlap, up to one past the limit. With `sole`, a single match is followed by any second one that overlaps it.
 pub(super) fn find_all(text: &str, needle: &str, sole: bool) -> Vec<Range<usize>> {
-    let mut starts: Vec<usize> = memmem::find_iter(text.as_bytes(), needle).collect();
+    let mut starts: Vec<usize> = memmem::find_iter(text.as_bytes(), needle).take(MATCHES_IN_AN_EDIT + 1).collect();
     if let (true, &[only]) = (sole, &starts[..]) {
         let around = &text.as_bytes()[only + 1..text.len().min(only + 2 * needle.len())];
         starts.extend(memmem::find(around, needle.as_bytes()).map(|at| only + 1 + at));
@@ -156,7 +169,7 @@ fn exact_matches(text: &str, old: &str, sole: bool) -> Vec<Range<usize>> {
 fn caseless_matches(text: &str, find: &str, up_to: Option<usize>) -> Result<Vec<Range<usize>>> {
     let regex = Pattern { text: find.to_owned(), regex: false, case_sensitive: false, word: false }.across_lines()?;
     let unified = Unified::new(text);
-    let wanted = regex.find_iter(&unified.text).take(up_to.map_or(usize::MAX, |last| last.saturating_add(1)));
+    let wanted = regex.find_iter(&unified.text).take(up_to.unwrap_or(usize::MAX).min(MATCHES_IN_AN_EDIT) + 1);
     Ok(wanted.map(|found| unified.original(found.range())).collect())
 }
 
@@ -170,12 +183,14 @@ fn lines_of<'a>(text: &'a str, ranges: impl Iterator<Item = &'a Range<usize>>) -
 }
 
 fn check_unique(text: &str, ranges: &[Range<usize>], all: bool) -> Result<()> {
+    check_number(ranges)?;
     if all || ranges.len() == 1 {
         return Ok(());
     }
     let lines = some_of(lines_of(text, ranges.iter()), 20);
     Err(Error::new(Code::Ambiguous, format!("The text to replace has {} matches, at lines {lines}", ranges.len()))
-        .hint("Add a neighbouring line to single one out, or set `replaceAll` to change them all."))
+        .hint("Add a neighbouring line to single one out.")
+        .hint(advice!["To change them all, set ", Term::ReplaceAll, "."]))
 }
 
 fn swap_tolerantly(buffer: &mut Buffer, old: &str, new: &str, all: bool, most: u64) -> Result<String> {

@@ -160,10 +160,8 @@ impl<'a> Pager<'a> {
     /// The encoding that text must take to be appended.
     pub fn charset_for_appending(&self, text: &str) -> Result<Charset> {
         if self.declared.is_binary(self.written_head()) {
-            return Err(Error {
-                hints: vec!["Text would damage it. Write to another file.".to_owned()],
-                ..describe_binary(&self.head, self.source.size())
-            });
+            let binary = describe_binary(&self.head, self.source.size());
+            return Err(binary.without_hints().hint("Text would damage it. Write to another file."));
         }
         if self.declared.is_wide() && self.source.size() % 2 == 1 {
             return Err(Error::new(
@@ -228,6 +226,13 @@ impl<'a> Pager<'a> {
             let mut page = self.page_at(start, lines, room, None)?;
             if page.next.is_some() && !page.text.ends_with('\n') && counted {
                 // Whoever numbers lines wants them whole.
+                if room >= crate::limits::LINE_BYTES {
+                    return Err(Error::new(
+                        Code::Limit,
+                        "it has a line past the limit of 256 MiB, which cannot be numbered",
+                    )
+                    .hint("Read it without line numbers."));
+                }
                 room *= 4;
                 continue;
             }

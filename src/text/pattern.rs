@@ -5,6 +5,7 @@ use regex::{Regex, RegexBuilder};
 
 use super::Buffer;
 use super::endings::Unified;
+use crate::advice::{Note, Term, advice};
 use crate::error::{Code, Error, Result};
 use crate::limits;
 use crate::shown::{Shown, clipped};
@@ -24,10 +25,11 @@ impl Pattern {
     }
 
     /// A likely reason for finding nothing.
-    pub fn advice(&self) -> Option<&'static str> {
+    pub fn advice(&self) -> Option<Note> {
         let looks_like_regex = [".*", ".+", "\\", "|", "^", "["].iter().any(|sign| self.text.contains(sign));
+        let literally = Note::new("the pattern was taken literally");
         (looks_like_regex && !self.regex)
-            .then_some("the pattern was taken literally; set `regex` if it is a regular expression")
+            .then(|| literally.advise(advice!["set ", Term::Regex, " if it is a regular expression"]))
     }
 
     /// Parses the pattern alone, so that an error points into what the caller wrote.
@@ -51,7 +53,11 @@ impl Pattern {
         builder.case_insensitive(!self.case_sensitive).word(self.word).size_limit(limits::PATTERN_BYTES);
         builder.dfa_size_limit(16 << 20).build(&self.source()).map_err(|cause| match cause.kind() {
             grep_regex::ErrorKind::NotAllowed(_) => Error::new(Code::InvalidPattern, "The pattern holds a line break")
-                .hint("A search matches within one line: look for one of the lines, and set `context_lines`."),
+                .hint(advice![
+                    "A search matches within one line: look for one of the lines, and set ",
+                    Term::ContextLines,
+                    "."
+                ]),
             _ => self.failure(cause),
         })
     }
@@ -77,7 +83,7 @@ impl Pattern {
             Code::InvalidPattern,
             format!("\"{pattern}\" is not a valid regular expression: {}", clipped(cause, 300)),
         )
-        .hint("Put \\ before a character that is meant literally, or turn `regex` off.")
+        .hint(advice!["Put \\ before a character that is meant literally, or turn ", Term::Regex, " off."])
     }
 }
 
@@ -86,14 +92,17 @@ pub struct Replacer {
     regex: Regex,
     replacement: String,
     expands: bool,
+    /// The group that each `$` in the replacement stands for.
+    groups: Vec<usize>,
 }
 
 impl Replacer {
     pub fn new(pattern: &Pattern, replacement: &str) -> Result<Self> {
         let regex = pattern.across_lines()?;
         let expands = pattern.regex && replacement.contains('$');
-        let replacement = if expands { spell_out_groups(replacement, &regex)? } else { replacement.to_owned() };
-        Ok(Self { regex, replacement, expands })
+        let (replacement, groups) =
+            if expands { spell_out_groups(replacement, &regex)? } else { (replacement.to_owned(), Vec::new()) };
+        Ok(Self { regex, replacement, expands, groups })
     }
 
     pub fn is_match(&self, text: &str) -> bool {
@@ -106,24 +115,32 @@ impl Replacer {
         let (unified, mut matches) = (Unified::new(&text), 0);
         // No line begins after the last line feed, so `^` and `$` do not match there.
         let is_on_a_line = |start: usize| start < unified.text.len() || !(text.is_empty() || text.ends_with('\n'));
-        let changes = self.regex.find_iter(&unified.text).filter(|found| is_on_a_line(found.start())).map(|found| {
-            matches += 1;
-            let mut new = String::new();
-            match self.expands.then(|| self.regex.captures_at(&unified.text, found.start())).flatten() {
-                Some(groups) => groups.expand(&self.replacement, &mut new),
-                None => new.push_str(&self.replacement),
-            }
-            (unified.original(found.range()), new)
-        });
+        let mut is_too_long = false;
+        let changes =
+            self.regex.find_iter(&unified.text).filter(|found| is_on_a_line(found.start())).map_while(|found| {
+                matches += 1;
+                let mut new = String::new();
+                match self.expands.then(|| self.regex.captures_at(&unified.text, found.start())).flatten() {
+                    Some(groups) if self.expanded_length(&groups) > most => is_too_long = true,
+                    Some(groups) => groups.expand(&self.replacement, &mut new),
+                    None => new.push_str(&self.replacement),
+                }
+                (!is_too_long).then(|| (unified.original(found.range()), new))
+            });
         buffer.splice(changes, most)?;
-        Ok(matches)
+        if is_too_long { Err(super::buffer::too_long(most)) } else { Ok(matches) }
+    }
+
+    /// The bytes that the replacement's groups stand for in one match.
+    fn expanded_length(&self, groups: &regex::Captures) -> u64 {
+        self.groups.iter().filter_map(|group| groups.get(*group)).map(|group| group.len() as u64).sum()
     }
 }
 
 /// Braces each `$1`, since the library would read `$1_x` as one name, and refuses a group that does not exist,
 /// which it would silently replace with nothing.
-fn spell_out_groups(replacement: &str, regex: &Regex) -> Result<String> {
-    let (mut spelled, mut rest) = (String::new(), replacement);
+fn spell_out_groups(replacement: &str, regex: &Regex) -> Result<(String, Vec<usize>)> {
+    let (mut spelled, mut groups, mut rest) = (String::new(), Vec::new(), replacement);
     while let Some((before, after)) = rest.split_once('$') {
         let run = |belongs: fn(char) -> bool| after.find(|c| !belongs(c)).unwrap_or(after.len());
         let (group, used) = match after.as_bytes().first() {
@@ -133,11 +150,10 @@ fn spell_out_groups(replacement: &str, regex: &Regex) -> Result<String> {
             Some(b'0'..=b'9') => (&after[..run(|c| c.is_ascii_digit())], run(|c| c.is_ascii_digit())),
             _ => (&after[..run(|c| c.is_alphanumeric() || c == '_')], run(|c| c.is_alphanumeric() || c == '_')),
         };
-        let exists = group.parse().map_or_else(
-            |_| regex.capture_names().any(|name| name == Some(group)),
-            |number: usize| number < regex.captures_len(),
-        );
-        if !group.is_empty() && !exists {
+        let number = group.parse().ok().or_else(|| regex.capture_names().position(|name| name == Some(group)));
+        let number = number.filter(|number| *number < regex.captures_len());
+        groups.extend(number);
+        if !group.is_empty() && number.is_none() {
             return Err(Error::new(
                 Code::InvalidPattern,
                 format!("The replacement uses ${}, but the pattern has no such group", clipped(&group.shown(), 60)),
@@ -148,5 +164,5 @@ fn spell_out_groups(replacement: &str, regex: &Regex) -> Result<String> {
         spelled += &if group.is_empty() { "$$".to_owned() } else { format!("${{{group}}}") };
         rest = &after[used..];
     }
-    Ok(spelled + rest)
+    Ok((spelled + rest, groups))
 }

@@ -11,7 +11,7 @@ use super::config::{Config, Entry};
 use super::handshake::{self, Server};
 use super::{NAME, current_dir, diagnosis, own_binary};
 use crate::cli::Done;
-use crate::cli::screen::{Screen, error_json, harmless};
+use crate::cli::screen::{Screen, harmless};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::sandbox::real_path;
 use crate::settings::VARIABLES;
@@ -46,13 +46,13 @@ pub(in crate::cli) fn run(screen: &mut Screen) -> Result<Done> {
                 screen.raw(if reports.is_empty() { "" } else { "\n" });
                 print(screen, &config, &finding);
             }
-            reports.push(as_json(&config, &finding));
+            reports.push(as_json(screen, &config, &finding));
         }
     }
     if screen.json {
         screen.print_json(&json!({"entries": reports}));
     } else if reports.is_empty() {
-        screen.notes(&["no client has an entry for fsmcp; fsmcp install adds one".to_owned()]);
+        screen.note("no client has an entry for fsmcp; fsmcp install adds one");
     }
     screen.flush();
     Ok(done)
@@ -124,14 +124,14 @@ fn print(screen: &mut Screen, config: &Config, finding: &Finding) {
         screen.line(format!("  {ok} {} {} answers, with {tools}", name.shown(), version.shown()));
     }
     for problem in &finding.problems {
-        screen.line(format!("  {} {}", label("problem:", Style::new().red()), harmless(&problem.message)));
-        for hint in &problem.hints {
+        screen.line(format!("  {} {}", label("problem:", Style::new().red()), harmless(&problem.to_string())));
+        for hint in &problem.hints(&screen.flags) {
             screen.line(format!("  {} {}", label("hint:", Style::new().cyan()), harmless(hint)));
         }
     }
 }
 
-fn as_json(config: &Config, finding: &Finding) -> Value {
+fn as_json(screen: &Screen, config: &Config, finding: &Finding) -> Value {
     let entry = finding.entry.as_ref();
     json!({
         "client": config.client,
@@ -140,6 +140,6 @@ fn as_json(config: &Config, finding: &Finding) -> Value {
         "entry": entry.map(|entry| json!({"command": entry.command, "args": entry.args})),
         "ok": finding.problems.is_empty(),
         "server": finding.server,
-        "problems": finding.problems.iter().map(error_json).collect::<Vec<_>>(),
+        "problems": finding.problems.iter().map(|problem| screen.error_json(problem)).collect::<Vec<_>>(),
     })
 }

@@ -39,10 +39,10 @@ pub(in crate::cli) struct Install {
 }
 
 impl Install {
-    pub fn run(&self, mut screen: Screen, options: &Options, matches: &ArgMatches) -> Result<Done> {
-        let client = self.client.map_or_else(|| self.ask_for_client(&mut screen), Ok)?;
+    pub fn run(&self, screen: &mut Screen, options: &Options, matches: &ArgMatches) -> Result<Done> {
+        let client = self.client.map_or_else(|| self.ask_for_client(screen), Ok)?;
         let config = Config::chosen(client, self.project)?;
-        let dirs = self.directories(&mut screen, client, options)?;
+        let dirs = self.directories(screen, client, options)?;
         // What the server would refuse at its start is better refused now.
         let served = Options { allowed_dirs: Vec::new(), ..options.clone() };
         let served = Settings::load(served, &dirs, None, table::operation_of)?;
@@ -61,7 +61,7 @@ impl Install {
             VARIABLES.iter().filter(|(variable, _)| std::env::var_os(variable).is_some_and(|value| !value.is_empty()));
         let unpassed =
             variables.map(|(variable, option)| format!("{variable} does not go into the entry; --{option} does"));
-        screen.notes(&missing.chain(unpassed).collect::<Vec<_>>());
+        screen.notes(missing.chain(unpassed));
         let how = How { interactive: self.how.interactive || self.client.is_none(), ..self.how };
         rewrite(screen, served, &config, Some(&entry), how)
     }
@@ -76,7 +76,7 @@ impl Install {
         let possible = || Client::all().filter(|client| !self.project || client.project_file("".as_ref()).is_some());
         let mut offered: Vec<Client> = possible().filter(|client| client.is_present(&account)).collect();
         if offered.is_empty() {
-            screen.notes(&["no client was found in your home directory, so all are offered".to_owned()]);
+            screen.note("no client was found in your home directory, so all are offered");
             offered = possible().collect();
         }
         prompts::choose(screen, "Client", &offered).copied()
@@ -110,7 +110,7 @@ fn ask_for_directories(screen: &mut Screen, client: Client) -> Result<Vec<PathBu
             "" if client.sends_roots() || !dirs.is_empty() => return Ok(dirs),
             "" => {}
             dir if Root::new(dir.as_ref(), Source::CommandLine).is_available() => dirs.push(dir.into()),
-            dir => screen.notes(&[format!("{} is not a directory", dir.shown())]),
+            dir => screen.note(format!("{} is not a directory", dir.shown())),
         }
     }
 }
@@ -134,7 +134,7 @@ pub(in crate::cli) struct Uninstall {
 }
 
 impl Uninstall {
-    pub fn run(&self, screen: Screen, options: &Options) -> Result<Done> {
+    pub fn run(&self, screen: &mut Screen, options: &Options) -> Result<Done> {
         let settings = Settings::load(options.clone(), &[], None, table::operation_of)?;
         rewrite(screen, settings, &Config::chosen(self.client, self.project)?, None, self.how)
     }
@@ -169,14 +169,17 @@ fn plan(plan: &mut Plan, config: &Config, entry: Option<&Entry>) -> Result<()> {
 }
 
 /// Gives a config this entry, or with none takes fsmcp's entry out of it.
-fn rewrite(mut screen: Screen, served: Settings, config: &Config, entry: Option<&Entry>, how: How) -> Result<Done> {
+fn rewrite(screen: &mut Screen, served: Settings, config: &Config, entry: Option<&Entry>, how: How) -> Result<Done> {
     let (context, client) = (reaching(config, served)?, config.client);
     screen.spell_from(config.project.as_deref());
-    screen.notes(&change::recover(&context));
+    screen.notes(change::recover(&context));
     let mut session = Session { context: context.clone(), screen };
     let tool = if entry.is_some() { "install" } else { "uninstall" };
-    let report = session.carry_out(&context, tool, how, Diffs::Text(u64::MAX), |steps| plan(steps, config, entry))?;
-    let screen = &mut session.screen;
+    let report =
+        session.carry_out(&context, tool, how, Diffs::Text(crate::text::diff::DiffBudget::UNLIMITED), |steps| {
+            plan(steps, config, entry)
+        })?;
+    let screen = session.screen;
     if screen.json {
         let backup = report.steps.iter().find(|step| step.action == Verb::Copy).and_then(|s| s.destination.as_deref());
         screen.print_json(&json!({
@@ -193,13 +196,13 @@ fn rewrite(mut screen: Screen, served: Settings, config: &Config, entry: Option<
             screen.raw(diffs::view(screen, &report.steps, screen.palette, true));
         }
         let file = screen.path(&config.file);
-        screen.notes(&[match (entry, report.steps.is_empty()) {
+        screen.note(match (entry, report.steps.is_empty()) {
             (Some(_), true) => format!("{file} has this entry already"),
             (None, true) => format!("{file} has no entry named {NAME}; fsmcp doctor shows those that there are"),
             _ if how.dry_run => "dry run: nothing was changed".to_owned(),
             (Some(_), false) => format!("restart {client} to load it; fsmcp doctor checks that it starts"),
             (None, false) => format!("restart {client} to unload it"),
-        }]);
+        });
     }
     screen.flush();
     Ok(Done::Well)

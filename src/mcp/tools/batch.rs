@@ -6,11 +6,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::changing::TextEdit;
+use crate::advice::Term;
 use crate::error::{Error, Result};
 use crate::mcp::call::Call;
-use crate::mcp::changes;
 use crate::mcp::reply::Reply;
-use crate::mcp::table::Tool;
+use crate::mcp::row::Tool;
+use crate::mcp::schema::{PathArg, Role};
 use crate::ops::batch::{self, Step};
 use crate::ops::write::{Data, Mode};
 use crate::ops::{delete, edit, transfer, write};
@@ -25,18 +26,24 @@ pub struct Batch {
 #[serde(rename_all = "camelCase")]
 pub struct Change {
     op: Op,
-    path: PathBuf,
+    path: PathArg,
     /// For copy and move; end it with / to go inside that directory. Missing directories are made
-    destination: Option<PathBuf>,
+    destination: Option<PathArg>,
     /// For write
+    #[schemars(extend("role" = Role::Content))]
     content: Option<String>,
     /// For edit
+    #[schemars(extend("role" = Role::Content))]
     old_text: Option<String>,
+    #[schemars(extend("role" = Role::Content))]
     new_text: Option<String>,
+    #[schemars(extend("term" = Term::ReplaceAll))]
     replace_all: Option<bool>,
     /// For delete
+    #[schemars(extend("term" = Term::Recursive))]
     recursive: Option<bool>,
     /// For copy and move
+    #[schemars(extend("term" = Term::Overwrite))]
     overwrite: Option<bool>,
 }
 
@@ -72,7 +79,7 @@ pub(super) fn has_text(text: &Option<String>) -> bool {
 
 impl Change {
     fn step(self) -> Result<Step> {
-        let (op, path, kind) = (self.op, self.path, &format!("{:?}", self.op).to_lowercase());
+        let (op, path, kind) = (self.op, PathBuf::from(self.path), &format!("{:?}", self.op).to_lowercase());
         check_unused(
             kind,
             &[
@@ -85,7 +92,7 @@ impl Change {
         let transfer = || {
             needed(kind, "destination", self.destination).map(|destination| transfer::Request {
                 source,
-                destination,
+                destination: destination.into(),
                 overwrite,
             })
         };
@@ -127,6 +134,6 @@ pub(super) fn steps(changes: Vec<Change>) -> Result<Vec<Step>> {
 impl Tool for Batch {
     fn run(self, call: &Call) -> Result<Reply> {
         let steps = steps(self.changes)?;
-        Ok(changes::steps(call, &call.change(false, |plan| batch::plan(plan, &steps))?, false))
+        Ok(call.render.steps(&call.change(false, |plan| batch::plan(plan, &steps))?, false))
     }
 }

@@ -1,26 +1,28 @@
 //! The tools that change one file or directory, less those of the compact set alone.
 
-use std::path::PathBuf;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::encoding;
+use crate::advice::{Note, Term};
 use crate::change::Report;
 use crate::error::{Code, Error, Result};
 use crate::mcp::call::Call;
-use crate::mcp::changes;
 use crate::mcp::reply::Reply;
-use crate::mcp::table::Tool;
+use crate::mcp::row::{Offers, Tool};
+use crate::mcp::schema::{PathArg, Role};
+use crate::ops::Operation;
 use crate::ops::write::{Data, Mode};
 use crate::ops::{delete, edit, transfer, write};
+use crate::settings::Settings;
 use crate::shown::{Shown, count};
 use crate::text::Edit;
 
 /// Create a file, with missing parent directories, or replace all its content. To change part of one, use edit_file.
 #[derive(Deserialize, JsonSchema)]
 pub struct WriteFile {
-    path: PathBuf,
+    path: PathArg,
+    #[schemars(extend("role" = Role::Content))]
     content: String,
     /// Add to the end instead
     append: Option<bool>,
@@ -29,14 +31,16 @@ pub struct WriteFile {
 pub(super) fn write(call: &Call, request: &write::Request) -> Result<Reply> {
     let mut report = call.change(false, |plan| write::plan(plan, request))?;
     let is_overwritten = request.mode == Mode::Overwrite && !report.dry_run;
-    report.notes.extend(report.steps.first().and_then(|step| step.detail.clone()).filter(|_| is_overwritten));
-    Ok(changes::sentence(call, &report, || format!("Successfully wrote to {}", request.path.shown())))
+    report
+        .notes
+        .extend(report.steps.first().and_then(|step| step.detail.clone()).filter(|_| is_overwritten).map(Note::new));
+    Ok(call.render.sentence(&report, || format!("Successfully wrote to {}", request.path.shown())))
 }
 
 impl Tool for WriteFile {
     fn run(self, call: &Call) -> Result<Reply> {
         let mode = if self.append == Some(true) { Mode::Append } else { Mode::Overwrite };
-        write(call, &write::Request { path: self.path, data: Data::Text(self.content), mode, make_dirs: true })
+        write(call, &write::Request { path: self.path.into(), data: Data::Text(self.content), mode, make_dirs: true })
     }
 }
 
@@ -44,9 +48,10 @@ impl Tool for WriteFile {
 /// endings.
 #[derive(Deserialize, JsonSchema)]
 pub struct EditFile {
-    path: PathBuf,
+    path: PathArg,
     edits: Vec<TextEdit>,
     /// Such as gbk; default detected
+    #[schemars(extend("term" = Term::Encoding))]
     encoding: Option<String>,
 }
 
@@ -54,9 +59,12 @@ pub struct EditFile {
 #[serde(rename_all = "camelCase")]
 pub struct TextEdit {
     /// Must match one place: exactly, or else as whole lines with indentation ignored
+    #[schemars(extend("role" = Role::Content))]
     pub(super) old_text: String,
+    #[schemars(extend("role" = Role::Content))]
     pub(super) new_text: String,
     /// Change every match
+    #[schemars(extend("term" = Term::ReplaceAll))]
     pub(super) replace_all: Option<bool>,
 }
 
@@ -67,25 +75,27 @@ impl From<TextEdit> for Edit {
 }
 
 pub(super) fn edit(call: &Call, request: &edit::Request) -> Result<Reply> {
-    Ok(changes::steps(call, &call.change(true, |plan| edit::plan(plan, request))?, true))
+    Ok(call.render.steps(&call.change(true, |plan| edit::plan(plan, request))?, true))
 }
 
 impl Tool for EditFile {
+    // As the reference spells it.
+    const DRY_RUN: &'static str = "dryRun";
     fn run(self, call: &Call) -> Result<Reply> {
         let (edits, encoding) = (self.edits.into_iter().map(Into::into).collect(), encoding(self.encoding.as_deref())?);
-        edit(call, &edit::Request { path: self.path, edits, encoding, ..edit::Request::default() })
+        edit(call, &edit::Request { path: self.path.into(), edits, encoding, ..edit::Request::default() })
     }
 }
 
 /// Create a directory, with missing parents. Succeeds if it exists.
 #[derive(Deserialize, JsonSchema)]
 pub struct CreateDirectory {
-    path: PathBuf,
+    path: PathArg,
 }
 
 pub(super) fn make_directory(call: &Call, path: &std::path::Path, with_parents: bool) -> Result<Reply> {
     let report = call.change(false, |plan| write::plan_directory(plan, path, with_parents))?;
-    Ok(changes::sentence(call, &report, || format!("Successfully created directory {}", path.shown())))
+    Ok(call.render.sentence(&report, || format!("Successfully created directory {}", path.shown())))
 }
 
 impl Tool for CreateDirectory {
@@ -97,9 +107,9 @@ impl Tool for CreateDirectory {
 /// Move or rename a file or directory. Never overwrites.
 #[derive(Deserialize, JsonSchema)]
 pub struct MoveFile {
-    source: PathBuf,
+    source: PathArg,
     /// The new path; end it with / to go inside that directory
-    destination: PathBuf,
+    destination: PathArg,
 }
 
 /// Names the destination as it was given, unless that was only a directory to go in.
@@ -109,7 +119,7 @@ fn transferred(call: &Call, report: &Report, verb: &str, request: &transfer::Req
         .and_then(|step| step.destination.as_ref())
         .filter(|_| crate::sandbox::ends_in_separator(&request.destination));
     let detail = step.and_then(|step| step.detail.as_ref()).map(|detail| format!(" ({detail})")).unwrap_or_default();
-    changes::sentence(call, report, || {
+    call.render.sentence(report, || {
         format!(
             "Successfully {verb} {} to {}{detail}",
             request.source.shown(),
@@ -123,36 +133,46 @@ pub(super) fn relocate(call: &Call, request: &transfer::Request) -> Result<Reply
 }
 
 impl Tool for MoveFile {
-    const SPELLINGS: &'static [(&'static str, &'static str)] = &[("overwrite", "`overwrite` on a move in batch")];
+    fn spell(term: Term, offers: Offers, _: &Settings) -> Option<String> {
+        let batch = offers(Operation::Batch).filter(|_| term == Term::Overwrite)?;
+        Some(format!("`overwrite` on a move in {batch}"))
+    }
 
     fn run(self, call: &Call) -> Result<Reply> {
-        relocate(call, &transfer::Request { source: self.source, destination: self.destination, overwrite: false })
+        relocate(
+            call,
+            &transfer::Request { source: self.source.into(), destination: self.destination.into(), overwrite: false },
+        )
     }
 }
 
 /// Copy a file or directory, keeping modes, times and links.
 #[derive(Deserialize, JsonSchema)]
 pub struct Copy {
-    source: PathBuf,
+    source: PathArg,
     /// The new path; end it with / to go inside that directory
-    destination: PathBuf,
+    destination: PathArg,
     /// Replace files, and merge into a directory
+    #[schemars(extend("term" = Term::Overwrite))]
     overwrite: Option<bool>,
     /// Default true
+    #[schemars(extend("term" = Term::Recursive))]
     recursive: Option<bool>,
 }
 
 impl Tool for Copy {
     fn run(self, call: &Call) -> Result<Reply> {
         let request = transfer::Request {
-            source: self.source,
-            destination: self.destination,
+            source: self.source.into(),
+            destination: self.destination.into(),
             overwrite: self.overwrite == Some(true),
         };
         let mut report =
             call.change(false, |plan| transfer::plan_copy(plan, &request, self.recursive != Some(false)))?;
         let replaced = report.steps.len().saturating_sub(1);
-        report.notes.extend((replaced > 0 && !report.dry_run).then(|| format!("replaced {}", count(replaced, "file"))));
+        report
+            .notes
+            .extend((replaced > 0 && !report.dry_run).then(|| format!("replaced {}", count(replaced, "file")).into()));
         Ok(transferred(call, &report, "copied", &request))
     }
 }
@@ -160,8 +180,9 @@ impl Tool for Copy {
 /// Delete a file, link or directory. It can be undone.
 #[derive(Deserialize, JsonSchema)]
 pub struct Delete {
-    path: PathBuf,
+    path: PathArg,
     /// Needed for a directory that is not empty
+    #[schemars(extend("term" = Term::Recursive))]
     recursive: Option<bool>,
     /// A missing path is no error
     force: Option<bool>,
@@ -170,8 +191,10 @@ pub struct Delete {
 }
 
 impl Tool for Delete {
-    const SPELLINGS: &'static [(&'static str, &'static str)] =
-        &[("permanent", "`permanent`, if the server has --allow-permanent")];
+    fn spell(term: Term, _: Offers, settings: &Settings) -> Option<String> {
+        let condition = if settings.allow_permanent { "" } else { ", if the server has --allow-permanent" };
+        (term == Term::Permanent).then(|| format!("`permanent`{condition}"))
+    }
 
     fn run(self, call: &Call) -> Result<Reply> {
         let [recursive, force, permanent] = [self.recursive, self.force, self.permanent].map(|flag| flag == Some(true));
@@ -183,9 +206,9 @@ impl Tool for Delete {
             )
             .hint("Leave that parameter out, or ask the user."));
         }
-        let request = delete::Request { path: self.path, recursive, force, permanent };
+        let request = delete::Request { path: self.path.into(), recursive, force, permanent };
         let report = call.change(false, |plan| delete::plan(plan, &request))?;
-        Ok(changes::sentence(call, &report, || match report.steps.first().and_then(|step| step.detail.as_ref()) {
+        Ok(call.render.sentence(&report, || match report.steps.first().and_then(|step| step.detail.as_ref()) {
             Some(detail) => format!("Successfully deleted {} ({detail})", request.path.shown()),
             None => "Nothing to delete".to_owned(),
         }))

@@ -1,7 +1,6 @@
 //! fs-mcp-server's short-named tools. Lines and positions in `read` and `edit` count from 0, as their users expect.
 
 use std::fmt::Write as _;
-use std::path::PathBuf;
 
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -13,30 +12,37 @@ use super::batch::{check_unused, has_text, needed};
 use super::changing;
 use super::listing::{Remarks, size, tag};
 use super::{nonzero, present};
+use crate::advice::Term;
 use crate::error::{Code, Error, IoContext, Result};
 use crate::mcp::call::Call;
-use crate::mcp::pages::{Lines, end_with_cut_note, text_page};
+use crate::mcp::pages::{end_with_cut_note, text_page};
 use crate::mcp::reply::Reply;
-use crate::mcp::table::Tool;
+use crate::mcp::row::{Offers, Tool};
+use crate::mcp::schema::{PathArg, Role};
 use crate::ops::read::{OpenFile, Text};
 use crate::ops::write::{Data, Mode};
 use crate::ops::{edit, info, list, transfer, write};
+use crate::settings::Settings;
 use crate::shown::{self, Shown, for_json};
 use crate::text::{self, Source, Span};
 
 /// List a directory, or with recursive its whole tree less what git ignores.
 #[derive(Deserialize, JsonSchema)]
 pub struct List {
-    path: PathBuf,
+    path: PathArg,
     /// A glob such as *.txt, or part of a name; default *
+    #[schemars(extend("role" = Role::Pattern))]
     pattern: Option<String>,
     recursive: Option<bool>,
+    #[schemars(extend("term" = Term::IncludeHidden))]
     include_hidden: Option<bool>,
     /// Show sizes and times; default true
     metadata: Option<bool>,
+    #[schemars(extend("term" = Term::IncludeIgnored))]
     include_ignored: Option<bool>,
     /// Entries to skip
-    offset: Option<usize>,
+    #[serde(rename = "offset")]
+    _offset: Option<usize>,
 }
 
 impl Tool for List {
@@ -50,8 +56,7 @@ impl Tool for List {
             details: self.metadata != Some(false),
             ..list::Request::one_level()
         };
-        let (start, mut lines, mut remarks) =
-            (list::start(call.context, &self.path)?, Lines::new(call, self.offset), Remarks::default());
+        let (start, lines, mut remarks) = (list::start(call.context, &self.path)?, call.lines(), Remarks::default());
         let skipped = list::run(call.context, &start, &request, |item| {
             lines.push(|line| {
                 remarks.see(&item);
@@ -63,8 +68,8 @@ impl Tool for List {
                 };
             })
         })?;
-        let notes = remarks.notes(&lines, self.offset, &skipped);
-        Ok(lines.finish(call, "", notes))
+        let notes = remarks.notes(call, &lines, &skipped);
+        Ok(lines.finish("", notes))
     }
 }
 
@@ -72,26 +77,27 @@ impl Tool for List {
 /// A long file comes in pages, each ending with the arguments for the next.
 #[derive(Deserialize, JsonSchema)]
 pub struct Read {
-    path: PathBuf,
+    path: PathArg,
     /// utf8 (the default, which detects others), base64 or binary (both give base64), or a name such as gbk
+    #[schemars(extend("term" = Term::Encoding))]
     encoding: Option<String>,
     /// First line, from 0
     start_line: Option<u64>,
     /// Last line, included
     end_line: Option<u64>,
     /// Bytes in the reply; default 1048576
+    #[schemars(extend("role" = Role::Size))]
     max_size: Option<usize>,
     /// Bytes to skip from the first line's start
     byte_offset: Option<u64>,
 }
 
 impl Tool for Read {
-    const SPELLINGS: &'static [(&'static str, &'static str)] = &[
-        ("read_media_file", "`encoding` base64"),
-        ("head", "`start_line`"),
-        ("tail", "`end_line`"),
-        ("offset and limit", "`byte_offset`"),
-    ];
+    fn spell(term: Term, _: Offers, _: &Settings) -> Option<String> {
+        let own =
+            [(Term::ReadBytes, "`encoding` base64"), (Term::ReadPart, "`start_line`, `end_line`, or `byte_offset`")];
+        own.into_iter().find(|(known, _)| *known == term).map(|(_, words)| words.to_owned())
+    }
 
     fn run(self, call: &Call) -> Result<Reply> {
         let budget = nonzero(self.max_size).unwrap_or(1 << 20);
@@ -115,15 +121,22 @@ impl Tool for Read {
         if (self.start_line, self.end_line, skip_bytes) == (None, None, 0) {
             text.check_whole()?;
         }
-        text_page(&text, span, false, budget, |next| {
-            let byte_offset = nonzero(Some(next.skip_bytes)).or(self.byte_offset.and(Some(0)));
-            let range = [
-                ("start_line", next.first_line.map(|line| line - 1).into()),
-                ("byte_offset", byte_offset.into()),
-                ("end_line", end_line.into()),
-            ];
-            present(range).into_iter().chain(kept.clone()).collect()
-        })
+        text_page(
+            &text,
+            span,
+            false,
+            budget,
+            |note| call.render.word(&note),
+            |next| {
+                let byte_offset = nonzero(Some(next.skip_bytes)).or(self.byte_offset.and(Some(0)));
+                let range = [
+                    ("start_line", next.first_line.map(|line| line - 1).into()),
+                    ("byte_offset", byte_offset.into()),
+                    ("end_line", end_line.into()),
+                ];
+                present(range).into_iter().chain(kept.clone()).collect()
+            },
+        )
     }
 }
 
@@ -164,13 +177,15 @@ impl Read {
 /// Write a file. To change part of one, use edit.
 #[derive(Deserialize, JsonSchema)]
 pub struct Write {
-    path: PathBuf,
+    path: PathArg,
+    #[schemars(extend("role" = Role::Content))]
     content: String,
     /// How content is given; default utf8
     encoding: Option<ContentEncoding>,
     /// Default overwrite; create and create_new refuse a file that exists
     mode: Option<WriteMode>,
     /// Make missing parent directories
+    #[schemars(extend("term" = Term::MakeParents))]
     make_dirs: Option<bool>,
 }
 
@@ -210,15 +225,19 @@ impl Tool for Write {
             Some(WriteMode::Append) => Mode::Append,
             Some(WriteMode::Create | WriteMode::CreateNew) => Mode::Create,
         };
-        changing::write(call, &write::Request { path: self.path, data, mode, make_dirs: self.make_dirs == Some(true) })
+        changing::write(
+            call,
+            &write::Request { path: self.path.into(), data, mode, make_dirs: self.make_dirs == Some(true) },
+        )
     }
 }
 
 /// Create a directory. Succeeds if it exists.
 #[derive(Deserialize, JsonSchema)]
 pub struct Mkdir {
-    path: PathBuf,
+    path: PathArg,
     /// Make missing parents; default true
+    #[schemars(extend("term" = Term::MakeParents))]
     recursive: Option<bool>,
 }
 
@@ -231,7 +250,7 @@ impl Tool for Mkdir {
 /// Say whether a path exists, and give its type, size, times and permissions as JSON.
 #[derive(Deserialize, JsonSchema)]
 pub struct Info {
-    path: PathBuf,
+    path: PathArg,
 }
 
 impl Tool for Info {
@@ -245,7 +264,7 @@ impl Tool for Info {
         let (json, notes) = match info::describe(call.context, &self.path) {
             Ok(info) => (json!(Existing { exists: true, info }), Vec::new()),
             Err(missing) if missing.code == Code::NotFound => {
-                (json!({"exists": false, "path": for_json(&self.path)}), missing.hints)
+                (json!({"exists": false, "path": for_json(&self.path)}), missing.hints(&*call.render.vocabulary))
             }
             Err(error) => return Err(error),
         };
@@ -256,10 +275,11 @@ impl Tool for Info {
 /// Move or rename a file or directory.
 #[derive(Deserialize, JsonSchema)]
 pub struct Move {
-    source: PathBuf,
+    source: PathArg,
     /// The new path; end it with / to go inside that directory
-    destination: PathBuf,
+    destination: PathArg,
     /// Replace a file that is there
+    #[schemars(extend("term" = Term::Overwrite))]
     overwrite: Option<bool>,
 }
 
@@ -268,8 +288,8 @@ impl Tool for Move {
         changing::relocate(
             call,
             &transfer::Request {
-                source: self.source,
-                destination: self.destination,
+                source: self.source.into(),
+                destination: self.destination.into(),
                 overwrite: self.overwrite == Some(true),
             },
         )
@@ -280,7 +300,7 @@ impl Tool for Move {
 /// are in characters (CRLF is two). The file keeps its encoding and line endings.
 #[derive(Deserialize, JsonSchema)]
 pub struct Edit {
-    path: PathBuf,
+    path: PathArg,
     operations: Vec<Operation>,
     create_if_missing: Option<bool>,
     /// First copy it to PATH.bak
@@ -293,13 +313,16 @@ pub struct Operation {
     /// end_line and content
     #[serde(rename = "type")]
     kind: OperationKind,
+    #[schemars(extend("role" = Role::Content))]
     find: Option<String>,
+    #[schemars(extend("role" = Role::Content))]
     replace: Option<String>,
     /// Which match, from 0 (the default); -1 is all
     occurrence: Option<i64>,
     /// Default true
     case_sensitive: Option<bool>,
     position: Option<usize>,
+    #[schemars(extend("role" = Role::Content))]
     content: Option<String>,
     start: Option<usize>,
     /// Not included
@@ -321,7 +344,13 @@ enum OperationKind {
 impl Operation {
     fn edit(self) -> Result<text::Edit> {
         use OperationKind::{Delete, Insert, Replace, ReplaceLines};
-        let (of, kind) = (self.kind, ["replace", "insert", "delete", "replace_lines"][self.kind as usize]);
+        let of = self.kind;
+        let kind = match of {
+            Replace => "replace",
+            Insert => "insert",
+            Delete => "delete",
+            ReplaceLines => "replace_lines",
+        };
         check_unused(
             kind,
             &[
@@ -381,7 +410,7 @@ impl Tool for Edit {
         changing::edit(
             call,
             &edit::Request {
-                path: self.path,
+                path: self.path.into(),
                 edits: edits(self.operations)?,
                 encoding: None,
                 create_if_missing,

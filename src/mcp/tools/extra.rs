@@ -1,33 +1,39 @@
 //! The tools for looking after folders.
 
-use std::path::PathBuf;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::listing::size;
 use super::nonzero;
+use crate::advice::Term;
 use crate::error::Result;
 use crate::mcp::call::Call;
-use crate::mcp::changes::{self, Part};
+use crate::mcp::changes::Part;
 use crate::mcp::reply::Reply;
-use crate::mcp::table::Tool;
+use crate::mcp::row::Tool;
+use crate::mcp::schema::{PathArg, Role};
 use crate::ops::usage::Share;
 use crate::ops::{archive, compare, duplicates, skip_notes, usage};
 use crate::sandbox::Kind;
 use crate::shown::{Shown, count};
+use crate::text::diff::DiffBudget;
 
 /// List, pack or unpack a zip, tar or tar.gz archive. Never overwrites.
 #[derive(Deserialize, JsonSchema)]
 pub struct Archive {
     action: Action,
     /// The archive, or for pack the file or directory, which is stored under its own name
-    path: PathBuf,
+    path: PathArg,
     /// For pack the new archive, whose ending sets the format; for unpack a directory. Default: beside path, named
     /// after it
-    destination: Option<PathBuf>,
+    #[schemars(extend("term" = Term::Destination))]
+    destination: Option<PathArg>,
     /// Globs to leave out
+    #[schemars(extend("term" = Term::Exclude))]
     exclude: Option<Vec<String>>,
+    /// For list, entries to skip
+    #[serde(rename = "offset")]
+    _offset: Option<usize>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -38,14 +44,11 @@ enum Action {
     Unpack,
 }
 
-/// A reply stays short however much is unpacked.
-const STEPS_NAMED: usize = 50;
-
 impl Tool for Archive {
     fn run(self, call: &Call) -> Result<Reply> {
         let request = archive::Request {
-            path: self.path,
-            destination: self.destination,
+            path: self.path.into(),
+            destination: self.destination.map(Into::into),
             exclude: self.exclude.unwrap_or_default(),
         };
         let planner = match self.action {
@@ -63,37 +66,36 @@ impl Tool for Archive {
                     (_, Some(target)) => format!("[FILE] {} -> {}", member.path.shown(), target.shown()),
                     _ => format!("[FILE] {} ({})", member.path.shown(), size(member.size)),
                 });
-                return Ok(changes::fit(
-                    call,
-                    &lines.map(Part::Line).collect::<Vec<_>>(),
-                    vec![total],
-                    "narrow the list with `exclude`",
-                ));
+                return Ok(call.render.page_of_lines(lines, vec![total.into()]));
             }
         };
-        let mut report = call.change(false, |plan| planner(plan, &request))?;
-        if !report.dry_run && report.steps.len() > STEPS_NAMED {
-            let more = report.steps.split_off(STEPS_NAMED).len();
-            report.notes.push(format!("and {more} more entries; the `action` list names them all"));
-        }
-        Ok(changes::steps(call, &report, false))
+        Ok(call.render.steps(&call.change(false, |plan| planner(plan, &request))?, false))
     }
 }
 
 /// Find groups of files with equal content, the most wasted space first.
 #[derive(Deserialize, JsonSchema)]
 pub struct FindDuplicates {
-    path: PathBuf,
+    path: PathArg,
     /// Skip files of fewer bytes; default 1
+    #[schemars(extend("role" = Role::Size))]
     min_size: Option<u64>,
     /// Globs to leave out
+    #[schemars(extend("term" = Term::Exclude))]
     exclude: Option<Vec<String>>,
+    /// Lines to skip
+    #[serde(rename = "offset")]
+    _offset: Option<usize>,
 }
 
 impl Tool for FindDuplicates {
     fn run(self, call: &Call) -> Result<Reply> {
-        let (groups, skipped) =
-            duplicates::find(call.context, self.path, self.min_size.unwrap_or(0), self.exclude.unwrap_or_default())?;
+        let (groups, skipped) = duplicates::find(
+            call.context,
+            self.path.into(),
+            self.min_size.unwrap_or(0),
+            self.exclude.unwrap_or_default(),
+        )?;
         let mut lines = vec![match groups.len() {
             0 => "No duplicates found".to_owned(),
             found => format!(
@@ -111,17 +113,19 @@ impl Tool for FindDuplicates {
             ));
             lines.extend(group.paths.iter().map(|path| path.shown().into_owned()));
         }
-        let lines: Vec<Part> = lines.into_iter().map(Part::Line).collect();
-        Ok(changes::fit(call, &lines, skip_notes(&skipped), "see the rest with `exclude`, or a narrower `path`"))
+        Ok(call.render.page_of_lines(lines, skip_notes(&skipped)))
     }
 }
 
 /// Show where the space goes: directories by total size, the largest files, and empty directories.
 #[derive(Deserialize, JsonSchema)]
 pub struct DiskUsage {
-    path: PathBuf,
+    path: PathArg,
     /// Levels of directories to show; default 2
     depth: Option<usize>,
+    /// Lines to skip
+    #[serde(rename = "offset")]
+    _offset: Option<usize>,
 }
 
 impl Tool for DiskUsage {
@@ -130,49 +134,40 @@ impl Tool for DiskUsage {
         let directory = |share: &Share| {
             format!("{:>10}  {} ({})", size(share.size), share.path.shown(), count(share.files, "file"))
         };
+        let file = |file: &Share| format!("{:>10}  {}", size(file.size), file.path.shown());
+        // The one section of bounded length comes first, so that it is on the first page.
         let sections: [(&str, Vec<String>); 3] = [
+            ("Largest files", usage.largest_files.iter().map(file).collect()),
             ("Directories", usage.directories.iter().map(directory).collect()),
-            (
-                "Largest files",
-                usage
-                    .largest_files
-                    .iter()
-                    .map(|file| format!("{:>10}  {}", size(file.size), file.path.shown()))
-                    .collect(),
-            ),
             ("Empty directories", usage.empty_directories.iter().map(|path| path.shown().into_owned()).collect()),
         ];
-        let mut reply =
-            Reply::from(format!("Total: {} in {}", size(usage.total.size), count(usage.total.files, "file")));
-        for (title, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
-            // Each section has its share, so that a long one cannot push the others out.
-            let mut room = call.budget / 4;
-            let shown = lines
-                .iter()
-                .take_while(|line| room.checked_sub(line.len() + 1).map(|left| room = left).is_some())
-                .count();
-            reply.body += &format!("\n\n{title}:\n{}", lines[..shown].join("\n"));
-            let left_out = format!(
-                "{} more {} are left out; call again on a directory inside",
-                lines.len() - shown,
-                title.to_lowercase()
-            );
-            reply.notes.extend((shown < lines.len()).then_some(left_out));
+        let mut lines = vec![format!("Total: {} in {}", size(usage.total.size), count(usage.total.files, "file"))];
+        for (title, section) in sections.into_iter().filter(|(_, section)| !section.is_empty()) {
+            lines.push(format!("\n{title}:"));
+            lines.extend(section);
         }
-        Ok(reply.noting(skip_notes(&usage.skipped)))
+        Ok(call.render.page_of_lines(lines, skip_notes(&usage.skipped)))
     }
 }
 
 /// Compare two files, or two directories.
 #[derive(Deserialize, JsonSchema)]
 pub struct Diff {
-    left: PathBuf,
-    right: PathBuf,
+    left: PathArg,
+    right: PathArg,
+    /// Lines to skip
+    #[serde(rename = "offset")]
+    _offset: Option<usize>,
 }
 
 impl Tool for Diff {
     fn run(self, call: &Call) -> Result<Reply> {
-        let comparison = compare::run(call.context, &self.left, &self.right, call.budget)?;
+        let comparison = compare::run(
+            call.context,
+            &self.left,
+            &self.right,
+            DiffBudget::page(call.render.offset, call.render.budget),
+        )?;
         let differences = &comparison.differences;
         // Every difference is named before any diff takes room.
         let named = differences.iter().filter(|difference| differences.len() > 1 || difference.diff.is_none());
@@ -187,11 +182,6 @@ impl Tool for Diff {
         if parts.is_empty() {
             parts.push(Part::Line("No differences".to_owned()));
         }
-        Ok(changes::fit(
-            call,
-            &parts,
-            skip_notes(&comparison.skipped),
-            "compare single files or smaller directories to see the rest",
-        ))
+        Ok(call.render.page_of_parts(&parts, skip_notes(&comparison.skipped)))
     }
 }

@@ -1,16 +1,17 @@
 //! The reference's tools that list and describe.
 
 use std::fmt::Write;
-use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::advice::{Note, Term};
 use crate::error::Result;
 use crate::mcp::call::Call;
 use crate::mcp::pages::Lines;
 use crate::mcp::reply::Reply;
-use crate::mcp::table::Tool;
+use crate::mcp::row::Tool;
+use crate::mcp::schema::PathArg;
 use crate::ops::allowed::{self, Access};
 use crate::ops::list::{self, Item, Order};
 use crate::ops::{info, skip_notes};
@@ -46,16 +47,19 @@ impl Remarks {
             let state = if link.target_type.is_none() { " (out of reach)" } else { "" };
             self.links.push(format!("{} -> {}{state}", item.name().shown(), clipped(&link.target.shown(), 200)));
         }
-        self.special.extend((item.kind == Kind::Special).then(|| item.name().shown().into_owned()));
+        if item.kind == Kind::Special {
+            self.special.push(item.name().shown().into_owned());
+        }
     }
 
-    pub fn notes(self, lines: &Lines, offset: Option<usize>, skipped: &Skipped) -> Vec<String> {
+    pub fn notes(self, call: &Call, lines: &Lines, skipped: &Skipped) -> Vec<Note> {
         let listed =
             |what: &str, items: Vec<String>| (!items.is_empty()).then(|| format!("{what}: {}", some_of(items, 30)));
-        let empty = (lines.is_empty() && offset.unwrap_or(0) == 0).then(|| "there is nothing to list".to_owned());
+        let empty = (lines.is_empty() && call.render.offset == 0).then(|| "there is nothing to list".to_owned());
         [empty, listed("symbolic links", self.links), listed("pipes, sockets or devices", self.special)]
             .into_iter()
             .flatten()
+            .map(Note::new)
             .chain(skip_notes(skipped))
             .collect()
     }
@@ -64,14 +68,15 @@ impl Remarks {
 /// List a directory as [DIR] and [FILE] lines.
 #[derive(Deserialize, JsonSchema)]
 pub struct ListDirectory {
-    path: PathBuf,
+    path: PathArg,
     /// Entries to skip
-    offset: Option<usize>,
+    #[serde(rename = "offset")]
+    _offset: Option<usize>,
 }
 
 impl Tool for ListDirectory {
     fn run(self, call: &Call) -> Result<Reply> {
-        let (mut lines, mut remarks) = (Lines::new(call, self.offset), Remarks::default());
+        let (lines, mut remarks) = (call.lines(), Remarks::default());
         let skipped =
             list::run(call.context, &list::start(call.context, &self.path)?, &list::Request::one_level(), |item| {
                 lines.push(|line| {
@@ -79,8 +84,8 @@ impl Tool for ListDirectory {
                     line.extend([tag(&item), " ", &item.name().shown()]);
                 })
             })?;
-        let notes = remarks.notes(&lines, self.offset, &skipped);
-        Ok(lines.finish(call, "", notes))
+        let notes = remarks.notes(call, &lines, &skipped);
+        Ok(lines.finish("", notes))
     }
 }
 
@@ -88,11 +93,12 @@ impl Tool for ListDirectory {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ListDirectoryWithSizes {
-    path: PathBuf,
+    path: PathArg,
     /// Default name; the others put the largest or newest first
     sort_by: Option<SortBy>,
     /// Entries to skip
-    offset: Option<usize>,
+    #[serde(rename = "offset")]
+    _offset: Option<usize>,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -107,9 +113,13 @@ impl Tool for ListDirectoryWithSizes {
     fn run(self, call: &Call) -> Result<Reply> {
         let request = list::Request { details: true, ..list::Request::one_level() };
         let (mut items, skipped) = list::collect(call.context, &list::start(call.context, &self.path)?, &request)?;
-        let order = [Order::Name, Order::Size, Order::Modified][self.sort_by.unwrap_or(SortBy::Name) as usize];
+        let order = match self.sort_by {
+            None | Some(SortBy::Name) => Order::Name,
+            Some(SortBy::Size) => Order::Size,
+            Some(SortBy::Modified) => Order::Modified,
+        };
         list::sort(&mut items, order);
-        let (mut lines, mut remarks) = (Lines::new(call, self.offset), Remarks::default());
+        let (lines, mut remarks) = (call.lines(), Remarks::default());
         _ = items.iter().try_for_each(|item| {
             lines.push(|line| {
                 remarks.see(item);
@@ -128,8 +138,8 @@ impl Tool for ListDirectoryWithSizes {
             "\nTotal: {} files, {directories} directories\nCombined size: {combined}",
             items.len() - directories
         );
-        let notes = remarks.notes(&lines, self.offset, &skipped);
-        Ok(lines.finish(call, &footer, notes))
+        let notes = remarks.notes(call, &lines, &skipped);
+        Ok(lines.finish(&footer, notes))
     }
 }
 
@@ -137,11 +147,13 @@ impl Tool for ListDirectoryWithSizes {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct DirectoryTree {
-    path: PathBuf,
+    path: PathArg,
     /// Globs to leave out
+    #[schemars(extend("term" = Term::Exclude))]
     exclude_patterns: Option<Vec<String>>,
     /// Levels to show
     depth: Option<usize>,
+    #[schemars(extend("term" = Term::IncludeIgnored))]
     include_ignored: Option<bool>,
 }
 
@@ -161,7 +173,7 @@ impl Tool for DirectoryTree {
 /// Get a file's or directory's size, times and permissions, and a link's target.
 #[derive(Deserialize, JsonSchema)]
 pub struct GetFileInfo {
-    path: PathBuf,
+    path: PathArg,
 }
 
 impl Tool for GetFileInfo {
@@ -184,19 +196,25 @@ impl Tool for GetFileInfo {
 
 /// List the directories that may be used, and any rules on them.
 #[derive(Deserialize, JsonSchema)]
-pub struct ListAllowed {}
+pub struct ListAllowed {
+    #[schemars(extend("unlisted" = true))]
+    #[serde(rename = "offset")]
+    _offset: Option<usize>,
+}
 
 impl Tool for ListAllowed {
     fn run(self, call: &Call) -> Result<Reply> {
         let allowed = allowed::directories(call.context);
-        let mut reply = Reply::from("Allowed directories:".to_owned());
+        let (mut lines, mut notes) = (vec!["Allowed directories:".to_owned()], Vec::new());
         for directory in &allowed.directories {
-            reply.body.extend(["\n", &directory.path.shown()]);
-            reply.notes.extend(
-                (directory.access != Access::ReadWrite)
-                    .then(|| format!("{} is {}", directory.path.shown(), directory.access.words())),
-            );
+            lines.push(directory.path.shown().into_owned());
+            if directory.access != Access::ReadWrite {
+                notes.push(format!("{} is {}", directory.path.shown(), directory.access.words()).into());
+            }
         }
-        Ok(reply.noting((!allowed.rules.is_empty()).then(|| format!("rules: {}", allowed.rules.join(", ")))))
+        if !allowed.rules.is_empty() {
+            notes.push(format!("rules: {}", allowed.rules.join(", ")).into());
+        }
+        Ok(call.render.page_of_lines(lines, notes))
     }
 }

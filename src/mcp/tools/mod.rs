@@ -18,8 +18,8 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::arguments::{Reader, same_name, typed};
-use super::schema;
+use super::arguments::{Normalizer, typed};
+use super::schema::{self, same_name};
 use crate::error::Result;
 use crate::ops::batch::Step;
 use crate::text::{Edit, Encoding, encoding_named};
@@ -47,7 +47,7 @@ fn list<T: JsonSchema + DeserializeOwned>(names: &[&str], mut json: Value) -> Re
     {
         json = inner;
     }
-    typed(Reader { strict: true, notes: Vec::new() }.value(names[0], &schema::of::<Vec<T>>(), json)?)
+    typed(Normalizer { strict: true, notes: Vec::new() }.value(names[0], &schema::of::<Vec<T>>().1, json)?)
 }
 
 /// `edit_file`'s list of edits, or `edit`'s list of operations.

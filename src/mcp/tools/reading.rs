@@ -1,7 +1,5 @@
 //! The reference's tools that read files.
 
-use std::path::{Path, PathBuf};
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 use rmcp::model::{ContentBlock, ResourceContents};
 use schemars::JsonSchema;
@@ -9,13 +7,17 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{encoding, nonzero, present};
+use crate::advice::{Note, Term, USER_CAN, advice};
 use crate::error::{Code, Error, Result};
 use crate::mcp::call::Call;
 use crate::mcp::pages::text_page;
 use crate::mcp::reply::{self, Reply};
-use crate::mcp::table::Tool;
+use crate::mcp::row::{Offers, Tool};
+use crate::mcp::schema::PathArg;
 use crate::ops::media::{self, Medium};
 use crate::ops::read::Text;
+use crate::sandbox::Place;
+use crate::settings::Settings;
 use crate::shown;
 use crate::text::{Span, without_ending};
 
@@ -24,7 +26,7 @@ use crate::text::{Span, without_ending};
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ReadTextFile {
-    path: PathBuf,
+    path: PathArg,
     /// Only the first N lines
     head: Option<u64>,
     /// Only the last N lines
@@ -38,10 +40,11 @@ pub struct ReadTextFile {
     /// Prefix each line with N:
     line_numbers: Option<bool>,
     /// Such as gbk; default detected
+    #[schemars(extend("term" = Term::Encoding))]
     encoding: Option<String>,
 }
 
-pub(super) const OFFSET_AND_LIMIT: (&str, &str) = ("offset and limit", "`offset` and `limit`");
+pub(super) const RANGE_PARAMETERS: &str = "`head`, `tail`, or `offset` and `limit`";
 
 fn span_arguments(span: Span) -> Map<String, Value> {
     present([
@@ -52,7 +55,9 @@ fn span_arguments(span: Span) -> Map<String, Value> {
 }
 
 impl Tool for ReadTextFile {
-    const SPELLINGS: &'static [(&'static str, &'static str)] = &[OFFSET_AND_LIMIT];
+    fn spell(term: Term, _: Offers, _: &Settings) -> Option<String> {
+        (term == Term::ReadPart).then(|| RANGE_PARAMETERS.to_owned())
+    }
 
     fn run(self, call: &Call) -> Result<Reply> {
         let (head, tail, limit) = (nonzero(self.head), nonzero(self.tail), nonzero(self.limit));
@@ -75,7 +80,7 @@ impl Tool for ReadTextFile {
             let reset = self.byte_offset.filter(|_| span.skip_bytes == 0).map(|_| ("byteOffset".to_owned(), 0.into()));
             span_arguments(span).into_iter().chain(reset).chain(kept.clone()).collect()
         };
-        let mut reply = text_page(&text, span, numbered, call.budget, next)?;
+        let mut reply = text_page(&text, span, numbered, call.render.budget, |note| call.render.word(&note), next)?;
         // The reference gives the head without its last line's ending.
         if head.is_some() {
             reply.body.truncate(without_ending(&reply.body).len());
@@ -85,16 +90,16 @@ impl Tool for ReadTextFile {
 }
 
 /// As much of the start of a file as fits in `share`.
-pub(super) fn read_one(call: &Call, path: &Path, share: usize) -> Result<Reply> {
-    let text = Text::open(call.context, path, None)?;
+pub(super) fn first_page(call: &Call, file: Place, share: usize, word: impl Fn(Note) -> String) -> Result<Reply> {
+    let text = Text::at(call.context, file, None)?;
     text.check_whole()?;
-    text_page(&text, Span::default(), false, share, span_arguments)
+    text_page(&text, Span::default(), false, share, word, span_arguments)
 }
 
 /// View an image (scaled down if large), or get a sound or another binary file as base64.
 #[derive(Deserialize, JsonSchema)]
 pub struct ReadMediaFile {
-    path: PathBuf,
+    path: PathArg,
 }
 
 /// Clients cut a whole result at 1 MiB, and base64 adds a third.
@@ -107,19 +112,20 @@ impl Tool for ReadMediaFile {
         let block = match media.medium {
             Medium::Svg => {
                 let notes = ["an SVG is given as by read_text_file".to_owned()];
-                return Ok(read_one(call, &self.path, call.budget - reply::bytes_of(&notes))?.noting(notes));
+                let (file, room) =
+                    (call.context.resolver().readable(&self.path)?, call.render.budget - reply::bytes_of(&notes));
+                return Ok(first_page(call, file, room, |note| call.render.word(&note))?.noting(notes));
             }
             Medium::Image => ContentBlock::image(data(), media.mime),
-            _ if media.bytes.len() > MOST_MEDIA_BYTES.max(call.budget) => {
+            Medium::Audio | Medium::Other if media.bytes.len() > MOST_MEDIA_BYTES.max(call.render.budget) => {
                 let (mime, size) = (media.mime, shown::size(media.bytes.len() as u64));
                 return Err(Error::about(
                     Code::TooLarge,
                     &media.path,
                     format!("({mime}, {size}) is past the limit of 750 KB for bytes in a reply"),
                 )
-                .hint(
-                    "Read a document or text with `read_text_file`. The user can lift the limit with --max-output 0.",
-                ));
+                .hint(advice!["Read a document or text with ", Term::ReadText, "."])
+                .hint(advice![USER_CAN, "lift the limit with --max-output 0."]));
             }
             Medium::Audio => ContentBlock::audio(data(), media.mime),
             Medium::Other => {

@@ -1,16 +1,16 @@
 //! The tool that replaces text across a tree.
 
-use std::path::PathBuf;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::searching::{NOTHING_FOUND, file_pattern_advice};
+use super::searching::{file_pattern_advice, nothing_found};
+use crate::advice::Term;
 use crate::error::Result;
 use crate::mcp::call::Call;
-use crate::mcp::changes::{self, Part};
+use crate::mcp::changes::Part;
 use crate::mcp::reply::Reply;
-use crate::mcp::table::Tool;
+use crate::mcp::row::Tool;
+use crate::mcp::schema::{PathArg, Role};
 use crate::ops::replace;
 use crate::ops::search::Scope;
 use crate::shown::{Shown, count};
@@ -21,31 +21,35 @@ use crate::text::Pattern;
 #[derive(Deserialize, JsonSchema)]
 pub struct Replace {
     /// A directory or a file
-    root_path: PathBuf,
+    #[schemars(extend("aliases" = ["path"]))]
+    root_path: PathArg,
     /// Literal text, unless regex is set
+    #[schemars(extend("role" = Role::Pattern))]
     pattern: String,
     /// With regex, $1 is a group and $$ a dollar sign
+    #[schemars(extend("role" = Role::Content))]
     replacement: String,
+    #[schemars(extend("term" = Term::Regex))]
     regex: Option<bool>,
     /// Whole words only
     word: Option<bool>,
     /// Default true
     case_sensitive: Option<bool>,
     /// Only files that match this glob
+    #[schemars(extend("term" = Term::FilePattern))]
     file_pattern: Option<String>,
     /// Globs to leave out
+    #[schemars(extend("term" = Term::Exclude))]
     exclude: Option<Vec<String>>,
+    #[schemars(extend("term" = Term::IncludeIgnored))]
     include_ignored: Option<bool>,
 }
-
-/// A reply stays short however many files change.
-const FILES_NAMED: usize = 50;
 
 impl Tool for Replace {
     fn run(self, call: &Call) -> Result<Reply> {
         let request = replace::Request {
             scope: Scope {
-                path: self.root_path,
+                path: self.root_path.into(),
                 include: self.file_pattern.into_iter().collect(),
                 exclude: self.exclude.unwrap_or_default(),
                 depth: None,
@@ -64,27 +68,16 @@ impl Tool for Replace {
             (report.steps.len(), report.steps.iter().filter_map(|step| step.replacements).sum::<usize>());
         let total = format!("{} in {}", count(matches, "match"), count(files, "file"));
         if files > 0 && report.dry_run {
-            report.notes.insert(0, format!("would replace {total}"));
-            return Ok(changes::steps(call, &report, true));
+            report.notes.insert(0, format!("would replace {total}").into());
+            return Ok(call.render.steps(&report, true));
         }
         if files == 0 {
-            report.notes.extend(
-                request.pattern.advice().map(str::to_owned).into_iter().chain(file_pattern_advice(&request.scope)),
-            );
+            report.notes.extend(request.pattern.advice().into_iter().chain(file_pattern_advice(&request.scope)));
         }
-        let mut lines = vec![if files == 0 { NOTHING_FOUND.to_owned() } else { format!("Replaced {total}") }];
+        let mut lines = vec![if files == 0 { nothing_found(false).to_owned() } else { format!("Replaced {total}") }];
         lines.extend(
-            report
-                .steps
-                .iter()
-                .take(FILES_NAMED)
-                .map(|step| format!("{}:{}", step.path.shown(), step.replacements.unwrap_or(0))),
+            report.steps.iter().map(|step| format!("{}:{}", step.path.shown(), step.replacements.unwrap_or(0))),
         );
-        report.notes.extend(
-            (files > FILES_NAMED).then(|| {
-                format!("{} more files changed too; a search for the new text lists them", files - FILES_NAMED)
-            }),
-        );
-        Ok(changes::lines(call, &report, lines.into_iter().map(Part::Line).collect()))
+        Ok(call.render.change(&report, lines.into_iter().map(Part::Line).collect()))
     }
 }

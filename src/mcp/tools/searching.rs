@@ -2,26 +2,32 @@
 
 use std::fmt::Write;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::nonzero;
-use crate::context::Context;
+use crate::advice::{Note, Term, advice};
 use crate::error::Result;
+use crate::job::lock;
 use crate::mcp::call::Call;
-use crate::mcp::pages::{Lines, page};
+use crate::mcp::pages::{Items, largest};
+use crate::mcp::reply::Renderer;
 use crate::mcp::reply::Reply;
-use crate::mcp::table::Tool;
+use crate::mcp::row::Tool;
+use crate::mcp::schema::{PathArg, Role};
+use crate::ops::cut_short;
 use crate::ops::search::{self, Matches, Output, Scope};
 use crate::ops::{list, skip_notes};
 use crate::settings::ToolSet;
 use crate::shown::Shown;
 use crate::text::Pattern;
+use std::sync::{Arc, Mutex};
 
-pub(super) const NOTHING_FOUND: &str = "No matches found";
+pub(super) fn nothing_found(is_partial: bool) -> &'static str {
+    if is_partial { "No matches so far" } else { "No matches found" }
+}
 /// A longer line is shown as a window around its match.
 const LONG_LINE: usize = 500;
 
@@ -29,14 +35,18 @@ const LONG_LINE: usize = 500;
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SearchFiles {
-    path: PathBuf,
+    path: PathArg,
     /// A glob (*.rs at any depth, src/**/*.{js,ts}), or part of a name in any case
+    #[schemars(extend("role" = Role::Pattern))]
     pattern: String,
     /// Globs to leave out
+    #[schemars(extend("term" = Term::Exclude))]
     exclude_patterns: Option<Vec<String>>,
+    #[schemars(extend("term" = Term::IncludeIgnored))]
     include_ignored: Option<bool>,
     /// Results to skip
-    offset: Option<usize>,
+    #[serde(rename = "offset")]
+    _offset: Option<usize>,
 }
 
 impl Tool for SearchFiles {
@@ -48,11 +58,11 @@ impl Tool for SearchFiles {
             include_ignored: self.include_ignored == Some(true),
             ..list::Request::default()
         };
-        let (start, mut lines) = (list::start(call.context, &self.path)?, Lines::new(call, self.offset));
+        let (start, lines) = (list::start(call.context, &self.path)?, call.lines());
         let skipped =
             list::run(call.context, &start, &request, |item| lines.push(|line| line.push_str(&item.path.shown())))?;
-        let footer = if lines.is_empty() { NOTHING_FOUND } else { "" };
-        Ok(lines.finish(call, footer, skip_notes(&skipped)))
+        let footer = if lines.is_empty() { nothing_found(skipped.timed_out) } else { "" };
+        Ok(lines.finish(footer, skip_notes(&skipped)))
     }
 }
 
@@ -61,11 +71,15 @@ impl Tool for SearchFiles {
 #[derive(Deserialize, JsonSchema)]
 pub struct Search {
     /// A directory or a file
-    root_path: PathBuf,
+    #[schemars(extend("aliases" = ["path"]))]
+    root_path: PathArg,
     /// Literal text, unless regex is set
+    #[schemars(extend("role" = Role::Pattern))]
     pattern: String,
+    #[schemars(extend("term" = Term::Regex))]
     regex: Option<bool>,
     /// Only files that match this glob, such as *.{c,h}
+    #[schemars(extend("term" = Term::FilePattern))]
     file_pattern: Option<String>,
     /// Default true
     recursive: Option<bool>,
@@ -74,20 +88,27 @@ pub struct Search {
     /// Default 100
     max_results: Option<usize>,
     /// Skip larger files; default 10485760
+    #[schemars(extend("role" = Role::Size, "term" = Term::MaxFileSize))]
     max_file_size: Option<u64>,
+    #[schemars(extend("term" = Term::ContextLines))]
     context_lines: Option<usize>,
     /// Default 30
+    #[schemars(extend("role" = Role::Seconds, "term" = Term::Timeout))]
     timeout_secs: Option<u64>,
     /// Whole words only
     word: Option<bool>,
     /// Globs to leave out
+    #[schemars(extend("term" = Term::Exclude))]
     exclude: Option<Vec<String>>,
+    #[schemars(extend("term" = Term::IncludeIgnored))]
     include_ignored: Option<bool>,
     /// Default lines
     output: Option<Form>,
     /// Results to skip
-    offset: Option<usize>,
+    #[serde(rename = "offset")]
+    _offset: Option<usize>,
     /// Also look inside PDF, DOCX, XLSX and PPTX
+    #[schemars(extend("term" = Term::Documents))]
     documents: Option<bool>,
 }
 
@@ -103,15 +124,37 @@ enum Form {
 struct Results {
     output: Output,
     context: u64,
+    /// How many are wanted.
+    most: usize,
     files: Vec<Matches>,
     /// Results in `files` that belong to earlier pages.
     earlier: usize,
     /// All results in `files`.
     held: usize,
     bytes: usize,
+    has_more: bool,
 }
 
 impl Results {
+    /// Keeps a piece, and says whether the page wants more.
+    fn take(&mut self, piece: Matches, budget: usize) -> ControlFlow<()> {
+        let was_full = self.bytes > budget;
+        self.add(piece);
+        self.has_more = was_full || self.found() > self.most;
+        if self.has_more { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn page(&self, renderer: &Renderer, mut notes: Vec<Note>, is_partial: bool) -> Reply {
+        let (count, wanted) = (self.found().min(self.most), self.context as usize);
+        // The match itself must show, however much context was asked for.
+        let context = largest(wanted, |context| self.render(count.min(1), context as u64).len() <= renderer.budget / 2);
+        if context < wanted {
+            notes.push(format!("context was cut to {context} lines at the ends to fit").into());
+        }
+        let render =
+            |shown| if shown == 0 { nothing_found(is_partial).to_owned() } else { self.render(shown, context as u64) };
+        renderer.page(Items { count, has_more: self.has_more, render: &render }, notes)
+    }
     fn weight(&self, file: &Matches) -> usize {
         if self.output == Output::Lines { file.count as usize } else { 1 }
     }
@@ -170,24 +213,34 @@ impl Results {
             }
         }
         text.pop();
-        if shown == 0 { NOTHING_FOUND.to_owned() } else { text }
+        text
     }
 }
 
 /// A likely reason for finding nothing: an ending or a list, sent for a glob.
-pub(super) fn file_pattern_advice(scope: &Scope) -> Option<String> {
+pub(super) fn file_pattern_advice(scope: &Scope) -> Option<Note> {
     let is_slip = |glob: &String| !glob.contains('{') && (glob.contains([',', '|']) || !glob.contains(['*', '?', '[']));
-    scope.include.iter().any(is_slip).then(|| "`file_pattern` is one glob for whole names, such as *.{c,h}".to_owned())
+    scope.include.iter().any(is_slip).then(|| {
+        Note::new("the files were chosen by one glob for whole names").advise(advice![
+            "give ",
+            Term::FilePattern,
+            " as in *.{c,h}"
+        ])
+    })
 }
 
 impl Tool for Search {
     fn run(self, call: &Call) -> Result<Reply> {
-        let (offset, most) = (self.offset.unwrap_or(0), nonzero(self.max_results).unwrap_or(100));
-        let output = [Output::Lines, Output::Files, Output::Count][self.output.unwrap_or(Form::Lines) as usize];
-        let around = self.context_lines.unwrap_or(0).min(call.budget / 4).min(100_000);
+        let (offset, most) = (call.render.offset, nonzero(self.max_results).unwrap_or(100));
+        let output = match self.output {
+            None | Some(Form::Lines) => Output::Lines,
+            Some(Form::Files) => Output::Files,
+            Some(Form::Count) => Output::Count,
+        };
+        let around = self.context_lines.unwrap_or(0).min(call.render.budget / 4).min(100_000);
         let request = search::Request {
             scope: Scope {
-                path: self.root_path,
+                path: self.root_path.into(),
                 include: self.file_pattern.into_iter().collect(),
                 exclude: self.exclude.unwrap_or_default(),
                 depth: (self.recursive == Some(false)).then_some(1),
@@ -205,36 +258,36 @@ impl Tool for Search {
             documents: self.documents == Some(true),
             // One more than is wanted shows that there are more, and the rest are the last one's context.
             most_in_a_file: (output == Output::Lines)
-                .then(|| offset.saturating_add(most.min(call.budget / 3)).saturating_add(1 + around) as u64),
-            longest_shown: Some(LONG_LINE.min(call.budget / 4)),
+                .then(|| offset.saturating_add(most.min(call.render.budget / 3)).saturating_add(1 + around) as u64),
+            longest_shown: Some(LONG_LINE.min(call.render.budget / 4)),
             spans: false,
         };
-        let job = call.context.job.within(Some(Duration::from_secs(nonzero(self.timeout_secs).unwrap_or(30))));
-        let mut results =
-            Results { output, context: around as u64, files: Vec::new(), earlier: offset, held: 0, bytes: 0 };
-        let (mut has_more, budget) = (false, call.budget);
-        let skipped = search::run(&Context { job, ..call.context.clone() }, call.index, &request, |piece| {
-            has_more = results.bytes > budget;
-            results.add(piece);
-            has_more |= results.found() > most;
-            if has_more { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        })?;
-        let found = results.found().min(most);
-        let mut notes: Vec<String> = skip_notes(&skipped)
-            .into_iter()
-            .map(|note| note.replace("--request-timeout", "`timeout_secs` and --request-timeout"))
-            .collect();
+        call.context.job.limit_to(Duration::from_secs(nonzero(self.timeout_secs).unwrap_or(30)));
+        let results = Arc::new(Mutex::new(Results {
+            output,
+            context: around as u64,
+            most,
+            files: Vec::new(),
+            earlier: offset,
+            held: 0,
+            bytes: 0,
+            has_more: false,
+        }));
+        let (so_far, render) = (results.clone(), call.render.clone());
+        call.if_late(move |held_up| Some(lock(&so_far).page(&render, vec![cut_short(Some(held_up))], true)));
+        let budget = call.render.budget;
+        let skipped = search::run(call.context, call.index, &request, |piece| lock(&results).take(piece, budget))?;
+        let (results, mut notes) = (lock(&results), skip_notes(&skipped));
         let sets = &call.context.settings.tools;
-        if found > 0 && output == Output::Lines && (sets.contains(&ToolSet::Compact) || sets.contains(&ToolSet::All)) {
-            notes.push("these lines count from 1, but the tools read and edit count from 0".to_owned());
+        if results.found() == 0 {
+            notes.extend(request.pattern.advice().into_iter().chain(file_pattern_advice(&request.scope)));
+        } else if output == Output::Lines && (sets.contains(&ToolSet::Compact) || sets.contains(&ToolSet::All)) {
+            notes.push("these lines count from 1, but the tools read and edit count from 0".into());
         }
-        notes.extend(request.pattern.advice().filter(|_| found == 0).map(str::to_owned));
-        notes.extend(file_pattern_advice(&request.scope).filter(|_| found == 0));
-        // The match itself must show, however much context was asked for.
-        let context = crate::mcp::pages::largest(around, |context| {
-            results.render(found.min(1), context as u64).len() <= call.budget / 2
-        });
-        notes.extend((context < around).then(|| format!("context was cut to {context} lines at the ends to fit")));
-        Ok(page(call, offset, found, has_more, notes, |shown| results.render(shown, context as u64)))
+        Ok(results.page(
+            &call.render,
+            notes,
+            skipped.timed_out || skipped.kinds.contains_key(&crate::sandbox::Skip::LongLine),
+        ))
     }
 }

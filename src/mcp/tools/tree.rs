@@ -60,7 +60,7 @@ fn whole(items: &[Item]) -> String {
 
 /// The tree, unless it has more entries than could fit.
 fn if_small(call: &Call, start: &Place, request: &Request) -> Result<Option<(Vec<Item>, Skipped)>> {
-    let (mut items, most) = (Vec::new(), call.budget / ENTRY_BYTES);
+    let (mut items, most) = (Vec::new(), call.render.budget / ENTRY_BYTES);
     let skipped = list::run(call.context, start, request, |item| {
         items.push(item);
         if items.len() > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -69,10 +69,10 @@ fn if_small(call: &Call, start: &Place, request: &Request) -> Result<Option<(Vec
 }
 
 pub(super) fn reply(call: &Call, start: &Place, request: Request) -> Result<Reply> {
-    let notes = |skipped: &Skipped| reply::fit_notes(skip_notes(skipped), call.budget / 4);
+    let notes = |skipped: &Skipped| call.render.notes(skip_notes(skipped));
     if let Some((items, skipped)) = if_small(call, start, &request)? {
         let (body, notes) = (whole(&items), notes(&skipped));
-        if body.len() + reply::bytes_of(&notes) <= call.budget {
+        if body.len() + reply::bytes_of(&notes) <= call.render.budget {
             return Ok(Reply::from(body).noting(notes));
         }
     }
@@ -80,7 +80,8 @@ pub(super) fn reply(call: &Call, start: &Place, request: Request) -> Result<Repl
     for depth in 1.. {
         let (items, skipped) = list::collect(call.context, start, &Request { depth: Some(depth), ..request.clone() })?;
         let notes = notes(&skipped);
-        let room = call.budget.saturating_sub(reply::bytes_of(&notes) + reply::bytes_of(std::slice::from_ref(&cut)));
+        let room =
+            call.render.budget.saturating_sub(reply::bytes_of(&notes) + reply::bytes_of(std::slice::from_ref(&cut)));
         let is_last = skipped.timed_out || request.depth == Some(depth) || items.iter().all(|item| item.depth < depth);
         if !is_last && items.len() <= room / ENTRY_BYTES && whole(&items).len() <= room {
             continue;

@@ -4,12 +4,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::nonzero;
-use crate::change::{History, plan_undo};
+use crate::advice::Note;
+use crate::change::{Change, History, plan_undo};
 use crate::error::Result;
 use crate::mcp::call::Call;
-use crate::mcp::changes::{self, Part};
+use crate::mcp::pages::Items;
 use crate::mcp::reply::Reply;
-use crate::mcp::table::Tool;
+use crate::mcp::row::Tool;
 use crate::shown::{Shown, some_of};
 
 /// Take a change back exactly, unless that would destroy later work. Without id, lists recent changes.
@@ -21,38 +22,28 @@ pub struct Undo {
 
 const CHANGES_LISTED: usize = 20;
 
-impl Tool for Undo {
-    const SPELLINGS: &'static [(&'static str, &'static str)] = &[("undo without id", "undo without `id`")];
+fn line(change: &Change) -> String {
+    let paths = some_of(change.paths.iter().map(|path| path.shown()), 3);
+    let remark = change.remark().map(|remark| format!(" ({remark})")).unwrap_or_default();
+    format!("{}: {:.0} {} {paths}{remark}", change.id, change.time, change.tool)
+}
 
+impl Tool for Undo {
     fn run(self, call: &Call) -> Result<Reply> {
         if let Some(id) = nonzero(self.id) {
-            return Ok(changes::steps(call, &call.change(false, |plan| plan_undo(plan, id))?, false));
+            return Ok(call.render.steps(&call.change(false, |plan| plan_undo(plan, id))?, false));
         }
-        let (mut lines, mut notes) = (Vec::new(), Vec::new());
-        for change in History::open(call.context)?.changes() {
-            match change {
-                Ok(_) if lines.len() == CHANGES_LISTED => {
-                    notes.push("older changes are left out; the user can see them with fsmcp history".to_owned());
-                    break;
-                }
-                Ok(change) => {
-                    let paths = some_of(change.paths.iter().map(|path| path.shown()), 3);
-                    lines.push(Part::Line(format!(
-                        "{}: {:.0} {} {paths}{}",
-                        change.id,
-                        change.time,
-                        change.tool,
-                        change.remark().map(|remark| format!(" ({remark})")).unwrap_or_default()
-                    )));
-                }
-                Err(damage) => notes.push(damage.message),
-            }
+        let (history, mut notes) = (History::open(call.context)?, Vec::new());
+        let sound =
+            history.changes().filter_map(|change| change.map_err(|damage| notes.push(damage.cause.into())).ok());
+        let mut changes = sound.skip(call.render.offset);
+        let lines: Vec<String> = changes.by_ref().take(CHANGES_LISTED).map(|change| line(&change)).collect();
+        let has_more = changes.next().is_some();
+        drop(changes);
+        if !lines.is_empty() {
+            notes.insert(0, Note::new("nothing was undone").advise("give one of these numbers as `id`"));
         }
-        if lines.is_empty() {
-            lines.push(Part::Line("No changes to undo".to_owned()));
-        } else {
-            notes.insert(0, "nothing was undone: give one of these numbers as `id`".to_owned());
-        }
-        Ok(changes::fit(call, &lines, notes, "the user can see them with fsmcp history"))
+        let render = |shown| if shown == 0 { "No changes to undo".to_owned() } else { lines[..shown].join("\n") };
+        Ok(call.render.page(Items { count: lines.len(), has_more, render: &render }, notes))
     }
 }

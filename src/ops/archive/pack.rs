@@ -10,6 +10,7 @@ use flate2::write::GzEncoder;
 use zip::write::SimpleFileOptions;
 
 use super::{Format, Request, by_name};
+use crate::advice::{Term, advice};
 use crate::change::{Content, Plan, Traits};
 use crate::context::Context;
 use crate::error::{Code, Error, IoContext, Result};
@@ -29,11 +30,18 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
         None => beside,
     };
     let Some((format, _)) = by_name(&asked) else {
-        return Err(Error::about(Code::InvalidArgument, &asked, "does not name an archive")
-            .hint("End `destination` in .zip, .tar or .tar.gz."));
+        return Err(Error::about(Code::InvalidArgument, &asked, "does not name an archive").hint(advice![
+            "End ",
+            Term::Destination,
+            " in .zip, .tar or .tar.gz."
+        ]));
     };
     let destination = plan.resolve(&asked, Links::Keep, Need::Change).map_err(|error| match request.destination {
-        None => error.hint("The archive goes beside what it holds, unless `destination` names another place."),
+        None => error.hint(advice![
+            "The archive goes beside what it holds, unless ",
+            Term::Destination,
+            " names another place."
+        ]),
         Some(_) => error,
     })?;
     let mut paths: Vec<PathBuf> = Some(source.path.clone())
@@ -57,10 +65,10 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
         },
     )?;
     skipped.require_complete(&context.job)?;
-    plan.notes.push(format!("the archive holds {}", count(paths.len(), "entry")));
+    plan.notes.push(format!("the archive holds {}", count(paths.len(), "entry")).into());
     plan.notes.extend(skip_notes(&skipped));
     let packer = Packer {
-        context: Context { job: context.job.unhurried(), ..context.clone() },
+        context: context.clone(),
         above: source.path.parent().unwrap_or(&source.path).to_owned(),
         archive: destination.path.clone(),
         paths,
@@ -105,6 +113,7 @@ impl Packer {
         self.paths.iter().try_for_each(|path| {
             self.context.job.check()?;
             self.context.job.advance(1);
+            self.context.job.working_on(path);
             handles
                 .entry(path)
                 .and_then(|entry| add(path.strip_prefix(&self.above).unwrap_or(path), &entry))
@@ -125,7 +134,7 @@ fn add_to_zip(
     match entry.meta.kind {
         Kind::Directory => Ok(zip.add_directory(name, options)?),
         Kind::Link => Ok(zip.add_symlink(name, entry.read_link()?.to_string_lossy(), options)?),
-        _ => {
+        Kind::File | Kind::Special => {
             let (file, meta) = entry.open(Open::Read)?;
             zip.start_file(name, options.large_file(meta.size() >= 0xf000_0000))?;
             io::copy(&mut file.take(meta.size()), zip).map(drop)
@@ -149,7 +158,7 @@ fn add_to_tar(tar: &mut tar::Builder<impl Write>, name: &Path, entry: &Entry) ->
             header.set_entry_type(tar::EntryType::Symlink);
             tar.append_link(&mut header, name, entry.read_link()?)
         }
-        _ => {
+        Kind::File | Kind::Special => {
             let (file, meta) = entry.open(Open::Read)?;
             let mut content = file.take(meta.size());
             header.set_size(meta.size());

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::members::{Allowance, Archive, Member};
 use super::{Request, by_name, is_excluded};
+use crate::advice::{Term, advice};
 use crate::change::{Content, Plan, Traits};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::ops::skip_notes;
@@ -23,14 +24,12 @@ fn escapes(member: &Member) -> Error {
 
 /// The caller did not choose an entry's name, so the usual advice does not help.
 fn advised(error: Error) -> Error {
-    let way_round = "To unpack the rest, name it in `exclude`.";
-    match error.code {
-        Code::AlreadyExists => Error { hints: Vec::new(), ..error }
-            .hint("Unpacking never overwrites: choose another `destination`.")
-            .hint(way_round),
-        Code::Rule => error.hint(way_round),
-        _ => error,
+    let way_round = advice!["To unpack the rest, name it in ", Term::Exclude, "."];
+    if error.code == Code::AlreadyExists {
+        let elsewhere = advice!["Unpacking never overwrites: name another place as ", Term::Destination, "."];
+        return error.without_hints().hint(elsewhere).hint(way_round);
     }
+    if error.code == Code::Rule { error.hint(way_round) } else { error }
 }
 
 /// A name from an archive as a plain relative path, unless it could leave.
@@ -122,7 +121,7 @@ impl Unpacker {
             (Kind::File, None) => {
                 self.allowance.spend(member.size, 0)?;
                 self.sizes.insert(name, member.size);
-                let (archive, job, path) = (self.archive.clone(), plan.context.job.unhurried(), place.path.clone());
+                let (archive, job, path) = (self.archive.clone(), plan.context.job.clone(), place.path.clone());
                 let (position, size) = (member.position, member.size);
                 let extract = move |file: &mut std::fs::File| {
                     let extracted = archive.borrow_mut().extract(position, size, file, &job);

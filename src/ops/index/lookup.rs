@@ -39,13 +39,16 @@ pub struct Lookup<'a> {
     query: Option<Query>,
     /// The files that had no filter to go by.
     misses: AtomicUsize,
+    /// The files that a filter spared from being read. They are counted only for the debug log.
+    ruled_out: Option<AtomicUsize>,
 }
 
 impl<'a> Lookup<'a> {
     pub fn new(index: &'a Arc<Index>, pattern: &Pattern) -> Result<Self> {
         let query =
             (!index.is_empty()).then(|| pattern.syntax()).transpose()?.map(|syntax| Query::for_pattern(&syntax));
-        Ok(Self { index, query: query.filter(Query::is_selective), misses: AtomicUsize::new(0) })
+        let ruled_out = tracing::enabled!(tracing::Level::DEBUG).then(AtomicUsize::default);
+        Ok(Self { index, query: query.filter(Query::is_selective), misses: AtomicUsize::new(0), ruled_out })
     }
 
     pub fn is_worthwhile(&self) -> bool {
@@ -78,7 +81,12 @@ impl<'a> Lookup<'a> {
     pub fn rules_out(&self, cursor: &mut Cursor, entry: &Visit) -> Option<(u64, Result<(), Skip>)> {
         let is_unchanged = |stamp| entry.folder.meta(entry.name).is_ok_and(|meta| meta.stamp == stamp);
         match self.verdict(cursor, entry).unwrap_or(Verdict::Unknown) {
-            Verdict::CannotMatch(stamp) if is_unchanged(stamp) => return Some((stamp.size, Ok(()))),
+            Verdict::CannotMatch(stamp) if is_unchanged(stamp) => {
+                if let Some(ruled_out) = &self.ruled_out {
+                    ruled_out.fetch_add(1, Relaxed);
+                }
+                return Some((stamp.size, Ok(())));
+            }
             Verdict::Binary(stamp) if is_unchanged(stamp) => return Some((stamp.size, Err(Skip::Binary))),
             Verdict::MayMatch => {}
             _ => _ = self.misses.fetch_add(1, Relaxed),
@@ -88,6 +96,9 @@ impl<'a> Lookup<'a> {
 
     /// Starts a pass over the tree in the background, if this search had to read too many of its files.
     pub fn finish(self, context: &Context, scope: &Scope, top: PathBuf) {
+        if let Some(ruled_out) = &self.ruled_out {
+            tracing::debug!("filters ruled out {} files", ruled_out.load(Relaxed));
+        }
         let mut passes = lock(&self.index.passes);
         let above = passes.left_out.iter().filter(|(indexed, _)| top.starts_with(indexed));
         let is_due = match above.map(|(_, files)| *files).max() {

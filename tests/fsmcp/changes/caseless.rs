@@ -1,14 +1,15 @@
-//! Changes where letter case does not count. On Linux, set `TMPDIR` to such a file system to have these run.
+//! Changes where letter case does not count. That is so on macOS and Windows, and Linux needs a mount for it.
 
 use crate::support::{Scratch, json, snapshot};
 
 #[test]
+#[cfg_attr(target_os = "linux", ignore = "needs FUSE")]
 fn names_keep_their_spelling_unless_a_move_changes_it() {
     let scratch = Scratch::new();
+    #[cfg(target_os = "linux")]
+    let _mount = crate::support::mount::Mount::caseless(&scratch.root);
     scratch.put("docs/readme", "text");
-    if !scratch.path("DOCS").exists() {
-        return;
-    }
+    assert!(scratch.path("DOCS").exists(), "the temporary directory must be one that ignores letter case");
     let (mut client, before) = (scratch.serve(&[]), snapshot(&scratch.root));
     let names =
         || snapshot(&scratch.root).into_keys().map(|name| name.file_name().unwrap().to_owned()).collect::<Vec<_>>();

@@ -2,3 +2,5 @@
 
 mod images;
 mod text;
+#[cfg(debug_assertions)]
+mod workers;

@@ -21,8 +21,7 @@ pub fn capped(command: &mut Command, cap: Cap, most: u64) -> &mut Command {
         Cap::FileSize => Resource::Fsize,
     };
     let set = move || Ok(setrlimit(resource, Rlimit { current: Some(most), maximum: Some(most) })?);
-    // Each of these has a stack, so their number must not follow the machine's.
-    command.env("RAYON_NUM_THREADS", "4");
+
     // SAFETY: the closure makes one system call and allocates nothing.
     unsafe { std::os::unix::process::CommandExt::pre_exec(command, set) }
 }

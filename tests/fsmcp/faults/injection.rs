@@ -1,5 +1,8 @@
 //! Makes a debug build meet a fault at a chosen step.
 
+use std::io::{BufRead, BufReader};
+use std::process::{Output, Stdio};
+
 use crate::support::{Ran, Scratch, Value, run};
 
 pub const KILLED: i32 = 137;
@@ -24,4 +27,18 @@ pub fn killed_when(
         scratch
     };
     (1..).map(killed).find(is_wanted).unwrap()
+}
+
+/// Runs a command, and does `meanwhile` while it is held before a step. None if it ended before that step.
+pub fn paused(scratch: &Scratch, step: usize, words: &[&str], meanwhile: impl FnOnce()) -> Option<Output> {
+    let mut command = scratch.command(words);
+    command.env("FSMCP_FAULT", format!("pause:{step}")).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+    let mut log = BufReader::new(child.stderr.take().unwrap()).lines();
+    let is_held = log.any(|line| line.unwrap().contains("injected fault"));
+    if is_held {
+        meanwhile();
+    }
+    let output = child.wait_with_output().unwrap();
+    is_held.then_some(output)
 }

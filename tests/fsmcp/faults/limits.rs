@@ -130,3 +130,78 @@ fn unpacked_from_one_document() {
     let path = scratch.put("a.docx", fixtures::oversized_docx());
     names(&mut serve(&scratch), "read_text_file", json!({"path": path}), "GiB");
 }
+
+#[test]
+fn a_batch_that_doubles_a_tree() {
+    let scratch = Scratch::new();
+    let mut changes = vec![json!({"op": "write", "path": "t/0/f", "content": "x"})];
+    for number in 1..=30 {
+        changes.push(json!({"op": "copy", "path": "t", "destination": "u"}));
+        changes.push(json!({"op": "move", "path": "u", "destination": format!("t/{number}")}));
+    }
+    names(&mut serve(&scratch), "batch", json!({"changes": changes, "dry_run": true}), "50,000");
+}
+
+#[test]
+fn edits_that_double_a_file() {
+    let scratch = Scratch::new();
+    scratch.put("f", "a".repeat(600_000));
+    let mut client = serve(&scratch);
+    let edits = vec![json!({"oldText": "a", "newText": "aa", "replaceAll": true}); 60];
+    names(&mut client, "edit_file", json!({"path": "f", "edits": edits}), "2,000,000");
+    let replacement = "$0".repeat(100_000);
+    names(
+        &mut client,
+        "replace",
+        json!({"path": "f", "pattern": "a+", "replacement": replacement, "regex": true}),
+        "limit",
+    );
+}
+
+#[test]
+fn new_content_in_one_change() {
+    let scratch = Scratch::new();
+    scratch.put("f", format!("mark\n{}", "x".repeat(40 << 20)));
+    let steps = |number: usize| {
+        let path = number.to_string();
+        [
+            json!({"op": "copy", "path": "f", "destination": path}),
+            json!({"op": "edit", "path": path, "oldText": "mark", "newText": "other"}),
+        ]
+    };
+    let changes: Vec<Value> = (0..1000).flat_map(steps).collect();
+    let mut command = scratch.server(&["--request-timeout", "100"]);
+    let mut client = Client::spawn(capped(command.arg(&scratch.root), Cap::Memory, 800 << 20)).started();
+    names(&mut client, "batch", json!({"changes": changes, "dry_run": true}), "512.0 MiB");
+}
+
+/// A sparse file whose second line is so long. Past its first 8 KiB, NULs do not make a file binary.
+#[cfg(unix)]
+fn with_long_line(scratch: &Scratch, name: &str, length: u64) {
+    use std::os::unix::fs::FileExt;
+    let file = std::fs::File::options().write(true).open(scratch.put(name, format!("short\n{}", "x".repeat(9000))));
+    file.unwrap().write_all_at(b"needle\n", length).unwrap();
+}
+
+#[cfg(unix)]
+#[test]
+fn searches_of_long_lines_take_turns() {
+    let scratch = Scratch::new();
+    with_long_line(&scratch, "f", 60 << 20);
+    let mut client = serve(&scratch);
+    let search =
+        json!({"path": "f", "pattern": "needle", "output": "count", "case_sensitive": true, "timeout_secs": 100});
+    let calls: Vec<u64> = (0..8).map(|_| client.begin("search", search.clone())).collect();
+    assert!(calls.into_iter().all(|call| client.finish(call).body.ends_with(":1")));
+}
+
+#[cfg(unix)]
+#[test]
+fn one_line() {
+    let scratch = Scratch::new();
+    with_long_line(&scratch, "f", 1200 << 20);
+    let mut client = serve(&scratch);
+    names(&mut client, "search", json!({"path": "f", "pattern": "needle"}), "256 MiB");
+    let reply = client.ok("search", json!({"path": ".", "pattern": "needle", "max_file_size": "2GB"}));
+    assert!(reply.body == "No matches so far" && reply.text.contains("256 MiB"), "{}", reply.text);
+}

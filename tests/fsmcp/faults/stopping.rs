@@ -70,3 +70,36 @@ fn a_directory_that_fills_while_its_delete_waits_is_kept() {
     drop(held);
     assert!(client.finish(call).text.contains("not empty") && scratch.path("d/arrived").exists());
 }
+
+#[test]
+fn a_held_history_stops_a_change_at_its_deadline_and_no_read() {
+    let scratch = Scratch::new();
+    let mut client = scratch.serve(&["--request-timeout", "1"]);
+    client.ok("write_file", json!({"path": "f", "content": "text"}));
+    // A change that another process has under way makes every call look at the history.
+    let other = File::create(scratch.state.join("active/99")).unwrap();
+    let ledger = File::open(scratch.state.join("ledger")).unwrap();
+    [&other, &ledger].into_iter().for_each(|file| file.lock().unwrap());
+    let call = client.begin("write_file", json!({"path": "g", "content": "text"}));
+    assert_eq!(client.ok("read_text_file", json!({"path": "f"})).body, "text");
+    let reply = client.finish(call);
+    assert!(reply.failed && reply.text.contains("has the undo history in"), "{}", reply.text);
+    drop(ledger);
+    client.ok("write_file", json!({"path": "h", "content": "text"}));
+    assert!(!scratch.path("g").exists());
+}
+
+#[test]
+fn a_lock_that_cannot_be_taken_for_want_of_descriptors_is_not_held() {
+    use super::confinement::{Cap, capped};
+    let mut failures = Vec::new();
+    for most in 4..24 {
+        let scratch = Scratch::new();
+        scratch.put("a/b/c/d/e/f", "old");
+        let _held = hold(&scratch);
+        let mut command = scratch.command(["write", "a/b/c/d/e/f", "--no-undo", "--request-timeout", "0.05"]);
+        failures.push(crate::support::run(capped(&mut command, Cap::Descriptors, most), "new").stderr);
+        assert_eq!(scratch.text("a/b/c/d/e/f"), "old", "with {most} descriptors");
+    }
+    assert!(["Cannot lock", "locked"].iter().all(|cause| failures.iter().any(|failure| failure.contains(cause))));
+}

@@ -4,6 +4,8 @@ mod diffs;
 mod edits;
 mod encodings;
 mod exactness;
+// Windows has no stamps to trust, so nothing is indexed there.
+#[cfg(unix)]
 mod index;
 #[cfg(unix)]
 mod links;

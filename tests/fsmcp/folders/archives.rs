@@ -125,7 +125,7 @@ fn a_large_unpacking_has_a_short_reply() {
     let scratch = Scratch::new();
     scratch.put("many.zip", fixtures::zip(&(0..80).map(|number| (number.to_string(), "")).collect::<Vec<_>>()));
     let reply = serve(&scratch).ok("archive", json!({"action": "unpack", "path": "many.zip"}));
-    assert!(reply.body.lines().count() == 50 && reply.text.contains("and 31 more entries"), "{}", reply.text);
+    assert!(reply.body.lines().count() == 50 && reply.text.contains("all 81 steps applied"), "{}", reply.text);
     assert_eq!(snapshot(&scratch.path("many")).len(), 80);
 }
 

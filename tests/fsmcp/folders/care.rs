@@ -40,8 +40,8 @@ fn usage_adds_up() {
     let reply = scratch.serve(&["--tools", "extra"]).ok("disk_usage", json!({"path": ".", "depth": 1}));
     let expected = [
         "Total: 330 B in 3 files",
-        "Directories:\n     320 B  b (2 files)\n      10 B  a (1 file)",
         "Largest files:\n     300 B  b/deep/two\n      20 B  b/three\n      10 B  a/one",
+        "Directories:\n     320 B  b (2 files)\n      10 B  a (1 file)",
         "Empty directories:\na/unused",
     ];
     assert_eq!(relative(&scratch, reply), expected.join("\n\n"));

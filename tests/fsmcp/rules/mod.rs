@@ -11,47 +11,71 @@ mod swaps;
 
 use crate::support::{Value, json};
 
-/// Each way for a tool to show or change a file, or what lies in its directory.
-fn every_use(directory: &str, name: &str) -> Vec<(&'static str, Value)> {
+/// What a call does where no rule stops it.
+#[derive(Clone, Copy, Debug)]
+enum Effect {
+    ShowsContent,
+    /// It fails, and the error quotes the file.
+    QuotesContent,
+    ShowsName,
+    CopiesContent,
+    ChangesFiles,
+    /// It tells nothing of the file that a test could look for, and only has to succeed.
+    Answers,
+}
+
+/// Each way for a tool to show or change a file, or what lies in its directory. Every tool must be here.
+fn every_use(directory: &str, name: &str) -> Vec<(&'static str, Value, Effect)> {
+    use Effect::*;
     let file = format!("{directory}/{name}");
+    let insertion = json!({"type": "insert", "position": 0, "content": "+"});
+    let [near_miss, doubling] = [
+        json!({"oldText": "classified-91c3", "newText": ""}),
+        json!({"oldText": "ss", "newText": "sss", "replaceAll": true}),
+    ];
     vec![
-        ("read_text_file", json!({"path": file})),
-        ("read_multiple_files", json!({"paths": [file]})),
-        ("read_media_file", json!({"path": file})),
-        ("read", json!({"path": file})),
-        ("get_file_info", json!({"path": file})),
-        ("info", json!({"path": file})),
-        ("list_directory", json!({"path": directory})),
-        ("list_directory_with_sizes", json!({"path": directory})),
-        ("list", json!({"path": ".", "recursive": true})),
-        ("directory_tree", json!({"path": "."})),
-        ("search_files", json!({"path": ".", "pattern": "*"})),
-        ("search", json!({"path": file, "pattern": "ss"})),
-        ("search", json!({"path": ".", "pattern": "ss", "include_ignored": true})),
-        ("diff", json!({"left": file, "right": "plain/other"})),
-        ("diff", json!({"left": directory, "right": "plain"})),
-        ("find_duplicates", json!({"path": "."})),
-        ("disk_usage", json!({"path": "."})),
-        ("edit_file", json!({"path": file, "edits": [{"oldText": "classified-91c3", "newText": ""}]})),
-        ("edit_file", json!({"path": file, "edits": [{"oldText": "ss", "newText": "sss", "replaceAll": true}]})),
+        ("list_allowed_directories", json!({}), Answers),
+        ("list_allowed_dirs", json!({}), Answers),
+        ("undo", json!({"id": 1, "dry_run": true}), ShowsContent),
+        ("read_text_file", json!({"path": file}), ShowsContent),
+        ("read_multiple_files", json!({"paths": [file]}), ShowsContent),
+        ("read_media_file", json!({"path": file}), ShowsContent),
+        ("read", json!({"path": file}), ShowsContent),
+        ("get_file_info", json!({"path": file}), Answers),
+        ("info", json!({"path": file}), ShowsName),
+        ("list_directory", json!({"path": directory}), ShowsName),
+        ("list_directory_with_sizes", json!({"path": directory}), ShowsName),
+        ("list", json!({"path": ".", "recursive": true}), ShowsName),
+        ("directory_tree", json!({"path": "."}), ShowsName),
+        ("search_files", json!({"path": ".", "pattern": "*"}), ShowsName),
+        ("search", json!({"path": file, "pattern": "ss"}), ShowsContent),
+        ("search", json!({"path": ".", "pattern": "ss", "include_ignored": true}), ShowsContent),
+        ("diff", json!({"left": file, "right": "plain/other"}), ShowsContent),
+        ("diff", json!({"left": directory, "right": "plain"}), ShowsName),
+        ("find_duplicates", json!({"path": "."}), Answers),
+        ("disk_usage", json!({"path": "."}), ShowsName),
+        ("edit_file", json!({"path": file, "edits": [near_miss]}), QuotesContent),
+        ("edit_file", json!({"path": file, "edits": [doubling]}), ShowsContent),
+        ("edit", json!({"path": file, "backup": true, "operations": [insertion]}), ShowsContent),
+        ("replace", json!({"path": ".", "pattern": "ss", "replacement": "ß", "dry_run": true}), ShowsContent),
+        ("replace", json!({"path": directory, "pattern": "ss", "replacement": "sss"}), ChangesFiles),
+        ("copy", json!({"source": file, "destination": "plain/copy", "overwrite": true}), CopiesContent),
+        ("copy", json!({"source": directory, "destination": "plain/tree", "overwrite": true}), CopiesContent),
         (
-            "edit",
-            json!({"path": file, "backup": true, "operations": [{"type": "insert", "position": 0, "content": "+"}]}),
+            "copy",
+            json!({"source": "plain/other", "destination": file, "overwrite": true, "dry_run": true}),
+            ShowsContent,
         ),
-        ("replace", json!({"path": ".", "pattern": "ss", "replacement": "ß", "dry_run": true})),
-        ("replace", json!({"path": directory, "pattern": "ss", "replacement": "sss"})),
-        ("copy", json!({"source": file, "destination": "plain/copy", "overwrite": true})),
-        ("copy", json!({"source": directory, "destination": "plain/tree", "overwrite": true})),
-        ("copy", json!({"source": "plain/other", "destination": file, "overwrite": true, "dry_run": true})),
-        ("archive", json!({"action": "pack", "path": directory, "destination": "plain/packed.tar"})),
-        ("write_file", json!({"path": file, "content": "", "dry_run": true})),
-        ("write_file", json!({"path": file, "content": "ss", "append": true})),
-        ("write", json!({"path": file, "content": "harmless"})),
-        ("create_directory", json!({"path": format!("{file}.d")})),
-        ("move_file", json!({"source": file, "destination": "plain/moved"})),
-        ("move", json!({"source": "plain/other", "destination": file, "overwrite": true})),
-        ("delete", json!({"path": file})),
-        ("batch", json!({"changes": [{"op": "copy", "path": file, "destination": "plain/batched"}]})),
+        ("archive", json!({"action": "pack", "path": directory, "destination": "plain/packed.tar"}), CopiesContent),
+        ("write_file", json!({"path": file, "content": "", "dry_run": true}), ShowsContent),
+        ("write_file", json!({"path": file, "content": "ss", "append": true}), ChangesFiles),
+        ("write", json!({"path": file, "content": "harmless"}), ChangesFiles),
+        ("create_directory", json!({"path": format!("{file}.d")}), ChangesFiles),
+        ("mkdir", json!({"path": format!("{file}.e")}), ChangesFiles),
+        ("move_file", json!({"source": file, "destination": "plain/moved"}), CopiesContent),
+        ("move", json!({"source": "plain/other", "destination": file, "overwrite": true}), ChangesFiles),
+        ("delete", json!({"path": file}), ChangesFiles),
+        ("batch", json!({"changes": [{"op": "copy", "path": file, "destination": "plain/batched"}]}), CopiesContent),
     ]
 }
 

@@ -33,13 +33,14 @@ proptest! {
                 std::os::unix::fs::symlink(spell(target), directory.join(link)).unwrap();
             }
         }
+        let job = fsmcp::job::Job::default();
         let sandbox = |tops: &[&Path]| {
             let roots: Vec<Root> = tops.iter().map(|top| Root::new(top, Source::CommandLine)).collect();
             Sandbox::new(&roots, &Policy::default()).unwrap()
         };
         let (narrow, whole) = (sandbox(&[&scratch.root, &scratch.home]), sandbox(&["/".as_ref()]));
         for path in asked.iter().map(|path| scratch.root.join(spell(path))) {
-            let ends = |sandbox| Resolver::new(sandbox, None).readable(&path).map(|place| place.path);
+            let ends = |sandbox| Resolver::new(sandbox, &job, None).readable(&path).map(|place| place.path);
             let real = path.canonicalize().ok();
             // macOS's `realpath` takes `file/..`, which its `stat` does not.
             let real = real.filter(|_| path.exists());

@@ -1,15 +1,58 @@
 //! Denied content gets out by no route, however indirect.
 
-use super::{every_use, holds_secret};
-use crate::support::{SECRET, Scratch, json};
+use std::collections::BTreeSet;
+
+use super::{Effect, every_use, holds_secret};
+use crate::support::{Reply, SECRET, Scratch, json, snapshot};
+
+/// The secret is in `vault/NAME`, and in the history as what change 1 wrote there.
+fn vault(name: &str) -> Scratch {
+    let scratch = Scratch::new();
+    let file = scratch.put(format!("vault/{name}"), "text");
+    scratch.serve(&["--unguard", "*"]).ok("write_file", json!({"path": file, "content": SECRET}));
+    scratch.put("plain/other", "text");
+    scratch.put(format!("plain/{name}"), "text");
+    scratch
+}
+
+/// As text, even if edited, or as base64.
+fn shows_secret(reply: &Reply) -> bool {
+    let message = reply.message.to_string();
+    message.contains("91c2") || message.contains("Y2xhc3NpZmllZC")
+}
+
+#[test]
+fn every_tool_has_a_route() {
+    let tools = Scratch::new().serve(&["--tools", "all"]).tools();
+    let listed: BTreeSet<&str> = tools.iter().map(|tool| tool["name"].as_str().unwrap()).collect();
+    let used: BTreeSet<&str> = every_use("vault", "key").into_iter().map(|(tool, ..)| tool).collect();
+    assert_eq!(used, listed);
+}
+
+/// Otherwise a call that is refused for a mistake in its arguments would pass for one that a rule stopped.
+#[test]
+fn every_route_is_open_without_a_rule() {
+    for (tool, arguments, effect) in every_use("vault", "key.txt") {
+        let scratch = vault("key.txt");
+        let before = snapshot(&scratch.root);
+        let reply = scratch.serve(&["--tools", "all"]).call(tool, arguments.clone());
+        let had_effect = match effect {
+            Effect::ShowsContent | Effect::QuotesContent => shows_secret(&reply),
+            Effect::ShowsName => reply.body.contains("key.txt"),
+            Effect::CopiesContent => holds_secret(&scratch.path("plain")),
+            Effect::ChangesFiles => snapshot(&scratch.root) != before,
+            Effect::Answers => true,
+        };
+        assert_eq!(reply.failed, matches!(effect, Effect::QuotesContent), "{tool} {arguments}: {}", reply.text);
+        assert!(had_effect, "{tool} {arguments} is not {effect:?}: {}", reply.text);
+    }
+}
 
 #[test]
 fn no_tool_shows_copies_or_changes_a_denied_file() {
     for (name, options) in [("key", &["--deny", "vault/key"][..]), ("key", &["--only", "plain"]), (".env", &[])] {
-        let scratch = Scratch::new();
-        let file = scratch.put(format!("vault/{name}"), SECRET);
-        scratch.put("plain/other", "text");
-        scratch.put(format!("plain/{name}"), "text");
+        let scratch = vault(name);
+        let file = scratch.path(format!("vault/{name}"));
         let mut uses = every_use("vault", name);
         if cfg!(unix) {
             #[cfg(unix)]
@@ -20,9 +63,9 @@ fn no_tool_shows_copies_or_changes_a_denied_file() {
             uses.extend(every_use("plain", "alias"));
         }
         let mut client = scratch.serve(&[options, &["--tools", "all"]].concat());
-        for (tool, arguments) in uses {
-            let reply = client.call(tool, arguments.clone()).message.to_string();
-            assert!(!reply.contains("91c2") && !reply.contains("Y2xhc3NpZmllZC"), "{tool} {arguments}: {reply}");
+        for (tool, arguments, _) in uses {
+            let reply = client.call(tool, arguments.clone());
+            assert!(!shows_secret(&reply), "{tool} {arguments}: {}", reply.message);
         }
         assert_eq!(std::fs::read_to_string(&file).unwrap(), SECRET);
         std::fs::remove_file(file).unwrap();

@@ -29,7 +29,7 @@ fn no_byte_outside_is_read_or_changed() {
         let replies = std::thread::scope(|scope| {
             let calls = scope.spawn(|| {
                 let mut replies = Vec::new();
-                for (tool, arguments) in every_use("d", "secret.txt") {
+                for (tool, arguments, _) in every_use("d", "secret.txt") {
                     replies.extend([(); 2].map(|()| client.call(tool, arguments.clone())));
                 }
                 let changes = replies.iter().rev().filter(|reply| reply.text.contains("[fsmcp: change "));

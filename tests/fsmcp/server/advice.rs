@@ -66,3 +66,34 @@ fn finding_nothing_gives_a_likely_reason() {
     let same = client.ok("replace", json!({"path": ".", "pattern": "word", "replacement": "word"})).text;
     assert!(same.contains("in 1 file, the matches equal their replacement"), "{same}");
 }
+
+#[test]
+fn the_callers_own_text_is_never_reworded() {
+    let scratch = Scratch::new();
+    let awkward =
+        ["`maxResults`", "`path`; `read_text_file`. And", "have the user sign", "The user can --request-timeout"];
+    scratch.put("notes", format!("{}\n", awkward.join(" ")).repeat(3));
+    let mut client = scratch.serve(&[]);
+    for text in awkward {
+        let next = client.ok("search", json!({"path": ".", "pattern": text, "max_results": 1})).next_page().unwrap();
+        assert_eq!(next["pattern"], text);
+        scratch.put(format!("{text}.txt"), "");
+        let slip = format!("{text}.tx");
+        assert!(client.refused("read_text_file", json!({"path": slip})).contains(&format!(": {text}.txt")));
+        let stderr = crate::support::run(&mut scratch.command(["read", &slip]), "").expect(2).stderr;
+        assert!(stderr.contains(&format!(": {text}.txt")), "{stderr}");
+    }
+}
+
+#[test]
+fn a_command_is_advised_only_of_its_own_flags() {
+    let scratch = Scratch::new();
+    scratch.put("twice", "a a");
+    scratch.put("paper.pdf", fixtures::pdf(&["word"]));
+    let stderr = |words: &[&str], input: &str| crate::support::run(&mut scratch.command(words), input).stderr;
+    assert!(stderr(&["search", "word"], "").contains("--documents looks inside"));
+    assert!(stderr(&["replace", "word", "other", "."], "").contains("documents (paper.pdf)\n"));
+    assert!(stderr(&["edit", "twice", "--old", "a", "--new", "b"], "").contains("set --all."));
+    let step = json!([{"op": "edit", "path": "twice", "oldText": "a", "newText": "b"}]);
+    assert!(stderr(&["batch", "-"], &step.to_string()).contains("set `replaceAll`."));
+}

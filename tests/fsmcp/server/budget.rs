@@ -69,7 +69,10 @@ fn all_pages(client: &mut Client, tool: &str, first: Value) -> Vec<String> {
     while let Some(arguments) = next {
         let reply = client.ok(tool, arguments);
         let is_footer = |line: &&str| line.is_empty() || line.starts_with("Total: ") || line.starts_with("Combined ");
-        lines.extend(reply.body.lines().filter(|line| !is_footer(line)).map(str::to_owned));
+        // Each page fences its part of a diff anew.
+        let is_frame =
+            |line: &&str| ["```", "===", "Index: ", "--- ", "+++ "].iter().any(|start| line.starts_with(start));
+        lines.extend(reply.body.lines().filter(|line| !is_footer(line) && !is_frame(line)).map(str::to_owned));
         next = reply.next_page();
     }
     lines
@@ -78,7 +81,10 @@ fn all_pages(client: &mut Client, tool: &str, first: Value) -> Vec<String> {
 #[test]
 fn a_listing_in_pages_is_the_whole_listing() {
     let scratch = crowded();
-    let [mut small, mut whole] = ["700", "0"].map(|budget| scratch.serve(&["--tools", "all", "--max-output", budget]));
+    let [mut small, mut whole] = ["1000", "0"].map(|budget| scratch.serve(&["--tools", "all", "--max-output", budget]));
+    whole.ok("archive", json!({"action": "pack", "path": "flat"}));
+    (0..60).for_each(|number| _ = whole.ok("create_directory", json!({"path": format!("made/{number}")})));
+    scratch.put("numbers", (0..400).map(|number| format!("{number}\n")).collect::<String>());
     for (tool, arguments) in [
         ("list_directory", json!({"path": "flat"})),
         ("list_directory_with_sizes", json!({"path": "flat", "sortBy": "size"})),
@@ -86,11 +92,27 @@ fn a_listing_in_pages_is_the_whole_listing() {
         ("search_files", json!({"path": ".", "pattern": "file-"})),
         ("search", json!({"path": "left", "pattern": "line", "output": "count"})),
         ("search", json!({"path": "flat", "pattern": "café", "output": "files", "max_results": 7})),
+        ("archive", json!({"action": "list", "path": "flat.zip"})),
+        ("archive", json!({"action": "unpack", "path": "flat.zip", "destination": "out", "dry_run": true})),
+        ("find_duplicates", json!({"path": "."})),
+        ("disk_usage", json!({"path": "."})),
+        ("diff", json!({"left": "left", "right": "flat"})),
+        ("diff", json!({"left": "numbers", "right": "other.txt"})),
+        ("replace", json!({"path": "left/folder-1", "pattern": "line", "replacement": "row", "dry_run": true})),
+        ("write_file", json!({"path": "numbers", "content": "none\n", "dry_run": true})),
+        ("undo", json!({})),
     ] {
         let lines = all_pages(&mut small, tool, arguments.clone());
         assert!(lines.len() >= 60);
         assert_eq!(lines, all_pages(&mut whole, tool, arguments), "{tool}");
     }
+}
+
+#[test]
+fn a_page_of_a_preview_is_never_applied() {
+    let scratch = crowded();
+    let arguments = json!({"path": "left", "pattern": "line", "replacement": "row", "offset": 40});
+    assert!(scratch.serve(&[]).refused("replace", arguments).contains("only pages a preview"));
 }
 
 #[test]

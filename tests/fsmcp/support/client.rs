@@ -20,6 +20,8 @@ pub struct Client {
     pub roots: Option<Vec<String>>,
     pub answers_roots: bool,
     pub notifications: Vec<Value>,
+    /// How long to wait for each message.
+    pub patience: Duration,
     input: Option<ChildStdin>,
     messages: Receiver<Value>,
     answers: HashMap<String, Value>,
@@ -76,6 +78,7 @@ impl Client {
             roots: None,
             answers_roots: true,
             notifications,
+            patience: PATIENCE,
             input,
             messages,
             answers,
@@ -145,7 +148,7 @@ impl Client {
             if let Some(answer) = self.answers.remove(&id) {
                 return answer;
             }
-            let message = self.messages.recv_timeout(PATIENCE).expect("the server must answer");
+            let message = self.messages.recv_timeout(self.patience).expect("the server must answer");
             match message["method"].as_str() {
                 Some("roots/list") if self.answers_roots => {
                     self.write(format!(

@@ -2,6 +2,8 @@
 
 pub mod client;
 pub mod generated;
+#[cfg(target_os = "linux")]
+pub mod mount;
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
@@ -35,7 +37,11 @@ pub struct Ran {
 
 impl Scratch {
     pub fn new() -> Self {
-        let directory = tempfile::Builder::new().prefix("fsmcp").tempdir().unwrap();
+        Self::inside(&std::env::temp_dir())
+    }
+
+    pub fn inside(parent: &Path) -> Self {
+        let directory = tempfile::Builder::new().prefix("fsmcp").tempdir_in(parent).unwrap();
         let top = fsmcp::sandbox::real_path(directory.path());
         let [root, outside, home, state] = ["project", "project-not", "home", "state"].map(|name| top.join(name));
         [&root, &outside, &home].into_iter().for_each(|path| fs::create_dir(path).unwrap());

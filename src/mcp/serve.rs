@@ -1,0 +1,71 @@
+//! `fsmcp serve`: one server, with one session on standard input and output.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use rmcp::ServiceExt;
+use rmcp::service::ServerInitializeError;
+use tokio::sync::watch;
+
+use super::server::{Link, Server};
+use super::session::Session;
+use super::stdio::{self, Input, Output};
+use super::transport::Transport;
+use super::{relay, table};
+use crate::error::{Code, Error, Result};
+use crate::interrupt;
+use crate::sandbox::Sandbox;
+use crate::settings::Settings;
+use crate::shown::Shown;
+
+/// Clients follow SIGTERM with SIGKILL after half a second.
+const SIGNAL_GRACE: Duration = Duration::from_millis(400);
+/// How long a change that nobody waits for any more may take to roll back, once the input has ended.
+const EXIT_GRACE: Duration = Duration::from_secs(60);
+
+fn broken(cause: impl std::fmt::Display) -> Error {
+    Error::new(Code::Io, format!("The server cannot run: {cause}"))
+}
+
+/// Serves until the input ends.
+pub fn serve(settings: Arc<Settings>, sandbox: Arc<Sandbox>) -> Result<()> {
+    for root in sandbox.roots() {
+        if root.is_available() {
+            tracing::info!("serving {}", root.path.shown());
+        } else {
+            tracing::warn!("{} is unavailable, and will be served once it appears", root.path.shown());
+        }
+    }
+    let offered: Vec<_> = table::offered(&settings).collect();
+    // The handshake needs neither of these, so both are done beside it.
+    let prepare = || {
+        for row in offered {
+            row.parameters();
+        }
+        interrupt::on_signal(SIGNAL_GRACE, || {
+            stdio::restore();
+            std::process::exit(0);
+        });
+    };
+    let served = relay::drive(prepare, move |executor| on_stdio(Arc::new(Server::new(settings, sandbox, executor))));
+    interrupt::wind_down(EXIT_GRACE);
+    stdio::restore();
+    served.map_err(broken)?
+}
+
+async fn on_stdio(server: Arc<Server>) -> Result<()> {
+    let (output, (closer, closing)) = (Output::open(), watch::channel(false));
+    let transport = Transport::new(Input::open().map_err(broken)?, output.clone(), closer);
+    let session = Session::new(server, Link { closing, is_draining: output.is_draining() });
+    // Boxed, since a request's future is many kilobytes, which rmcp would otherwise copy several times.
+    let outcome = match session.into_dyn().serve(transport).await {
+        Ok(service) => service.waiting().await.map(drop).map_err(broken),
+        Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+        Err(ServerInitializeError::InitializeFailed(refusal)) => {
+            Err(Error::new(Code::InvalidSettings, refusal.message))
+        }
+        Err(cause) => Err(broken(cause)),
+    };
+    output.drained_to(0).await;
+    outcome
+}

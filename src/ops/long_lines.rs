@@ -1,0 +1,58 @@
+//! Bounds the memory that searches spend on long lines, each of which must be held whole to be matched.
+
+use std::io::{self, Read};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
+use crate::error::{Code, Error};
+use crate::job::Job;
+use crate::limits::LINE_BYTES;
+
+/// What any number of searches may each hold of a file at once.
+const ORDINARY_BYTES: usize = 2 << 20;
+
+static IS_HELD: AtomicBool = AtomicBool::new(false);
+
+/// The right to hold more than that, which one search in the process has at a time.
+pub(super) struct Permit(());
+
+impl Drop for Permit {
+    fn drop(&mut self) {
+        IS_HELD.store(false, SeqCst);
+    }
+}
+
+fn line_too_long() -> Error {
+    Error::new(Code::Limit, "it has a line past the limit of 256 MiB, which cannot be searched")
+        .hint("Read it in pages instead.")
+}
+
+/// Passes text on, waiting for the permit when a line grows long and failing when it passes the limit.
+pub(super) struct LineGauge<'a, R> {
+    reader: R,
+    job: &'a Job,
+    /// The length of a line for which the permit is needed.
+    long: usize,
+    line: usize,
+    pub permit: Option<Permit>,
+}
+
+impl<'a, R: Read> LineGauge<'a, R> {
+    /// For a searcher that also keeps `context` earlier lines.
+    pub fn new(reader: R, context: usize, job: &'a Job) -> Self {
+        Self { reader, job, long: ORDINARY_BYTES / (context + 1), line: 0, permit: None }
+    }
+}
+
+impl<R: Read> Read for LineGauge<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        
+        if self.line > self.long && self.permit.is_none() {
+            let take = || Ok((!IS_HELD.swap(true, SeqCst)).then(|| Permit(())));
+            let taken = self.job.wait_for(|| "another search of very long lines".to_owned(), take);
+            self.permit = Some(taken.map_err(io::Error::other)?);
+        }
+        let read = self.reader.read(buffer)?;
+        self.line = memchr::memrchr(b'\n', &buffer[..read]).map_or(self.line + read, |feed| read - feed - 1);
+        if self.line > LINE_BYTES { Err(io::Error::other(line_too_long())) } else { Ok(read) }
+    }
+}
