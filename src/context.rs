@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::advice::{USER_CAN, advice};
 use crate::error::{Code, Error, Result};
 use crate::job::Job;
-use crate::sandbox::{Resolver, Sandbox, Walk};
+use crate::sandbox::{Globs, Place, Resolver, Sandbox, Scope, Walk};
 use crate::settings::Settings;
 use crate::shown;
 
@@ -26,6 +26,21 @@ impl Context {
 
     pub fn walk(&self) -> Walk<'_> {
         Walk::new(&self.sandbox, &self.job)
+    }
+
+    /// Where to start, how to walk, and which files to take.
+    pub fn open_scope(&self, scope: &Scope) -> Result<(Place, Walk<'_>, Globs)> {
+        let start = self.resolver().readable(&scope.path)?;
+        let takes_all = scope.include.iter().any(|glob| Globs::matches_everything(glob));
+        let include = Globs::new(if takes_all { &[] } else { &scope.include[..] }, &start.path)?;
+        let walk = Walk {
+            max_depth: scope.depth.unwrap_or(usize::MAX),
+            include_ignored: scope.include_ignored,
+            exclude: Globs::new(&scope.exclude, &start.path)?,
+            is_prompt: true,
+            ..self.walk()
+        };
+        Ok((start, walk, include))
     }
 
     /// Refuses to take a file whole that is past `--max-file-size`.

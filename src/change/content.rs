@@ -67,7 +67,9 @@ impl Content {
         crate::fault::point(true).doing("write", path)?;
         match self {
             Self::Stream(write) => write(file),
-            _ => file.write_all(&self.load_whole(handles, path)?).doing("write", path),
+            Self::Bytes(_) | Self::Disk(_) | Self::Derived(..) => {
+                file.write_all(&self.load_whole(handles, path)?).doing("write", path)
+            }
         }
     }
 }

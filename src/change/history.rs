@@ -1,6 +1,5 @@
 //! The finished changes, as far as one caller may see them.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use jiff::Timestamp;
@@ -12,7 +11,7 @@ use super::record::{Header, Record};
 use crate::advice::{Note, Term, advice};
 use crate::context::Context;
 use crate::error::{Code, Error, Result};
-use crate::sandbox::{Handles, Need, Policy, Root, RootsMode, Sandbox, Source};
+use crate::sandbox::{Handles, Need, Root, RootsMode, Sandbox};
 use crate::shown::{self, Shown};
 
 #[derive(Debug, Serialize)]
@@ -54,20 +53,12 @@ pub fn reaching(context: &Context, id: Option<u64>, lifts_rules: bool) -> Result
         .map_or_else(|| journal.ids(), |id| vec![id])
         .into_iter()
         .filter_map(|id| Record::read_header(&mut journal.open_record(id)?));
-    let volumes: BTreeSet<PathBuf> = headers
-        .flat_map(|(header, _)| header.paths)
-        .filter_map(|(path, _)| Some(path.ancestors().last()?.to_owned()))
-        .collect();
-    let volumes: Vec<Root> =
-        volumes.iter().filter(|top| top.is_absolute()).map(|top| Root::new(top, Source::CommandLine)).collect();
-    let Policy { read_only, state_dir, own_files, .. } = settings.policy.clone();
-    let sandbox = match lifts_rules {
-        true => Sandbox::new(
-            &volumes,
-            &Policy { read_only, state_dir, own_files, unguard: vec!["*".to_owned()], ..Policy::default() },
-        )?,
-        false => context.sandbox.with_roots(&settings.dirs, &volumes, RootsMode::Merge, &settings.policy)?,
-    };
+    let paths: Vec<PathBuf> = headers.flat_map(|(header, _)| header.paths).map(|(path, _)| path.0).collect();
+    let mut sandbox = Sandbox::unconfined(paths.iter().map(PathBuf::as_path), &settings.policy)?;
+    if !lifts_rules {
+        let volumes: Vec<Root> = sandbox.roots().cloned().collect();
+        sandbox = context.sandbox.with_roots(&settings.dirs, &volumes, RootsMode::Merge, &settings.policy)?;
+    }
     Ok(Context { sandbox: sandbox.into(), ..context.clone() })
 }
 

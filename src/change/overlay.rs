@@ -40,14 +40,17 @@ impl Overlay for Tree {
                 nearest = Some((&child.becomes, rest.as_path()));
             }
         }
-        match nearest.map(|(becomes, below)| (becomes, below, below.as_os_str().is_empty())) {
-            None => Planned::Disk(path.into()),
-            Some((Becomes::Disk(origin), _, true)) => Planned::Disk(origin.into()),
-            Some((Becomes::Disk(origin), below, false)) => Planned::Disk(origin.join(below).into()),
-            Some((Becomes::EmptyDirectory, _, true)) => Planned::New(Kind::Directory),
-            Some((Becomes::File(_), _, true)) => Planned::New(Kind::File),
-            Some((Becomes::Link(target), _, true)) => Planned::NewLink(target),
-            Some(_) => Planned::Gone,
+        let Some((becomes, below)) = nearest else { return Planned::Disk(path.into()) };
+        let is_exact = below.as_os_str().is_empty();
+        match becomes {
+            Becomes::Disk(origin) if is_exact => Planned::Disk(origin.into()),
+            Becomes::Disk(origin) => Planned::Disk(origin.join(below).into()),
+            Becomes::EmptyDirectory if is_exact => Planned::New(Kind::Directory),
+            Becomes::File(_) if is_exact => Planned::New(Kind::File),
+            Becomes::Link(target) if is_exact => Planned::NewLink(target),
+            Becomes::Same | Becomes::Gone | Becomes::EmptyDirectory | Becomes::File(_) | Becomes::Link(_) => {
+                Planned::Gone
+            }
         }
     }
 }
@@ -75,7 +78,7 @@ impl Tree {
         match self.planned(path) {
             Planned::Disk(origin) => Becomes::Disk(origin.into_owned()),
             Planned::Gone => Becomes::Gone,
-            _ => self.node(path).map_or(Becomes::Gone, |node| node.becomes.clone()),
+            Planned::New(_) | Planned::NewLink(_) => self.node(path).map_or(Becomes::Gone, |node| node.becomes.clone()),
         }
     }
 
@@ -83,7 +86,7 @@ impl Tree {
         match self.at(path) {
             Becomes::Disk(origin) => Some(Content::Disk(origin)),
             Becomes::File(content) => Some(content),
-            _ => None,
+            Becomes::Same | Becomes::Gone | Becomes::EmptyDirectory | Becomes::Link(_) => None,
         }
     }
 

@@ -108,7 +108,7 @@ impl fmt::Display for Verb {
 pub(super) fn extent(kind: Kind, entries: u64, bytes: u64) -> String {
     match kind {
         Kind::Directory => format!("{}, {}", shown::count(entries.saturating_sub(1), "entry"), shown::size(bytes)),
-        _ => shown::size(bytes),
+        Kind::File | Kind::Link | Kind::Special => shown::size(bytes),
     }
 }
 

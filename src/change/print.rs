@@ -97,7 +97,7 @@ fn mark(place: &Place, below: &Path, by_content: bool, most: u64) -> Result<u64>
             Some((file, _)) => feed(&mut hasher, file, size).doing("read", &place.path)?,
             None => hasher.update(format!("{size} {}", entry.meta.stamp.modified).as_bytes()),
         },
-        _ => {}
+        Kind::Directory | Kind::Special => {}
     }
     Ok(hasher.digest())
 }

@@ -82,7 +82,11 @@ pub(super) enum Role {
 
 impl Header {
     pub fn temporary(&self, beside: &Path, action: usize, role: Role) -> PathBuf {
-        let role = ["new", "old", "source"][role as usize];
+        let role = match role {
+            Role::New => "new",
+            Role::Old => "old",
+            Role::Source => "source",
+        };
         beside.with_file_name(temporary_name(&format!("{}-{action}-{role}", self.tag)))
     }
 
@@ -154,12 +158,10 @@ impl Action {
 
     /// The user's path that it takes something away from.
     pub fn source(&self) -> Option<&Path> {
-        match self {
-            Self::Swap {
-                new: Incoming::Moved { from, .. } | Incoming::Carried { from, .. } | Incoming::Respelled { from },
-                ..
-            } => Some(from),
-            _ => None,
+        let Self::Swap { new, .. } = self else { return None };
+        match new {
+            Incoming::Moved { from, .. } | Incoming::Carried { from, .. } | Incoming::Respelled { from } => Some(from),
+            Incoming::Nothing | Incoming::Staged(_) | Incoming::Restored { .. } => None,
         }
     }
 }

@@ -27,9 +27,10 @@ impl Work<'_> {
                 if let Some(changed) = self.changed_since(number, path, new)? {
                     return Ok(Some(changed));
                 }
-                match new {
-                    Incoming::Respelled { from } => self.revert_respelling(number, path, from).map(|()| true),
-                    _ => self.revert_swap(number, path, new, old.is_some()),
+                if let Incoming::Respelled { from } = new {
+                    self.revert_respelling(number, path, from).map(|()| true)
+                } else {
+                    self.revert_swap(number, path, new, old.is_some())
                 }
             }
             Action::Append(tail) => self.revert_append(number, tail),
@@ -82,7 +83,7 @@ impl Work<'_> {
                 });
                 Ok(is_changed.then(|| path.to_owned()))
             }
-            _ => Ok(None),
+            Incoming::Nothing | Incoming::Moved { .. } | Incoming::Respelled { .. } => Ok(None),
         }
     }
 

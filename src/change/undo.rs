@@ -105,7 +105,7 @@ impl Plan<'_> {
             }
             Incoming::Nothing if place.kind().is_some() => return Err(later_work(path, "has been made again")),
             Incoming::Nothing => {}
-            _ => return Err(gone(path)),
+            Incoming::Staged(_) | Incoming::Restored { .. } => return Err(gone(path)),
         }
         let Some((slot, old)) = old else { return Ok(()) };
         let vacant = self.recorded(path)?;

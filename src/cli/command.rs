@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{changing, folders, history, listing, reading, review, searching, setup, tools};
-use crate::ops::Operation;
+use crate::settings::Operation;
 use crate::settings::Options;
 
 /// Lets an AI agent work on files inside allowed directories and nowhere else

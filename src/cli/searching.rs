@@ -12,9 +12,10 @@ use super::listing::Reach;
 use super::screen::{Screen, harmless};
 use super::{Done, Session};
 use crate::error::Result;
-use crate::ops::search::{self, Line, Matches, Output, Scope};
+use crate::ops::search::{self, Line, Matches, Output};
 use crate::ops::skip_notes;
 use crate::sandbox::Kind;
+use crate::sandbox::Scope;
 use crate::settings;
 use crate::text::Pattern;
 

@@ -9,8 +9,9 @@ use serde_json::{Map, Value};
 
 use super::arguments::{Normalizer, paths_in};
 use super::pages::Lines;
+use super::reply::OFFSET;
 use super::reply::{self, Renderer, Reply};
-use super::row::{OFFSET, Row};
+use super::row::Row;
 use crate::advice::Vocabulary;
 use crate::change::{self, Diffs, Effect, Options, Plan, Report, review::Reviews};
 use crate::context::Context;

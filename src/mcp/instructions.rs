@@ -1,7 +1,7 @@
 //! What the server tells a model about itself.
 
 use super::table;
-use crate::ops::Operation;
+use crate::settings::Operation;
 use crate::settings::Settings;
 
 /// Which tool suits which job, for the tools that are offered.

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Map, Value};
 
+use super::reply::OFFSET;
 use super::reply::{self, Renderer, Reply};
-use super::row::OFFSET;
 use crate::advice::Note;
 use crate::error::Result;
 use crate::job::lock;

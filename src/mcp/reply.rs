@@ -5,11 +5,12 @@ use std::sync::Arc;
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde_json::{Map, Value};
 
-use super::row::OFFSET;
 use crate::advice::{Note, Vocabulary};
 use crate::error::{Code, Error};
 use crate::shown::clipped;
 
+/// The parameter that pages a list.
+pub(super) const OFFSET: &str = "offset";
 /// Longer arguments are not repeated in a note.
 const MOST_REPEATED_BYTES: usize = 2000;
 

@@ -8,15 +8,12 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::call::Call;
-use super::reply::Reply;
+use super::reply::{OFFSET, Reply};
 use super::schema::{self, Parameter, Role, Type};
 use crate::advice::Term;
 use crate::error::Result;
-use crate::ops::Operation;
+use crate::settings::Operation;
 use crate::settings::{Settings, ToolSet};
-
-/// The parameter that pages a list.
-pub(super) const OFFSET: &str = "offset";
 
 /// Gives the name of a tool that is offered for an operation.
 pub(super) type Offers<'a> = &'a dyn Fn(Operation) -> Option<&'static str>;

@@ -7,7 +7,7 @@ use super::tools::{batch, changing as change, compact, extra, listing, many, rea
 use super::vocabulary::ToolVocabulary;
 use crate::advice::{USER_CAN, Vocabulary, advice};
 use crate::error::{Code, Error, Result};
-use crate::ops::Operation;
+use crate::settings::Operation;
 use crate::settings::{Settings, ToolSet};
 use crate::shown::{Shown, clipped, nearest};
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::row::Row;
 use super::schema::Parameter;
 use crate::advice::{Term, Vocabulary};
-use crate::ops::Operation;
+use crate::settings::Operation;
 use crate::settings::Settings;
 
 pub(super) struct ToolVocabulary {

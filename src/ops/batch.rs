@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::{Operation, delete, edit, transfer, write};
+use super::{delete, edit, transfer, write};
 use crate::change::Plan;
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::settings::Operation;
 
 #[derive(Debug)]
 pub enum Step {

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::read::{OpenFile, Text};
+use super::read::Text;
 use crate::context::Context;
 use crate::error::{Code, Error, IoContext, Result};
+use crate::sandbox::OpenFile;
 use crate::sandbox::{Disk, Found, Kind, Place, Resolver, Skip, Skipped, Visit};
 use crate::shown::{self, Shown};
 use crate::text::{Source, Span, diff};

@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use serde::Serialize;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::read::OpenFile;
-use super::search::{Scope, is_candidate};
 use crate::context::Context;
 use crate::error::Result;
+use crate::sandbox::OpenFile;
+use crate::sandbox::Scope;
 use crate::sandbox::{Found, Handles, Kind, Open, Skip, Skipped, Visit, ordered};
 use crate::shown;
 use crate::text::Source;
@@ -37,11 +37,14 @@ struct Candidate {
 
 /// Groups of equal files, the most wasteful first. Hard links to one file count once, since they waste nothing.
 pub fn find(context: &Context, path: PathBuf, min_size: u64, exclude: Vec<String>) -> Result<(Vec<Group>, Skipped)> {
-    let (start, walk, everything) = Scope { path, exclude, include_ignored: true, ..Scope::default() }.open(context)?;
+    let (start, walk, everything) =
+        context.open_scope(&Scope { path, exclude, include_ignored: true, ..Scope::default() })?;
+    // Every file is found, and none is opened yet.
+    let walk = crate::sandbox::Walk { is_prompt: false, ..walk };
     start.require(Kind::Directory)?;
     context.job.begin("comparing");
     let visit = |(): &mut (), entry: &Visit, found: &mut Found<_>| {
-        if is_candidate(entry, &everything, &mut found.skipped) {
+        if entry.is_candidate(&everything, &mut found.skipped) {
             let meta = entry.folder.meta(entry.name).map_err(|_| found.skipped.add(Skip::Unreadable, entry.path));
             found.items.extend(
                 meta.ok().filter(|meta| meta.size() >= min_size.max(1)).map(|meta| (entry.path.to_owned(), meta)),

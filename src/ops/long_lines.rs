@@ -45,7 +45,6 @@ impl<'a, R: Read> LineGauge<'a, R> {
 
 impl<R: Read> Read for LineGauge<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        
         if self.line > self.long && self.permit.is_none() {
             let take = || Ok((!IS_HELD.swap(true, SeqCst)).then(|| Permit(())));
             let taken = self.job.wait_for(|| "another search of very long lines".to_owned(), take);

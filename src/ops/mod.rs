@@ -14,7 +14,7 @@ mod long_lines;
 pub mod media;
 pub mod read;
 pub mod replace;
-mod scan;
+
 pub mod search;
 mod skipped;
 pub mod transfer;
@@ -22,30 +22,3 @@ pub mod usage;
 pub mod write;
 
 pub use self::skipped::{cut_short, skip_notes};
-
-/// What `--disable` takes away: one of these, whatever it is called in a tool set or in a terminal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operation {
-    Read,
-    ReadMany,
-    ReadMedia,
-    List,
-    Tree,
-    Find,
-    Search,
-    Info,
-    Allowed,
-    Duplicates,
-    Usage,
-    Diff,
-    Write,
-    Edit,
-    Mkdir,
-    Move,
-    Copy,
-    Delete,
-    Replace,
-    Batch,
-    Undo,
-    Archive,
-}

@@ -1,7 +1,5 @@
 //! Opens a file to be read as text. A document is read as the text that is extracted from it.
 
-use std::fs::File;
-use std::io;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,40 +8,12 @@ use crate::advice::{Note, Term, advice};
 use crate::context::Context;
 use crate::document::{self, Format};
 use crate::error::{Code, Error, IoContext, Result};
-use crate::sandbox::{Place, platform};
+use crate::sandbox::{OpenFile, Place};
 use crate::shown::{Shown, clipped};
 use crate::text::{Encoding, Page, Pager, Source, Span};
 
 /// How the note begins that ends a page which was cut short.
 pub const CUT_NOTE: &str = "[fsmcp: cut ";
-
-pub struct OpenFile {
-    pub file: File,
-    pub size: u64,
-}
-
-impl OpenFile {
-    pub fn new(place: &Place) -> Result<Self> {
-        place.open().map(|(file, meta)| Self { file, size: meta.size() })
-    }
-}
-
-impl Source for OpenFile {
-    fn size(&self) -> u64 {
-        self.size
-    }
-
-    fn fill(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-        let (wanted, mut filled) = (self.size.saturating_sub(offset).min(buffer.len() as u64) as usize, 0);
-        while filled < wanted {
-            match platform::read_at(&self.file, &mut buffer[filled..wanted], offset + filled as u64)? {
-                0 => break,
-                read => filled += read,
-            }
-        }
-        Ok(filled)
-    }
-}
 
 /// A file's bytes, whole.
 pub fn whole(context: &Context, place: &Place) -> Result<Vec<u8>> {

@@ -8,14 +8,14 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::read::OpenFile;
-use super::search::{Scope, is_candidate};
 use super::skip_notes;
 use super::write::check_not_a_document;
 use crate::advice::{Term, advice};
 use crate::change::{Content, Plan};
 use crate::document::Format;
 use crate::error::{Code, Result};
+use crate::sandbox::OpenFile;
+use crate::sandbox::Scope;
 use crate::sandbox::{Found, Globs, Kind, Restrictions, Skip, Visit};
 use crate::shown::count;
 use crate::text::{self, Buffer, Pattern, Replacer, Source};
@@ -76,7 +76,7 @@ fn examine(replacer: &Replacer, entry: &Visit, most: u64) -> Result<Option<Resul
 
 pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
     let (context, replacer) = (plan.context, Arc::new(Replacer::new(&request.pattern, &request.replacement)?));
-    let ((start, walk, include), most) = (request.scope.open(context)?, context.settings.max_file_size);
+    let ((start, walk, include), most) = (context.open_scope(&request.scope)?, context.settings.max_file_size);
     if start.kind() != Some(Kind::Directory) {
         // A file named directly is never skipped: what would skip it is an error.
         let bytes = plan.read(&start)?;
@@ -86,7 +86,7 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
     context.job.begin("searching");
     let mut hits = Vec::new();
     let visit = |(replacer, include): &mut (Replacer, Globs), entry: &Visit, found: &mut Found<Result<Hit>>| {
-        if !is_candidate(entry, include, &mut found.skipped) {
+        if !entry.is_candidate(include, &mut found.skipped) {
             return;
         }
         // Even with ignored files included, `.git` is not meant.

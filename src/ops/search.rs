@@ -12,60 +12,17 @@ use grep_searcher::{Searcher, SearcherBuilder, Sink, SinkContext, SinkMatch};
 use serde::Serialize;
 
 use super::index::{Cursor, Index, Lookup};
+use super::index::{Scanned, scan};
 use super::long_lines::LineGauge;
-use super::read::OpenFile;
-use super::scan::{Scanned, scan};
 use crate::context::Context;
 use crate::error::{Code, Error, Result};
+use crate::sandbox::OpenFile;
+use crate::sandbox::Scope;
 use crate::sandbox::{Found, Globs, Kind, Place, Skip, Skipped, Visit, Walk};
 use crate::text::{self, Pattern, Source};
 use crate::{document, limits, shown};
 /// A file named directly hands its lines over in pieces of this many.
 const PIECE: usize = 2048;
-
-/// Which files below a path are looked in.
-#[derive(Clone, Debug, Default)]
-pub struct Scope {
-    pub path: PathBuf,
-    /// Globs, of which a file must match one if there are any.
-    pub include: Vec<String>,
-    pub exclude: Vec<String>,
-    pub depth: Option<usize>,
-    pub include_ignored: bool,
-}
-
-impl Scope {
-    /// Where to start, how to walk, and which files to take.
-    pub(super) fn open<'a>(&self, context: &'a Context) -> Result<(Place, Walk<'a>, Globs)> {
-        let start = context.resolver().readable(&self.path)?;
-        let include =
-            if self.include.iter().any(|glob| Globs::matches_everything(glob)) { &[][..] } else { &self.include };
-        let (include, exclude) = (Globs::new(include, &start.path)?, Globs::new(&self.exclude, &start.path)?);
-        let walk = Walk {
-            max_depth: self.depth.unwrap_or(usize::MAX),
-            include_ignored: self.include_ignored,
-            exclude,
-            is_prompt: true,
-            ..context.walk()
-        };
-        Ok((start, walk, include))
-    }
-}
-
-/// Whether an entry is a file to look in. One that is wanted but cannot be is counted as skipped.
-pub(super) fn is_candidate(entry: &Visit, include: &Globs, skipped: &mut Skipped) -> bool {
-    if matches!(entry.kind, Kind::Directory | Kind::Link)
-        || !(include.is_empty() || entry.depth == 0 || entry.matches(include))
-    {
-        return false;
-    }
-    let why = if entry.kind == Kind::Special {
-        Some(Skip::Special)
-    } else {
-        entry.restrictions().denies().then_some(Skip::Denied)
-    };
-    why.map(|why| skipped.add(why, entry.path)).is_none()
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Output {
@@ -119,7 +76,7 @@ pub fn run(
     mut emit: impl FnMut(Matches) -> ControlFlow<()> + Send,
 ) -> Result<Skipped> {
     let matcher = request.pattern.within_lines()?;
-    let (start, walk, include) = request.scope.open(context)?;
+    let (start, walk, include) = context.open_scope(&request.scope)?;
     let worker = || Worker::new(context, request, matcher.clone());
     context.job.begin("searching");
     if start.kind() != Some(Kind::Directory) {
@@ -129,7 +86,7 @@ pub fn run(
     let recall = |stamp: &_| index?.listing(stamp);
     let walk = Walk { recall: lookup.as_ref().is_some_and(Lookup::is_worthwhile).then_some(&recall), ..walk };
     let visit = |(worker, include): &mut (Worker, Globs), entry: &Visit, found: &mut Found<Matches>| {
-        if is_candidate(entry, include, &mut found.skipped)
+        if entry.is_candidate(include, &mut found.skipped)
             && !entry.is_unwanted()
             && let Err(why) = worker.search_entry(entry, lookup.as_ref(), &mut found.items)
         {

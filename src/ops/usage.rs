@@ -89,7 +89,9 @@ pub fn measure(context: &Context, path: &Path, depth: usize) -> Result<Usage> {
                         || largest.peek().is_some_and(|Reverse(least): &Reverse<Share>| size > least.size) =>
                 {
                     largest.push(Reverse(Share { size, files: 1, path: seen.path }));
-                    _ = (largest.len() > LARGEST_SHOWN).then(|| largest.pop());
+                    if largest.len() > LARGEST_SHOWN {
+                        largest.pop();
+                    }
                 }
                 _ => open.extend(seen.is_entered.then(|| (share(seen.path), false))),
             }

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::read::{CUT_NOTE, OpenFile};
+use super::read::CUT_NOTE;
 use crate::advice::{Term, advice};
 use crate::change::{Plan, Traits};
 use crate::document::Format;
 use crate::error::{Code, Error, Result};
+use crate::sandbox::OpenFile;
 use crate::sandbox::{Kind, Links, Need, Place, State, ends_in_separator};
 use crate::shown::{self, Shown};
 use crate::text::{self, Pager, Source};

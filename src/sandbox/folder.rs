@@ -37,11 +37,14 @@ impl Kind {
     }
 
     pub(super) fn of(kind: walkdir::FileType) -> Self {
-        match () {
-            () if kind.is_symlink() => Self::Link,
-            () if kind.is_dir() => Self::Directory,
-            () if kind.is_file() => Self::File,
-            () => Self::Special,
+        if kind.is_symlink() {
+            Self::Link
+        } else if kind.is_dir() {
+            Self::Directory
+        } else if kind.is_file() {
+            Self::File
+        } else {
+            Self::Special
         }
     }
 }

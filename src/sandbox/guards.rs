@@ -19,9 +19,6 @@ pub(super) const CLIENT_CONFIG: &str = "MCP clients' configuration files";
 
 /// The guard that denies a name, if any does.
 pub(super) fn denying(name: &[u8], parent: impl Fn() -> Vec<u8>, kind: Kind) -> Option<&'static str> {
-    if !matches!(name.first(), Some(b'.' | b'_' | b'c' | b'm' | b's')) {
-        return None;
-    }
     if let Some(secret) = SECRETS.iter().find(|secret| secret.as_bytes() == name) {
         return Some(secret);
     }

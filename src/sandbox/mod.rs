@@ -12,6 +12,7 @@ mod guards;
 mod handles;
 mod lock;
 mod name;
+mod open_file;
 pub mod ordered;
 mod resolve;
 mod roots;
@@ -32,12 +33,13 @@ pub use self::glob::Globs;
 pub use self::handles::{Handles, is_within};
 use self::lock::LockMode;
 pub use self::lock::{LockSet, TreeLock};
+pub use self::open_file::OpenFile;
 pub use self::resolve::{Disk, Links, Overlay, Place, Planned, Resolver, State, ends_in_separator};
 pub use self::roots::{Root, RootsMode, Source, real_path, root_from_uri};
 pub use self::rules::{Need, Policy, Restrictions, Rules, folded};
 pub use self::spelling::{expand_home, slashed};
 pub use self::stored::differ_only_in_case;
-pub use self::walk::{Found, Skip, Skipped, Visit, Walk, too_deep};
+pub use self::walk::{Found, Scope, Skip, Skipped, Visit, Walk, too_deep};
 use crate::advice::{HAVE_USER, advice};
 use crate::error::{Code, Error, Result};
 use crate::shown::{Shown, some_of};
@@ -57,6 +59,19 @@ pub struct Sandbox {
 impl Sandbox {
     pub fn new(configured: &[Root], policy: &Policy) -> Result<Self> {
         Self::assemble(configured, configured.to_vec(), Vec::new(), policy)
+    }
+
+    /// A sandbox of the whole volumes that some paths lie on, for the user's own commands. Of the policy, only
+    /// `--read-only` and the guard on fsmcp's own files hold.
+    pub fn unconfined<'p>(paths: impl Iterator<Item = &'p Path>, policy: &Policy) -> Result<Self> {
+        let tops: std::collections::BTreeSet<&Path> = paths.filter_map(|path| path.ancestors().last()).collect();
+        let volumes: Vec<Root> =
+            tops.into_iter().filter(|top| top.is_absolute()).map(|top| Root::new(top, Source::CommandLine)).collect();
+        let Policy { read_only, state_dir, own_files, .. } = policy.clone();
+        Self::new(
+            &volumes,
+            &Policy { read_only, state_dir, own_files, unguard: vec!["*".to_owned()], ..Policy::default() },
+        )
     }
 
     /// The sandbox once the client has named its roots.

@@ -88,7 +88,7 @@ impl Place {
             None => return Err(Error::about(Code::NotFound, &self.path, "does not exist").hint("Check the path.")),
             Some(Kind::Directory) => "List it, and name a file inside it.",
             Some(Kind::File) => "Read it, or name the directory that holds it.",
-            Some(_) => "Only regular files and directories are opened.",
+            Some(Kind::Link | Kind::Special) => "Only regular files and directories are opened.",
         };
         let found = self.kind().map_or("", Kind::noun);
         Err(Error::about(Code::WrongKind, &self.path, format!("is a {found}, not a {}", wanted.noun())).hint(hint))
@@ -354,7 +354,9 @@ impl<'a> Resolver<'a> {
     pub fn link_target(&self, link: &Place, overlay: &dyn Overlay) -> Result<PathBuf> {
         match overlay.planned(&link.path) {
             Planned::NewLink(target) => Ok(target.to_owned()),
-            _ => link.on_disk(Kind::Link)?.read_link().doing("read the link", &link.path),
+            Planned::Disk(_) | Planned::Gone | Planned::New(_) => {
+                link.on_disk(Kind::Link)?.read_link().doing("read the link", &link.path)
+            }
         }
     }
 
@@ -416,7 +418,7 @@ fn missing(asked: &Path, absent: PathBuf, pending: Vec<Step>) -> Result<Place> {
                 return Err(spelling::windows_path_error(asked));
             }
             Step::Name(name) => place.path.push(name),
-            _ => {
+            Step::Top(_) | Step::Up => {
                 return Err(Error::about(Code::NotFound, &absent, "does not exist").hint("Give the path without `..`."));
             }
         }
@@ -430,7 +432,7 @@ fn choose<'a>(asked: &Path, mut readings: Vec<(&'a Path, Option<Place>)>) -> Res
         None => 0,
         Some(State::Missing { parents: 1.. }) => 1,
         Some(State::Missing { .. }) => 2,
-        Some(_) => 3,
+        Some(State::Disk(_) | State::Planned(_)) => 3,
     };
     let best = readings.iter().map(|(_, place)| rank(place)).max().unwrap_or(0);
     readings.retain(|(_, place)| rank(place) == best);

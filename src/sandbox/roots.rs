@@ -69,16 +69,14 @@ pub fn root_from_uri(uri: &str) -> Option<Root> {
     absolute.map(|path| Root::new(&path, Source::Client)).find(Root::is_available)
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+/// What a client's roots do to the configured directories.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum RootsMode {
-    /// The client's roots take the place of the configured directories
     #[default]
     Replace,
-    /// Both are allowed
     Merge,
-    /// Only what lies inside both is allowed
+    /// Only what lies inside both is allowed.
     Within,
-    /// The client is never asked
     Ignore,
 }
 

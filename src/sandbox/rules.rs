@@ -217,7 +217,7 @@ impl Rules {
             let by_name = match self.texts[*rule].0 {
                 Class::Deny | Class::Protect => restricts,
                 Class::Only | Class::Writable => grants,
-                _ => true,
+                Class::Own | Class::Guard | Class::ReadOnly | Class::Git | Class::Unguard => true,
             };
             by_name && globs.matches_name(name) || globs.matches_path(|| folded(path))
         });
@@ -228,7 +228,7 @@ impl Rules {
                 Class::Deny => _ = standing.deny.get_or_insert(rule),
                 Class::Protect => _ = standing.protect.get_or_insert(rule),
                 Class::Guard => standing.guard = guards::CLIENT_CONFIG,
-                _ => {}
+                Class::Own | Class::Only | Class::ReadOnly | Class::Git | Class::Writable | Class::Unguard => {}
             }
         }
     }

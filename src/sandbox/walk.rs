@@ -40,6 +40,17 @@ pub enum Skip {
     LongLine,
 }
 
+/// Which files below a path are looked in.
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    pub path: PathBuf,
+    /// Globs, of which a file must match one if there are any.
+    pub include: Vec<String>,
+    pub exclude: Vec<String>,
+    pub depth: Option<usize>,
+    pub include_ignored: bool,
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Tally {
     pub count: u64,
@@ -142,6 +153,20 @@ impl Visit<'_> {
     pub fn restrictions(&self) -> Restrictions {
         self.rules
             .in_force(self.rules.step(self.standing, self.path, self.name.as_encoded_bytes(), self.kind), self.kind)
+    }
+
+    /// Whether it is a file to look in. One that is wanted but cannot be read is counted as skipped.
+    pub fn is_candidate(&self, include: &Globs, skipped: &mut Skipped) -> bool {
+        let is_wanted = || include.is_empty() || self.depth == 0 || self.matches(include);
+        let why = match self.kind {
+            Kind::Directory | Kind::Link => return false,
+            Kind::File | Kind::Special if !is_wanted() => return false,
+            Kind::Special => Skip::Special,
+            Kind::File if self.restrictions().denies() => Skip::Denied,
+            Kind::File => return true,
+        };
+        skipped.add(why, self.path);
+        false
     }
 
     /// Opens it for reading.

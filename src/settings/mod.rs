@@ -1,5 +1,6 @@
 //! One validated set of settings, from options, variables and the config file, in that order of strength.
 
+mod operation;
 mod options;
 mod sources;
 
@@ -8,11 +9,11 @@ use std::time::Duration;
 
 use etcetera::BaseStrategy;
 
+pub use self::operation::Operation;
 pub use self::options::{LogLevel, Options, ToolSet, VARIABLES, size};
 pub use self::sources::from_bytes as parse_config;
 use crate::advice::{HAVE_USER, advice};
 use crate::error::{Code, Error, Result};
-use crate::ops::Operation;
 use crate::sandbox::{Policy, Root, RootsMode, Source, expand_home, real_path};
 use crate::shown::Shown;
 

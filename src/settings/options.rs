@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{OsStringValueParser, TypedValueParser};
+use clap::builder::{OsStringValueParser, PossibleValue, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use crate::sandbox::RootsMode;
@@ -28,6 +28,22 @@ pub enum LogLevel {
     Info,
     Debug,
     Trace,
+}
+
+impl ValueEnum for RootsMode {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Replace, Self::Merge, Self::Within, Self::Ignore]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, help) = match self {
+            Self::Replace => ("replace", "The client's roots take the place of the configured directories"),
+            Self::Merge => ("merge", "Both are allowed"),
+            Self::Within => ("within", "Only what lies inside both is allowed"),
+            Self::Ignore => ("ignore", "The client is never asked"),
+        };
+        Some(PossibleValue::new(name).help(help))
+    }
 }
 
 /// Each variable, and the option that it stands for.

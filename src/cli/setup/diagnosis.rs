@@ -69,17 +69,15 @@ pub(super) fn directories(entry: &Entry) -> Result<Vec<PathBuf>> {
 /// What is wrong with one of those directories. Only a project's server starts in a known place.
 pub(super) fn directory_problem(dir: &Path, project: Option<&Path>) -> Option<Error> {
     let path = project.unwrap_or("".as_ref()).join(expand_home(dir));
-    match () {
-        // Only the client knows its other variables.
-        () if dir.to_string_lossy().contains("${") => None,
-        () if !path.is_absolute() => Some(
-            Error::about(Code::InvalidPath, dir, "is relative, and the client chooses where its servers start")
-                .hint("Give the whole path, without quotes inside the string."),
-        ),
-        () if path.is_dir() => None,
-        () => Some(
-            Error::about(Code::NotFound, &path, "is to be allowed, but does not exist as a directory")
-                .hint("Make it or mount it, or correct the entry."),
-        ),
+    // Only the client knows its other variables.
+    if dir.to_string_lossy().contains("${") {
+        return None;
     }
+    if !path.is_absolute() {
+        let relative =
+            Error::about(Code::InvalidPath, dir, "is relative, and the client chooses where its servers start");
+        return Some(relative.hint("Give the whole path, without quotes inside the string."));
+    }
+    let missing = || Error::about(Code::NotFound, &path, "is to be allowed, but does not exist as a directory");
+    (!path.is_dir()).then(|| missing().hint("Make it or mount it, or correct the entry."))
 }

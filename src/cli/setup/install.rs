@@ -86,13 +86,17 @@ impl Install {
         let dirs: Vec<PathBuf> = self.dirs.iter().chain(&options.allowed_dirs).cloned().collect();
         let file = arguments::in_config_file(options)?;
         let named = [&dirs, &options.read_only_dir, &file.allowed_dirs, &file.read_only_dir];
-        match () {
-            () if named.iter().any(|dirs| !dirs.is_empty()) => Ok(dirs),
-            () if self.client.is_none() => ask_for_directories(screen, client),
-            () if client.sends_roots() => Ok(dirs),
-            () if self.project => Ok(vec![current_dir()?]),
-            () => Err(Error::argument(format!("{client} does not tell servers its folders, so it needs a directory"))
-                .hint(format!("Name one, as in: fsmcp install {client} ~/Documents"))),
+        if named.iter().any(|dirs| !dirs.is_empty()) {
+            Ok(dirs)
+        } else if self.client.is_none() {
+            ask_for_directories(screen, client)
+        } else if client.sends_roots() {
+            Ok(dirs)
+        } else if self.project {
+            Ok(vec![current_dir()?])
+        } else {
+            Err(Error::argument(format!("{client} does not tell servers its folders, so it needs a directory"))
+                .hint(format!("Name one, as in: fsmcp install {client} ~/Documents")))
         }
     }
 }
@@ -142,12 +146,10 @@ impl Uninstall {
 
 /// A context that reaches a config, wherever its links lead. Of the server's settings it takes only the history's place.
 fn reaching(config: &Config, served: Settings) -> Result<Context> {
-    let Policy { state_dir, own_files, .. } = served.policy;
-    let policy = Policy { state_dir, own_files, unguard: vec!["*".to_owned()], ..Policy::default() };
     let ends = [config.file.clone(), real_path(&config.file)];
-    let volumes = ends.iter().filter_map(|end| end.ancestors().last());
-    let dirs: Vec<Root> = volumes.map(|volume| Root::new(volume, Source::CommandLine)).collect();
-    let sandbox = Arc::new(Sandbox::new(&dirs, &policy)?);
+    let rules = Policy { read_only: false, ..served.policy.clone() };
+    let sandbox = Arc::new(Sandbox::unconfined(ends.iter().map(PathBuf::as_path), &rules)?);
+    let (policy, dirs) = (rules, sandbox.roots().cloned().collect());
     let (max_file_size, undo_limit) = (crate::limits::MESSAGE_BYTES as u64, u64::MAX);
     let settings = Settings { dirs, policy, max_file_size, undo_limit, request_timeout: None, ..served };
     Ok(Context { settings: settings.into(), sandbox, job: Job::default(), base: None })

@@ -12,7 +12,7 @@ use crate::mcp::reply::Reply;
 use crate::mcp::row::Tool;
 use crate::mcp::schema::{PathArg, Role};
 use crate::ops::replace;
-use crate::ops::search::Scope;
+use crate::sandbox::Scope;
 use crate::shown::{Shown, count};
 use crate::text::Pattern;
 

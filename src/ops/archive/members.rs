@@ -63,11 +63,14 @@ impl Allowance {
 
     pub fn spend(&mut self, bytes: u64, entries: usize) -> Result<()> {
         self.bytes = self.bytes.saturating_add(bytes);
-        let limit = match () {
-            () if entries > ARCHIVE_ENTRIES => "500,000 entries",
-            () if self.bytes > ARCHIVE_BYTES => "8 GiB",
-            () if self.bytes > self.most => "200 times its own size, beyond 100 MiB",
-            () => return Ok(()),
+        let limit = if entries > ARCHIVE_ENTRIES {
+            "500,000 entries"
+        } else if self.bytes > ARCHIVE_BYTES {
+            "8 GiB"
+        } else if self.bytes > self.most {
+            "200 times its own size, beyond 100 MiB"
+        } else {
+            return Ok(());
         };
         Err(Error::new(Code::Limit, format!("it unpacks to more than the limit of {limit}"))
             .hint("If you trust it, use another program."))
@@ -96,7 +99,7 @@ impl<R: Read> Read for Metered<'_, R> {
 
 impl Archive {
     pub fn open(place: &Place, job: &Job) -> Result<(Self, Vec<Member>)> {
-        let file = crate::ops::read::OpenFile::new(place)?;
+        let file = crate::sandbox::OpenFile::new(place)?;
         let (head, mut allowance) = (file.bytes(0..2).unwrap_or_default(), Allowance::new(file.size));
         let stream = || -> io::Result<Box<dyn Read>> {
             let mut file = file.file.try_clone()?;

@@ -52,7 +52,7 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
         Kind::Directory if !entry.is_entered => {}
         Kind::Special => found.skipped.add(Skip::Special, entry.path),
         _ if entry.restrictions().denies() => found.skipped.add(Skip::Denied, entry.path),
-        _ => found.items.push(entry.path.to_owned()),
+        Kind::File | Kind::Directory | Kind::Link => found.items.push(entry.path.to_owned()),
     };
     let walk = Walk { exclude: Globs::new(&request.exclude, &source.path)?, ..context.walk() };
     let skipped = walk.run(

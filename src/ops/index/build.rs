@@ -7,13 +7,11 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::grams::{Filter, FilterBuilder};
+use super::scan::{Scanned, scan};
 use super::{ENTRY_BYTES, Index, KnownDirectory, KnownFile};
 use crate::context::Context;
 use crate::job::{Job, lock};
-use crate::ops::read::OpenFile;
-use crate::ops::scan::{Scanned, scan};
-use crate::ops::search::{Scope, is_candidate};
-use crate::sandbox::{Found, Globs, Open, Skip, Stamp, Visit, Walk, platform};
+use crate::sandbox::{Found, Globs, Open, OpenFile, Scope, Skip, Stamp, Visit, Walk, platform};
 use crate::shown::Shown;
 
 /// Files that a search may read for want of a filter before the index is brought up to date.
@@ -42,35 +40,47 @@ pub(super) fn start(index: &Arc<Index>, context: &Context, scope: Scope, number:
     let (index, context) = (index.clone(), Context { job: Job::default(), ..context.clone() });
     let started = std::thread::Builder::new().spawn(move || {
         platform::lower_thread_priority();
-        let [mut left_out, recent] = run(&index, &context, &scope, number);
+        let mut missed = run(&index, &context, &scope, number);
         // Room is made by dropping other trees, and directories that are gone.
-        if recent >= TOLERATED_MISSES || index.bytes.load(Relaxed) > MOST_BYTES && drop_unseen(&index, number) {
+        if missed.too_recent >= TOLERATED_MISSES
+            || index.bytes.load(Relaxed) > MOST_BYTES && drop_unseen(&index, number)
+        {
             std::thread::sleep(SETTLED_AFTER);
-            [left_out, _] = run(&index, &context, &scope, number);
+            missed = run(&index, &context, &scope, number);
         }
         let mut passes = lock(&index.passes);
         tracing::debug!("indexed {} in {} bytes", scope.path.shown(), index.bytes.load(Relaxed));
-        passes.left_out.insert(scope.path, left_out);
+        passes.left_out.insert(scope.path, missed.unindexable);
         passes.is_running = false;
     });
     started.is_ok()
 }
 
-/// Gives how many files can have no filter, and how many are only too recent for one.
-fn run(index: &Index, context: &Context, scope: &Scope, number: usize) -> [usize; 2] {
-    let Ok((start, walk, _)) = scope.open(context) else { return [0; 2] };
+/// How many files a pass left without a filter, by reason.
+#[derive(Default)]
+struct Missed {
+    unindexable: usize,
+    too_recent: usize,
+}
+
+fn run(index: &Index, context: &Context, scope: &Scope, number: usize) -> Missed {
+    let Ok((start, walk, _)) = context.open_scope(scope) else { return Missed::default() };
     let settled = jiff::Timestamp::now().as_nanosecond() - SETTLED_AFTER.as_nanos() as i128;
-    let (pass, everything, mut left) = (Pass { index, job: &context.job, number, settled }, Globs::default(), [0; 2]);
+    let (pass, everything, mut left) =
+        (Pass { index, job: &context.job, number, settled }, Globs::default(), Missed::default());
     let visit = |buffer: &mut Vec<u8>, entry: &Visit, found: &mut Found<Left>| {
         let directory = pass.directory(entry);
-        if is_candidate(entry, &everything, &mut found.skipped) {
+        if entry.is_candidate(&everything, &mut found.skipped) {
             found
                 .items
                 .extend(directory.ok_or(Left::ForGood).and_then(|directory| pass.add(&directory, entry, buffer)).err());
         }
     };
     _ = Walk { recall: Some(&|stamp| index.listing(stamp)), ..walk }.run(&start, Vec::new, visit, |why| {
-        left[usize::from(matches!(why, Left::TooRecent))] += 1;
+        match why {
+            Left::ForGood => left.unindexable += 1,
+            Left::TooRecent => left.too_recent += 1,
+        }
         ControlFlow::Continue(())
     });
     left
@@ -150,7 +160,7 @@ impl Pass<'_> {
                 true
             }
             Err(Skip::Binary) => false,
-            _ => return Err(Left::ForGood),
+            Ok(Scanned::Document(_)) | Err(_) => return Err(Left::ForGood),
         };
         let is_unchanged = platform::meta_of(&file.file).is_ok_and(|meta| meta.stamp == stamp);
         if is_unchanged { Ok(is_text.then(|| builder.finish())) } else { Err(Left::TooRecent) }

@@ -9,8 +9,7 @@ use super::{Index, build};
 use crate::context::Context;
 use crate::error::Result;
 use crate::job::lock;
-use crate::ops::search::Scope;
-use crate::sandbox::{Listing, Skip, Stamp, Visit};
+use crate::sandbox::{Listing, Scope, Skip, Stamp, Visit};
 use crate::text::Pattern;
 
 /// A smaller tree is searched quickly enough as it is.
@@ -89,7 +88,9 @@ impl<'a> Lookup<'a> {
             }
             Verdict::Binary(stamp) if is_unchanged(stamp) => return Some((stamp.size, Err(Skip::Binary))),
             Verdict::MayMatch => {}
-            _ => _ = self.misses.fetch_add(1, Relaxed),
+            Verdict::Unknown | Verdict::CannotMatch(_) | Verdict::Binary(_) => {
+                self.misses.fetch_add(1, Relaxed);
+            }
         }
         None
     }

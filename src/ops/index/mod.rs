@@ -6,6 +6,7 @@
 mod build;
 mod grams;
 mod lookup;
+mod scan;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -13,7 +14,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use self::grams::Filter;
-pub(super) use self::lookup::{Cursor, Lookup};
+pub use self::lookup::{Cursor, Lookup};
+pub use self::scan::{Scanned, scan};
 use crate::job::lock;
 use crate::sandbox::{Listing, Stamp};
 
@@ -79,7 +81,7 @@ impl Index {
     }
 
     /// A directory's listing, if it cannot have changed.
-    pub(super) fn listing(&self, stamp: &Stamp) -> Option<Arc<Listing>> {
+    pub fn listing(&self, stamp: &Stamp) -> Option<Arc<Listing>> {
         self.directory(stamp).filter(|known| known.stamp == Some(*stamp)).map(|known| known.listing.clone())
     }
 

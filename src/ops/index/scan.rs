@@ -2,28 +2,23 @@
 
 use std::ffi::OsStr;
 
-use super::read::OpenFile;
 use crate::document::Format;
 use crate::job::Job;
+use crate::sandbox::OpenFile;
 use crate::sandbox::Skip;
 use crate::text::{self, Pager, Reader, Source};
 
 /// A larger file is streamed, which keeps it in the processor's cache as well as out of memory.
 const TAKEN_WHOLE: u64 = 256 << 10;
 
-pub(super) enum Scanned<'a> {
+pub enum Scanned<'a> {
     Whole(std::borrow::Cow<'a, str>),
     Stream(Box<Reader<'a>>),
     Document(Format),
 }
 
 /// `buffer` is kept from file to file.
-pub(super) fn scan<'a>(
-    file: &'a OpenFile,
-    name: &OsStr,
-    buffer: &'a mut Vec<u8>,
-    job: &'a Job,
-) -> Result<Scanned<'a>, Skip> {
+pub fn scan<'a>(file: &'a OpenFile, name: &OsStr, buffer: &'a mut Vec<u8>, job: &'a Job) -> Result<Scanned<'a>, Skip> {
     if file.size > TAKEN_WHOLE {
         let pager = Pager::new(file, None, job).map_err(|_| Skip::Unreadable)?;
         return match Format::of(pager.head(), name) {
