@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::advice::{USER_CAN, advice};
+use crate::display;
 use crate::error::{Code, Error, Result};
 use crate::job::Job;
 use crate::sandbox::{Globs, Place, Resolver, Sandbox, Scope, Walk};
 use crate::settings::Settings;
-use crate::shown;
 
 #[derive(Clone)]
 pub struct Context {
@@ -49,7 +49,7 @@ impl Context {
         if size <= limit {
             return Ok(());
         }
-        let (size, limit) = (shown::size(size), shown::size(limit));
+        let (size, limit) = (display::size(size), display::size(limit));
         Err(Error::about(Code::TooLarge, path, format!("is {size}, past the limit of {limit} for taking a file whole"))
             .hint(advice![USER_CAN, "raise --max-file-size."]))
     }

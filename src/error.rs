@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::advice::{Advice, Vocabulary};
-use crate::shown::Shown;
+use crate::display::Shown;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

@@ -4,14 +4,15 @@
 //! deadline a watchdog abandons the job and answers in its place. An abandoned change never commits.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::ThreadId;
 use std::time::{Duration, Instant};
 
 use crate::advice::{HAVE_USER, Term, advice};
+use crate::display::Shown;
 use crate::error::{Code, Error, Result};
-use crate::shown::Shown;
 
 /// How long after the deadline work may take to stop and answer by itself.
 pub const GRACE: Duration = Duration::from_millis(250);

@@ -12,10 +12,10 @@ use tracing_subscriber::fmt::writer::BoxMakeWriter;
 use tracing_subscriber::layer::SubscriberExt;
 
 use crate::advice::{USER_CAN, advice};
+use crate::display::{Shown, clipped, for_json, some_of};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::job::{Job, lock};
 use crate::settings::{LogLevel, Settings};
-use crate::shown::{Shown, clipped, for_json, some_of};
 
 static AUDIT: OnceLock<Mutex<File>> = OnceLock::new();
 

@@ -108,7 +108,7 @@ impl Server {
             check(&text),
             "{} gave a wrong reply to {tool}: {}",
             self.who.name(),
-            fsmcp::shown::clipped(&text, 500)
+            fsmcp::display::clipped(&text, 500)
         );
         elapsed
     }
@@ -118,7 +118,7 @@ impl Server {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap_or_default();
         let kibibytes =
             status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next()?.parse::<u64>().ok());
-        kibibytes.map_or("unknown".to_owned(), |kibibytes| fsmcp::shown::size(kibibytes << 10))
+        kibibytes.map_or("unknown".to_owned(), |kibibytes| fsmcp::display::size(kibibytes << 10))
     }
 }
 

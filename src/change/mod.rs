@@ -1,34 +1,17 @@
 //! Every change, whatever tool asks for it: plan, preview, approval, commit, history and undo.
 
-mod action;
-mod budget;
-mod clone;
 mod commit;
-mod content;
 mod history;
-mod journal;
-mod overlay;
 mod plan;
-mod precondition;
-mod preview;
-mod print;
-mod record;
-mod recovery;
-mod retention;
-mod revert;
 pub mod review;
-mod settle;
-mod step;
-mod transfer;
-mod undo;
 
-pub use self::content::Content;
+pub use self::commit::recovery::recover;
 pub use self::history::{Change, History, reaching};
 pub use self::plan::Plan;
-pub use self::preview::{Diffs, Effect, Verb};
-pub use self::recovery::recover;
-pub use self::step::Traits;
-pub use self::undo::plan_undo;
+pub use self::plan::content::Content;
+pub use self::plan::preview::{Diffs, Effect, Verb};
+pub use self::plan::step::Traits;
+pub use self::plan::undo::plan_undo;
 use crate::advice::Note;
 use crate::context::Context;
 use crate::error::{Code, Result};
@@ -86,7 +69,7 @@ pub fn run(context: &Context, options: Options, planner: impl Fn(&mut Plan) -> R
             job.paused(|| approve(&steps))?;
         }
         hold_lock(&mut lock, &plan)?;
-        if !has_recovered && let Some(recovered) = recovery::recover_under(context, &mut lock) {
+        if !has_recovered && let Some(recovered) = commit::recovery::recover_under(context, &mut lock) {
             (notes, has_recovered) = (recovered, true);
             hold_lock(&mut lock, &plan)?;
             // What a person has approved is not planned anew: its preconditions say whether it still holds.

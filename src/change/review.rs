@@ -10,12 +10,11 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::Effect;
-use super::journal::{Journal, create_private, numbers_in, private_file};
+use super::history::state_dir::{Journal, create_private, numbers_in, private_file};
 use crate::context::Context;
+use crate::display::clipped;
 use crate::error::{Code, Error, Result};
-
 use crate::job::Job;
-use crate::shown::clipped;
 
 const POLL: Duration = Duration::from_millis(25);
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use clap::error::{ContextKind, ErrorKind};
 
-use crate::shown::Shown;
+use crate::display::Shown;
 
 /// What clap finds wrong, without its usage and tips.
 pub(super) fn cause_of(failure: &clap::Error) -> String {

@@ -1,21 +1,10 @@
 //! The terminal door: arguments to a request, and an outcome to tables, colour or JSON.
 
-mod changing;
-mod command;
-mod diffs;
-mod folders;
-mod history;
-mod listing;
+mod commands;
+mod definition;
 mod mistakes;
-mod progress;
-mod prompts;
-mod reading;
-mod review;
-mod screen;
-mod searching;
+mod output;
 mod setup;
-mod tools;
-mod vocabulary;
 mod watchdog;
 
 use std::ffi::OsString;
@@ -26,17 +15,19 @@ use std::time::Duration;
 
 use clap::{ArgMatches, FromArgMatches};
 
-pub use self::command::definition;
-use self::command::{Cli, Command};
-use self::screen::Screen;
-use self::vocabulary::Flags;
+use self::commands::tools;
+pub use self::definition::definition;
+use self::definition::{Cli, Command};
+use self::output::screen::Screen;
+use self::output::vocabulary::Flags;
+use self::output::{prompts, screen};
 use crate::context::Context;
 use crate::error::{Code, Error, IoContext, Result};
 use crate::job::{Job, Phase};
-use crate::mcp::{self, table};
+use crate::mcp::table;
 use crate::sandbox::{Root, Sandbox, Source, platform};
 use crate::settings::{Options, Settings, ToolSet};
-use crate::{change, logs};
+use crate::{change, logs, mcp};
 
 /// How long a tool call may take unless the user says otherwise. A command has no limit.
 const CALL_TIMEOUT: Duration = Duration::from_secs(30);
@@ -59,7 +50,7 @@ struct Session<'a> {
 pub fn main() -> ExitCode {
     platform::prepare_process();
     let definition = definition();
-    let words = command::with_command_first(&definition, std::env::args_os().collect());
+    let words = definition::with_command_first(&definition, std::env::args_os().collect());
     let (cli, invoked, matches) = match parse(definition, &words) {
         Ok(parsed) => parsed,
         Err(failure) => return misuse(&failure, &words),
@@ -72,7 +63,7 @@ pub fn main() -> ExitCode {
 
 /// The command line, the definition of the command that it names, and clap's own reading of it.
 fn parse(mut definition: clap::Command, words: &[OsString]) -> Result<(Cli, clap::Command, ArgMatches), clap::Error> {
-    let (mut parser, matches) = match command::parse_quickly(&definition, words) {
+    let (mut parser, matches) = match definition::parse_quickly(&definition, words) {
         Some(parsed) => parsed,
         None => definition.try_get_matches_from_mut(words).map(|matches| (definition, matches))?,
     };
@@ -105,7 +96,7 @@ fn misuse(failure: &clap::Error, words: &[OsString]) -> ExitCode {
     let mut screen = Screen::new(failure.use_stderr() && words.iter().any(|word| word == "--json"), Flags::default());
     if screen.json || hint.is_some() {
         screen.error(&hint.into_iter().fold(Error::argument(mistakes::cause_of(failure)), Error::hint));
-    } else if words.iter().any(|word| word.to_string_lossy().contains(crate::shown::steers_display)) {
+    } else if words.iter().any(|word| word.to_string_lossy().contains(crate::display::steers_display)) {
         screen.tell(&screen::harmless(&text));
     } else {
         _ = failure.print();

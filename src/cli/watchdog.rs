@@ -1,6 +1,7 @@
 //! Ends a command at its deadline even while its thread is blocked on a disk.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
 use crate::interrupt;

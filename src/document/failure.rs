@@ -2,9 +2,9 @@
 
 use super::caps;
 use super::worker::Task;
+use crate::display::size;
 use crate::error::{Code, Error};
 use crate::limits::DOCUMENT_BYTES;
-use crate::shown::size;
 
 /// The numbers are exit statuses, clear of those that a panic or a usage error gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -12,8 +12,8 @@ use image::{
 use memchr::memmem;
 
 use super::failure::{Failure, Parsed};
+use crate::display::size;
 use crate::limits::DOCUMENT_BYTES;
-use crate::shown::size;
 
 const MOST_PIXELS_A_SIDE: u32 = 2000;
 const MOST_BYTES: usize = 700_000;

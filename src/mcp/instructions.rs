@@ -1,8 +1,7 @@
 //! What the server tells a model about itself.
 
-use super::table;
-use crate::settings::Operation;
-use crate::settings::Settings;
+use super::tools::table;
+use crate::settings::{Operation, Settings};
 
 /// Which tool suits which job, for the tools that are offered.
 pub(super) fn instructions(settings: &Settings) -> String {

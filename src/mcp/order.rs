@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex};
 
 use tokio::sync::{OwnedMutexGuard, watch};
 
+use crate::display::Shown;
 use crate::job::{Job, lock};
 use crate::sandbox::{expand_home, folded, is_within};
-use crate::shown::Shown;
 
 /// The paths that a change names, as absolute paths in one letter case. None where it could touch any.
 ///

@@ -9,11 +9,11 @@ use rmcp::{Peer, RoleServer};
 use tokio::sync::watch;
 use tokio::time::Instant;
 
+use crate::display::{Shown, clipped};
 use crate::error::Result;
 use crate::job::{Job, lock};
 use crate::sandbox::{Root, Sandbox, root_from_uri};
 use crate::settings::Settings;
-use crate::shown::{Shown, clipped};
 
 /// How long calls wait for the client to name its roots.
 const PATIENCE: Duration = Duration::from_secs(5);

@@ -9,14 +9,15 @@ use tokio::sync::watch;
 
 use super::server::{Link, Server};
 use super::session::Session;
-use super::stdio::{self, Input, Output};
-use super::transport::Transport;
-use super::{relay, table};
+use super::tools::table;
+use super::transport::connection::Transport;
+use super::transport::executor;
+use super::transport::stdio::{self, Input, Output};
+use crate::display::Shown;
 use crate::error::{Code, Error, Result};
 use crate::interrupt;
 use crate::sandbox::Sandbox;
 use crate::settings::Settings;
-use crate::shown::Shown;
 
 /// Clients follow SIGTERM with SIGKILL after half a second.
 const SIGNAL_GRACE: Duration = Duration::from_millis(400);
@@ -47,7 +48,7 @@ pub fn serve(settings: Arc<Settings>, sandbox: Arc<Sandbox>) -> Result<()> {
             std::process::exit(0);
         });
     };
-    let served = relay::drive(prepare, move |executor| on_stdio(Arc::new(Server::new(settings, sandbox, executor))));
+    let served = executor::drive(prepare, move |executor| on_stdio(Arc::new(Server::new(settings, sandbox, executor))));
     interrupt::wind_down(EXIT_GRACE);
     stdio::restore();
     served.map_err(broken)?

@@ -7,14 +7,14 @@ use std::time::Duration;
 use serde_json::{Map, Value};
 use tokio::sync::watch;
 
-use super::admission::{Admission, Slot};
 use super::call::{Finished, Host, Invocation};
 use super::order::{ChangeOrder, Footprint, Place};
-use super::relay::Relay;
 use super::roots::{Roots, Uris};
+use super::transport::admission::{Admission, Slot};
+use super::transport::executor::Relay;
 use crate::context::Context;
+use crate::index::Index;
 use crate::job::{GRACE, Job, lock};
-use crate::ops::index::Index;
 use crate::sandbox::Sandbox;
 use crate::settings::Settings;
 

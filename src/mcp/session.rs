@@ -14,11 +14,11 @@ use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use super::call::Invocation;
+use super::call::row::Row;
 use super::instructions::instructions;
 use super::roots::{Roots, uris_in};
-use super::row::Row;
 use super::server::{Link, Origin, Server};
-use super::table;
+use super::tools::table;
 use crate::error::Error;
 use crate::job::Job;
 use crate::logs;
@@ -164,7 +164,7 @@ mod tests {
     use tokio::sync::watch;
 
     use super::*;
-    use crate::mcp::relay;
+    use crate::mcp::transport::executor;
     use crate::sandbox::{Sandbox, real_path};
     use crate::settings::{Options, Settings};
 

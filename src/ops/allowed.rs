@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::context::Context;
+use crate::display;
 use crate::sandbox::{Disk, Kind, Links, Need, Restrictions, Source};
-use crate::shown;
 
 #[derive(Debug, Serialize)]
 pub struct Allowed {
@@ -36,7 +36,7 @@ impl Access {
 
 #[derive(Debug, Serialize)]
 pub struct Directory {
-    #[serde(serialize_with = "shown::serialize_path")]
+    #[serde(serialize_with = "display::serialize_path")]
     pub path: PathBuf,
     pub source: Source,
     pub access: Access,
@@ -64,7 +64,7 @@ pub fn directories(context: &Context) -> Allowed {
 #[derive(Debug, Serialize)]
 pub struct Verdict {
     /// Where the path ends, if it may be followed.
-    #[serde(serialize_with = "shown::serialize_path")]
+    #[serde(serialize_with = "display::serialize_path")]
     pub path: PathBuf,
     pub read: bool,
     pub change: bool,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{delete, edit, transfer, write};
+use super::{delete, edit, move_copy, write};
 use crate::change::Plan;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -13,8 +13,8 @@ pub enum Step {
     Write(write::Request),
     Edit(edit::Request),
     Mkdir { path: PathBuf, with_parents: bool },
-    Copy { request: transfer::Request, recursive: bool },
-    Move(transfer::Request),
+    Copy { request: move_copy::Request, recursive: bool },
+    Move(move_copy::Request),
     Delete(delete::Request),
 }
 
@@ -28,9 +28,9 @@ impl Step {
                 enabled(Operation::Mkdir).and_then(|()| write::plan_directory(plan, path, *with_parents))
             }
             Self::Copy { request, recursive } => {
-                enabled(Operation::Copy).and_then(|()| transfer::plan_copy(plan, request, *recursive))
+                enabled(Operation::Copy).and_then(|()| move_copy::plan_copy(plan, request, *recursive))
             }
-            Self::Move(request) => enabled(Operation::Move).and_then(|()| transfer::plan_move(plan, request)),
+            Self::Move(request) => enabled(Operation::Move).and_then(|()| move_copy::plan_move(plan, request)),
             Self::Delete(request) => enabled(Operation::Delete).and_then(|()| delete::plan(plan, request)),
         }
     }

@@ -8,10 +8,9 @@ use serde::Serialize;
 
 use super::read::Text;
 use crate::context::Context;
+use crate::display::{self, Shown};
 use crate::error::{Code, Error, IoContext, Result};
-use crate::sandbox::OpenFile;
-use crate::sandbox::{Disk, Found, Kind, Place, Resolver, Skip, Skipped, Visit};
-use crate::shown::{self, Shown};
+use crate::sandbox::{Disk, Found, Kind, OpenFile, Place, Resolver, Skip, Skipped, Visit};
 use crate::text::{Source, Span, diff};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -25,9 +24,9 @@ pub enum Status {
 #[derive(Debug, Serialize)]
 pub struct Difference {
     pub status: Status,
-    #[serde(serialize_with = "shown::serialize_path")]
+    #[serde(serialize_with = "display::serialize_path")]
     pub left: PathBuf,
-    #[serde(serialize_with = "shown::serialize_path")]
+    #[serde(serialize_with = "display::serialize_path")]
     pub right: PathBuf,
     /// The hunks of a unified diff.
     #[serde(skip_serializing_if = "Option::is_none")]

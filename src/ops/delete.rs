@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use crate::change::Plan;
+use crate::display::Shown;
 use crate::error::Result;
 use crate::sandbox::{Links, Need};
-use crate::shown::Shown;
 
 #[derive(Debug, Default)]
 pub struct Request {

@@ -8,11 +8,10 @@ use serde::Serialize;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::context::Context;
+use crate::display;
 use crate::error::Result;
-use crate::sandbox::OpenFile;
-use crate::sandbox::Scope;
-use crate::sandbox::{Found, Handles, Kind, Open, Skip, Skipped, Visit, ordered};
-use crate::shown;
+use crate::sandbox::scheduler;
+use crate::sandbox::{Found, Handles, Kind, Open, OpenFile, Scope, Skip, Skipped, Visit};
 use crate::text::Source;
 
 const FILES_IN_A_TASK: usize = 8;
@@ -24,7 +23,7 @@ pub struct Group {
     pub size: u64,
     /// What all the copies but one take up.
     pub wasted: u64,
-    #[serde(serialize_with = "shown::serialize_paths")]
+    #[serde(serialize_with = "display::serialize_paths")]
     pub paths: Vec<PathBuf>,
 }
 
@@ -68,7 +67,7 @@ pub fn find(context: &Context, path: PathBuf, min_size: u64, exclude: Vec<String
     for to in ROUNDS {
         keep_alike(&mut files);
         let local = || (Handles::new(&context.sandbox), vec![0; 128 << 10]);
-        ordered::for_each(files.chunks_mut(FILES_IN_A_TASK), local, |(handles, buffer), task| {
+        scheduler::for_each(files.chunks_mut(FILES_IN_A_TASK), local, |(handles, buffer), task| {
             for file in task.iter_mut().filter(|file| file.size > from) {
                 file.hash = extend_hash(context, handles, buffer, file, from..to.min(file.size), seed);
             }

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::write::{check_not_a_cut_page, check_not_a_document, target};
 use crate::change::{Plan, Traits};
+use crate::display::Shown;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::sandbox::{Links, Need, Place};
-use crate::shown::Shown;
 use crate::text::{Buffer, Edit, Encoding};
 
 #[derive(Debug, Default)]

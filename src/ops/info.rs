@@ -6,16 +6,16 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::context::Context;
+use crate::display;
 use crate::error::{Code, IoContext, Result};
 use crate::sandbox::{Disk, Kind, Links, Need};
-use crate::shown;
 
 #[derive(Debug, Serialize)]
 pub struct Info {
     #[serde(rename = "type")]
     pub kind: Kind,
     pub name: String,
-    #[serde(serialize_with = "shown::serialize_path")]
+    #[serde(serialize_with = "display::serialize_path")]
     pub path: PathBuf,
     pub size: u64,
     pub created: Option<Timestamp>,
@@ -24,7 +24,7 @@ pub struct Info {
     pub permissions: Permissions,
     pub is_hidden: bool,
     /// What a link says. The rest describes where it ends, unless that is nowhere.
-    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "shown::serialize_some_path")]
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "display::serialize_some_path")]
     pub target: Option<PathBuf>,
 }
 
@@ -54,7 +54,7 @@ pub fn describe(context: &Context, path: &Path) -> Result<Info> {
     let writable = writable
         && entry.meta.mode & 0o222 != 0
         && context.sandbox.rules.restrictions(&end.path, entry.meta.kind).is_empty();
-    let name = shown::for_json(named.path.file_name().map_or(&named.path, Path::new)).into_owned();
+    let name = display::for_json(named.path.file_name().map_or(&named.path, Path::new)).into_owned();
     Ok(Info {
         kind: entry.meta.kind,
         is_hidden: name.starts_with('.'),

@@ -7,9 +7,9 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::context::Context;
+use crate::display;
 use crate::error::Result;
 use crate::sandbox::{Globs, Kind, Place, Skipped, Visit, Walk};
-use crate::shown;
 use crate::text::Pattern;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,7 +47,7 @@ impl Request {
 
 #[derive(Debug, Serialize)]
 pub struct Item {
-    #[serde(serialize_with = "shown::serialize_path")]
+    #[serde(serialize_with = "display::serialize_path")]
     pub path: PathBuf,
     #[serde(rename = "type")]
     pub kind: Kind,
@@ -70,7 +70,7 @@ pub struct Details {
 
 #[derive(Debug, Serialize)]
 pub struct Link {
-    #[serde(serialize_with = "shown::serialize_path")]
+    #[serde(serialize_with = "display::serialize_path")]
     pub target: PathBuf,
     /// None if it leads nowhere, or nowhere that may be seen.
     pub target_type: Option<Kind>,

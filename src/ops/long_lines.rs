@@ -1,7 +1,8 @@
 //! Bounds the memory that searches spend on long lines, each of which must be held whole to be matched.
 
 use std::io::{self, Read};
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 
 use crate::error::{Code, Error};
 use crate::job::Job;

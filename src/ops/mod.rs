@@ -7,17 +7,15 @@ pub mod compare;
 pub mod delete;
 pub mod duplicates;
 pub mod edit;
-pub mod index;
 pub mod info;
 pub mod list;
 mod long_lines;
 pub mod media;
+pub mod move_copy;
 pub mod read;
 pub mod replace;
-
 pub mod search;
 mod skipped;
-pub mod transfer;
 pub mod usage;
 pub mod write;
 

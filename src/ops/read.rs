@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use crate::advice::{Note, Term, advice};
 use crate::context::Context;
+use crate::display::{Shown, clipped};
 use crate::document::{self, Format};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::sandbox::{OpenFile, Place};
-use crate::shown::{Shown, clipped};
 use crate::text::{Encoding, Page, Pager, Source, Span};
 
 /// How the note begins that ends a page which was cut short.
@@ -114,7 +114,7 @@ impl<'a> Text<'a> {
             self.extracted_from.map(|format| format!("this text was extracted from the {format} file").into());
         let past_end = page
             .lines_in_file
-            .map(|lines| format!("that is past the end: the file has {}", crate::shown::count(lines, "line")).into());
+            .map(|lines| format!("that is past the end: the file has {}", crate::display::count(lines, "line")).into());
         let lone_returns =
             crate::text::lone_returns(&page.text).filter(|_| page.extent.start == page.charset.bom as u64);
         [extracted, page.charset.note(), past_end, lone_returns.map(Note::new)].into_iter().flatten().collect()

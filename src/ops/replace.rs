@@ -12,12 +12,10 @@ use super::skip_notes;
 use super::write::check_not_a_document;
 use crate::advice::{Term, advice};
 use crate::change::{Content, Plan};
+use crate::display::count;
 use crate::document::Format;
 use crate::error::{Code, Result};
-use crate::sandbox::OpenFile;
-use crate::sandbox::Scope;
-use crate::sandbox::{Found, Globs, Kind, Restrictions, Skip, Visit};
-use crate::shown::count;
+use crate::sandbox::{Found, Globs, Kind, OpenFile, Restrictions, Scope, Skip, Visit};
 use crate::text::{self, Buffer, Pattern, Replacer, Source};
 
 #[derive(Debug)]

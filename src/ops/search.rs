@@ -11,16 +11,14 @@ use grep_regex::RegexMatcher;
 use grep_searcher::{Searcher, SearcherBuilder, Sink, SinkContext, SinkMatch};
 use serde::Serialize;
 
-use super::index::{Cursor, Index, Lookup};
-use super::index::{Scanned, scan};
 use super::long_lines::LineGauge;
 use crate::context::Context;
 use crate::error::{Code, Error, Result};
-use crate::sandbox::OpenFile;
-use crate::sandbox::Scope;
-use crate::sandbox::{Found, Globs, Kind, Place, Skip, Skipped, Visit, Walk};
+use crate::index::{Cursor, Index, Lookup, Scanned, scan};
+use crate::sandbox::{Found, Globs, Kind, OpenFile, Place, Scope, Skip, Skipped, Visit, Walk};
 use crate::text::{self, Pattern, Source};
-use crate::{document, limits, shown};
+use crate::{display, document, limits};
+
 /// A file named directly hands its lines over in pieces of this many.
 const PIECE: usize = 2048;
 
@@ -62,7 +60,7 @@ pub struct Line {
 /// What was found in one file. A file named directly may come in several pieces.
 #[derive(Debug, Serialize)]
 pub struct Matches {
-    #[serde(serialize_with = "shown::serialize_path")]
+    #[serde(serialize_with = "display::serialize_path")]
     pub path: PathBuf,
     pub count: u64,
     #[serde(skip_serializing_if = "Vec::is_empty")]

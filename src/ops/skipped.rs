@@ -1,8 +1,8 @@
 //! Says what a walk left out, and what would include it.
 
 use crate::advice::{Note, Term, advice};
+use crate::display::{Shown, clipped};
 use crate::sandbox::{Skip, Skipped};
-use crate::shown::{Shown, clipped};
 
 pub fn skip_notes(skipped: &Skipped) -> Vec<Note> {
     let each = skipped.kinds.iter().map(|(why, tally)| {

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::context::Context;
+use crate::display;
 use crate::error::Result;
 use crate::sandbox::{Found, Kind, Meta, Skip, Skipped, Visit};
-use crate::shown;
 
 const LARGEST_SHOWN: usize = 20;
 
@@ -19,7 +19,7 @@ pub struct Share {
     /// The files' lengths, with each hard-linked file counted once.
     pub size: u64,
     pub files: u64,
-    #[serde(serialize_with = "shown::serialize_path")]
+    #[serde(serialize_with = "display::serialize_path")]
     pub path: PathBuf,
 }
 
@@ -29,7 +29,7 @@ pub struct Usage {
     /// Down to the depth asked for, the largest first.
     pub directories: Vec<Share>,
     pub largest_files: Vec<Share>,
-    #[serde(serialize_with = "shown::serialize_paths")]
+    #[serde(serialize_with = "display::serialize_paths")]
     pub empty_directories: Vec<PathBuf>,
     pub skipped: Skipped,
 }

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 use super::read::CUT_NOTE;
 use crate::advice::{Term, advice};
 use crate::change::{Plan, Traits};
+use crate::display::{self, Shown};
 use crate::document::Format;
 use crate::error::{Code, Error, Result};
-use crate::sandbox::OpenFile;
-use crate::sandbox::{Kind, Links, Need, Place, State, ends_in_separator};
-use crate::shown::{self, Shown};
+use crate::sandbox::{Kind, Links, Need, OpenFile, Place, State, ends_in_separator};
 use crate::text::{self, Pager, Source};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -94,8 +93,9 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
         }
         (Mode::Append, ..) => plan.append(&file, bytes.to_vec()),
         _ => {
-            let replaced =
-                file.entry().map(|entry| format!("replaced {} that it held", shown::count(entry.meta.size(), "byte")));
+            let replaced = file
+                .entry()
+                .map(|entry| format!("replaced {} that it held", display::count(entry.meta.size(), "byte")));
             plan.overwrite(&file, bytes.to_vec().into(), None, replaced)
         }
     }

@@ -8,9 +8,9 @@ use std::borrow::Cow;
 use regex::bytes::{Regex, RegexBuilder};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::display::{Shown, clipped};
 use crate::error::{Code, Error, Result};
 use crate::limits;
-use crate::shown::{Shown, clipped};
 
 const MOST_ALTERNATIVES: usize = 4096;
 const MOST_BYTES: usize = 32 << 10;

@@ -4,45 +4,32 @@
 //! asked to follow a link. What comes out is an open parent and one name, so nothing is checked and then
 //! opened by path.
 
-mod flush;
-mod folder;
-mod gitignore;
+mod fs;
 mod glob;
-mod guards;
-mod handles;
-mod lock;
-mod name;
-mod open_file;
-pub mod ordered;
-mod resolve;
-mod roots;
-mod rules;
-mod spelling;
-mod stored;
+mod path;
+mod policy;
 mod walk;
-
-#[cfg_attr(unix, path = "unix.rs")]
-#[cfg_attr(windows, path = "windows.rs")]
-pub mod platform;
 
 use std::path::{Path, PathBuf};
 
-pub use self::flush::Flusher;
-pub use self::folder::{Entry, Folder, Kind, Listing, Meta, Open, Owner, Stamp, temporary_name};
+pub use self::fs::dir_cache::{Handles, is_within};
+pub use self::fs::flush::Flusher;
+pub use self::fs::folder::{Entry, Folder, Kind, Listing, Meta, Open, Owner, Stamp, temporary_name};
+pub use self::fs::open_file::OpenFile;
+pub use self::fs::platform;
+use self::fs::tree_lock::LockMode;
+pub use self::fs::tree_lock::{LockSet, TreeLock};
 pub use self::glob::Globs;
-pub use self::handles::{Handles, is_within};
-use self::lock::LockMode;
-pub use self::lock::{LockSet, TreeLock};
-pub use self::open_file::OpenFile;
-pub use self::resolve::{Disk, Links, Overlay, Place, Planned, Resolver, State, ends_in_separator};
-pub use self::roots::{Root, RootsMode, Source, real_path, root_from_uri};
-pub use self::rules::{Need, Policy, Restrictions, Rules, folded};
-pub use self::spelling::{expand_home, slashed};
-pub use self::stored::differ_only_in_case;
+pub use self::path::disk_case::differ_only_in_case;
+pub use self::path::resolve::{Disk, Links, Overlay, Place, Planned, Resolver, State, ends_in_separator};
+pub use self::path::syntax::{expand_home, slashed};
+pub use self::policy::roots::{Root, RootsMode, Source, real_path, root_from_uri};
+pub use self::policy::rules::{Need, Policy, Restrictions, Rules, folded};
+pub use self::walk::scheduler;
 pub use self::walk::{Found, Scope, Skip, Skipped, Visit, Walk, too_deep};
 use crate::advice::{HAVE_USER, advice};
+use crate::display::{Shown, some_of};
 use crate::error::{Code, Error, Result};
-use crate::shown::{Shown, some_of};
 
 #[derive(Debug)]
 pub struct Sandbox {
@@ -106,7 +93,7 @@ impl Sandbox {
 
     /// The outermost allowed directory that holds a real path.
     fn root_of(&self, path: &Path) -> Option<&Path> {
-        let holders = self.root_paths().filter(|root| handles::is_within(path, root));
+        let holders = self.root_paths().filter(|root| is_within(path, root));
         holders.min_by_key(|root| root.as_os_str().len())
     }
 

@@ -13,9 +13,9 @@ pub use self::operation::Operation;
 pub use self::options::{LogLevel, Options, ToolSet, VARIABLES, size};
 pub use self::sources::from_bytes as parse_config;
 use crate::advice::{HAVE_USER, advice};
+use crate::display::Shown;
 use crate::error::{Code, Error, Result};
 use crate::sandbox::{Policy, Root, RootsMode, Source, expand_home, real_path};
-use crate::shown::Shown;
 
 /// Room for a note and a little text.
 const LEAST_OUTPUT: u64 = 200;
@@ -165,7 +165,7 @@ impl Settings {
         if self.dirs.is_empty() || self.dirs.iter().any(Root::is_available) {
             return Ok(());
         }
-        let missing = crate::shown::some_of(self.dirs.iter().map(|root| root.given.shown()), 20);
+        let missing = crate::display::some_of(self.dirs.iter().map(|root| root.given.shown()), 20);
         let error = Error::new(
             Code::InvalidSettings,
             format!("None of the allowed directories exists as a directory: {missing}"),

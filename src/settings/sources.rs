@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use clap::Parser;
 
 use super::options::{Options, VARIABLES};
+use crate::display::{Shown, clipped};
 use crate::error::{Code, Error, Result};
 use crate::sandbox::expand_home;
-use crate::shown::{Shown, clipped};
 use crate::text;
 
 fn invalid(place: impl std::fmt::Display, cause: &str) -> Error {

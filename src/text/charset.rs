@@ -6,8 +6,8 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::advice::{Note, Term, advice};
+use crate::display::{Shown, clipped};
 use crate::error::{Code, Error, Result};
-use crate::shown::{Shown, clipped};
 
 pub type Encoding = &'static encoding_rs::Encoding;
 

@@ -7,9 +7,9 @@ use memchr::memmem;
 use super::endings::{Unified, without_ending};
 use super::{Buffer, Pattern, closest, tolerant};
 use crate::advice::{Term, advice};
+use crate::display::{count, some_of};
 use crate::error::{Code, Error, Result};
 use crate::limits::MATCHES_IN_AN_EDIT;
-use crate::shown::{count, some_of};
 
 #[derive(Clone, Debug)]
 pub enum Edit {

@@ -6,9 +6,9 @@ use regex::{Regex, RegexBuilder};
 use super::Buffer;
 use super::endings::Unified;
 use crate::advice::{Note, Term, advice};
+use crate::display::{Shown, clipped};
 use crate::error::{Code, Error, Result};
 use crate::limits;
-use crate::shown::{Shown, clipped};
 
 #[derive(Clone, Debug)]
 pub struct Pattern {

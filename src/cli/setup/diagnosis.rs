@@ -6,11 +6,11 @@ use clap::FromArgMatches;
 
 use super::config::Entry;
 use super::{NAME, on_path};
-use crate::cli::command::{self, Cli, Command};
+use crate::cli::definition::{self, Cli, Command};
 use crate::cli::mistakes;
+use crate::display::Shown;
 use crate::error::{Code, Error, Result};
 use crate::sandbox::expand_home;
-use crate::shown::Shown;
 
 /// The most words that one path is taken to have been split into.
 const PIECES: usize = 12;
@@ -51,9 +51,9 @@ pub(super) fn runs_fsmcp(entry: &Entry) -> bool {
 
 /// The directories that an entry's arguments name.
 pub(super) fn directories(entry: &Entry) -> Result<Vec<PathBuf>> {
-    let definition = command::definition();
+    let definition = definition::definition();
     let words = [NAME].into_iter().chain(entry.args.iter().map(String::as_str)).map(Into::into).collect();
-    let words = command::with_command_first(&definition, words);
+    let words = definition::with_command_first(&definition, words);
     let usage = "The arguments are \"serve\", and then each directory, option and value as a word of its own.";
     match definition.try_get_matches_from(words).and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(Cli { command: Command::Serve { dirs }, options, .. }) => {

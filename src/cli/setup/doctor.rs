@@ -11,11 +11,11 @@ use super::config::{Config, Entry};
 use super::handshake::{self, Server};
 use super::{NAME, current_dir, diagnosis, own_binary};
 use crate::cli::Done;
-use crate::cli::screen::{Screen, harmless};
+use crate::cli::output::screen::{Screen, harmless};
+use crate::display::{Shown, count, for_json};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::sandbox::real_path;
 use crate::settings::VARIABLES;
-use crate::shown::{Shown, count, for_json};
 
 const NOWHERE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::display::clipped;
 use crate::error::{Code, Error, IoContext, Result};
-use crate::shown::clipped;
 
 const PATIENCE: Duration = Duration::from_secs(10);
 /// How much of a server's output is read.

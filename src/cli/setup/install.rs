@@ -10,17 +10,18 @@ use super::clients::{Account, Client};
 use super::config::{Config, Entry};
 use super::{NAME, arguments, current_dir, diagnosis, on_path, own_binary};
 use crate::change::{self, Diffs, Plan, Verb};
-use crate::cli::changing::How;
-use crate::cli::screen::Screen;
-use crate::cli::{Done, Session, diffs, prompts};
+use crate::cli::commands::changing::How;
+use crate::cli::output::screen::Screen;
+use crate::cli::output::{diffs, prompts};
+use crate::cli::{Done, Session};
 use crate::context::Context;
+use crate::display::{Shown, for_json, some_of};
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::mcp::table;
 use crate::ops::edit;
 use crate::sandbox::{Links, Need, Policy, Root, Sandbox, Source, real_path};
 use crate::settings::{Options, Settings, VARIABLES};
-use crate::shown::{Shown, for_json, some_of};
 use crate::text::Edit;
 
 #[derive(Args)]

@@ -5,16 +5,16 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::changing::TextEdit;
+use super::edit::TextEdit;
 use crate::advice::Term;
 use crate::error::{Error, Result};
 use crate::mcp::call::Call;
+use crate::mcp::call::row::Tool;
+use crate::mcp::call::schema::{PathArg, Role};
 use crate::mcp::reply::Reply;
-use crate::mcp::row::Tool;
-use crate::mcp::schema::{PathArg, Role};
 use crate::ops::batch::{self, Step};
-use crate::ops::write::{Data, Mode};
-use crate::ops::{delete, edit, transfer, write};
+use crate::ops::write::{self, Data, Mode};
+use crate::ops::{delete, edit, move_copy};
 
 /// Make many changes in one call: in order, each seeing those before it, all or none, and undone as one.
 #[derive(Deserialize, JsonSchema)]
@@ -90,7 +90,7 @@ impl Change {
         )?;
         let (source, overwrite) = (path.clone(), self.overwrite == Some(true));
         let transfer = || {
-            needed(kind, "destination", self.destination).map(|destination| transfer::Request {
+            needed(kind, "destination", self.destination).map(|destination| move_copy::Request {
                 source,
                 destination: destination.into(),
                 overwrite,

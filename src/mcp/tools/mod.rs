@@ -2,24 +2,35 @@
 //!
 //! Defaults stand in the descriptions, since some clients drop `default` from a schema.
 
-pub(super) mod batch;
-pub(super) mod changing;
-pub(super) mod compact;
-pub(super) mod extra;
-pub(super) mod listing;
-pub(super) mod many;
-pub(super) mod reading;
-pub(super) mod replace;
-pub(super) mod searching;
+mod allowed;
+mod archive;
+mod batch;
+mod delete;
+mod diff;
+mod duplicates;
+mod edit;
+mod find;
+mod info;
+mod list;
+mod media;
+mod mkdir;
+mod move_copy;
+mod read;
+mod read_many;
+mod replace;
+mod search;
+pub mod table;
 mod tree;
-pub(super) mod undo;
+mod undo;
+mod usage;
+mod write;
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::arguments::{Normalizer, typed};
-use super::schema::{self, same_name};
+use super::call::arguments::{Normalizer, typed};
+use super::call::schema::{self, same_name};
 use crate::error::Result;
 use crate::ops::batch::Step;
 use crate::text::{Edit, Encoding, encoding_named};
@@ -39,7 +50,7 @@ fn present<const N: usize>(arguments: [(&str, Value); N]) -> Map<String, Value> 
 }
 
 /// A list as a tool takes it, by itself or in an object under one of `names`.
-fn list<T: JsonSchema + DeserializeOwned>(names: &[&str], mut json: Value) -> Result<Vec<T>> {
+fn list_of<T: JsonSchema + DeserializeOwned>(names: &[&str], mut json: Value) -> Result<Vec<T>> {
     if let Some(inner) = json
         .as_object_mut()
         .filter(|object| object.len() == 1)
@@ -54,12 +65,12 @@ fn list<T: JsonSchema + DeserializeOwned>(names: &[&str], mut json: Value) -> Re
 pub fn edits_from_json(json: Value) -> Result<Vec<Edit>> {
     let first = [&json[0], &json["edits"][0], &json["operations"][0], &json].into_iter().find_map(Value::as_object);
     if first.is_some_and(|edit| edit.keys().any(|key| same_name(key, "type"))) {
-        return compact::edits(list(&["operations", "edits"], json)?);
+        return edit::edits(list_of(&["operations", "edits"], json)?);
     }
-    Ok(list::<changing::TextEdit>(&["edits"], json)?.into_iter().map(Into::into).collect())
+    Ok(list_of::<edit::TextEdit>(&["edits"], json)?.into_iter().map(Into::into).collect())
 }
 
 /// `batch`'s list of changes.
 pub fn batch_from_json(json: Value) -> Result<Vec<Step>> {
-    batch::steps(list(&["changes"], json)?)
+    batch::steps(list_of(&["changes"], json)?)
 }

@@ -3,17 +3,17 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::searching::{file_pattern_advice, nothing_found};
+use super::search::{file_pattern_advice, nothing_found};
 use crate::advice::Term;
+use crate::display::{Shown, count};
 use crate::error::Result;
 use crate::mcp::call::Call;
-use crate::mcp::changes::Part;
+use crate::mcp::call::row::Tool;
+use crate::mcp::call::schema::{PathArg, Role};
 use crate::mcp::reply::Reply;
-use crate::mcp::row::Tool;
-use crate::mcp::schema::{PathArg, Role};
+use crate::mcp::reply::diffs::Part;
 use crate::ops::replace;
 use crate::sandbox::Scope;
-use crate::shown::{Shown, count};
 use crate::text::Pattern;
 
 /// Replace text in every file of a tree, in all or none, as when renaming an identifier. Skips binaries and what git

@@ -1,16 +1,50 @@
 //! Renders a tree as JSON within the budget, level by level, so that the top is always there.
 
 use std::collections::HashSet;
+use std::fmt::Write;
 use std::ops::ControlFlow;
 
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::advice::Term;
+use crate::display::{Shown, count, for_json};
 use crate::error::Result;
 use crate::mcp::call::Call;
-use crate::mcp::pages::largest;
+use crate::mcp::call::row::Tool;
+use crate::mcp::call::schema::PathArg;
+use crate::mcp::reply::pages::largest;
 use crate::mcp::reply::{self, Reply};
 use crate::ops::list::{self, Item, Request};
 use crate::ops::skip_notes;
 use crate::sandbox::{Kind, Place, Skipped};
-use crate::shown::{Shown, count, for_json};
+
+/// Show a directory's tree as JSON, without what git ignores. A large tree loses its deepest levels first.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct DirectoryTree {
+    path: PathArg,
+    /// Globs to leave out
+    #[schemars(extend("term" = Term::Exclude))]
+    exclude_patterns: Option<Vec<String>>,
+    /// Levels to show
+    depth: Option<usize>,
+    #[schemars(extend("term" = Term::IncludeIgnored))]
+    include_ignored: Option<bool>,
+}
+
+impl Tool for DirectoryTree {
+    fn run(self, call: &Call) -> Result<Reply> {
+        let request = list::Request {
+            exclude: self.exclude_patterns.unwrap_or_default(),
+            depth: super::nonzero(self.depth),
+            include_hidden: true,
+            include_ignored: self.include_ignored == Some(true),
+            ..list::Request::default()
+        };
+        reply(call, &list::start(call.context, &self.path)?, request)
+    }
+}
 
 /// The least that an entry takes.
 const ENTRY_BYTES: usize = 45;

@@ -6,12 +6,12 @@ use serde::Deserialize;
 use super::nonzero;
 use crate::advice::Note;
 use crate::change::{Change, History, plan_undo};
+use crate::display::{Shown, some_of};
 use crate::error::Result;
 use crate::mcp::call::Call;
-use crate::mcp::pages::Items;
+use crate::mcp::call::row::Tool;
 use crate::mcp::reply::Reply;
-use crate::mcp::row::Tool;
-use crate::shown::{Shown, some_of};
+use crate::mcp::reply::pages::Items;
 
 /// Take a change back exactly, unless that would destroy later work. Without id, lists recent changes.
 #[derive(Deserialize, JsonSchema)]

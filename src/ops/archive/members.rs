@@ -12,11 +12,11 @@ use serde::Serialize;
 use tar::EntryType;
 use zip::{CompressionMethod, ZipArchive};
 
+use crate::display::{self, Shown, clipped};
 use crate::error::{Code, Error, Result};
 use crate::job::Job;
 use crate::limits::{ARCHIVE_BYTES, ARCHIVE_ENTRIES, ARCHIVE_RATIO, ARCHIVE_RATIO_FLOOR, PATH_BYTES};
 use crate::sandbox::{Kind, Place};
-use crate::shown::{self, Shown, clipped};
 use crate::text::Source;
 
 /// What the headers before one tar entry may take. The library holds them in memory.
@@ -24,13 +24,13 @@ const HEADER_BYTES: u64 = 1 << 20;
 
 #[derive(Debug, Serialize)]
 pub struct Member {
-    #[serde(serialize_with = "shown::serialize_path")]
+    #[serde(serialize_with = "display::serialize_path")]
     pub path: PathBuf,
     #[serde(rename = "type")]
     pub kind: Kind,
     pub size: u64,
     /// What a link says, or for a file, the earlier member that it is a hard link to.
-    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "shown::serialize_some_path")]
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "display::serialize_some_path")]
     pub target: Option<PathBuf>,
     #[serde(skip)]
     pub(super) mode: Option<u32>,

@@ -13,12 +13,12 @@ use super::{Format, Request, by_name};
 use crate::advice::{Term, advice};
 use crate::change::{Content, Plan, Traits};
 use crate::context::Context;
+use crate::display::count;
 use crate::error::{Code, Error, IoContext, Result};
 use crate::ops::skip_notes;
 use crate::sandbox::{
     Entry, Found, Globs, Handles, Kind, Links, Need, Open, Skip, Visit, Walk, ends_in_separator, slashed,
 };
-use crate::shown::count;
 
 pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
     let context = plan.context;

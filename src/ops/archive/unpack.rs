@@ -9,10 +9,10 @@ use super::members::{Allowance, Archive, Member};
 use super::{Request, by_name, is_excluded};
 use crate::advice::{Term, advice};
 use crate::change::{Content, Plan, Traits};
+use crate::display::{Shown, clipped};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::ops::skip_notes;
 use crate::sandbox::{Globs, Kind, Links, Need, Place, Skip, Skipped};
-use crate::shown::{Shown, clipped};
 
 fn escapes(member: &Member) -> Error {
     Error::new(

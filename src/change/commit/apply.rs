@@ -1,0 +1,112 @@
+//! Carries one recorded action out. It is made of renames, each of which is all or nothing.
+
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use super::fingerprint::Print;
+use super::tree_copy::{Cloner, move_piecemeal, remove_tree};
+use crate::change::history::record::{Action, Incoming, Line, Record, Role};
+use crate::change::history::state_dir::Journal;
+use crate::change::plan::overlay::Tree;
+use crate::error::{IoContext, Result};
+use crate::fault;
+use crate::job::Job;
+use crate::sandbox::{Kind, Open, Resolver};
+
+/// A change under way: its record, and the means to act on it.
+pub struct Work<'a> {
+    pub resolver: Resolver<'a>,
+    pub record: Record,
+    pub journal: Option<Journal>,
+    /// Whether its own process is gone, so that any time may have passed.
+    pub was_interrupted: bool,
+}
+
+impl Work<'_> {
+    pub fn exists(&mut self, path: &Path) -> io::Result<bool> {
+        Ok(self.resolver.handles.find(path)?.is_some())
+    }
+
+    pub fn temporary(&self, beside: &Path, number: usize, role: Role) -> PathBuf {
+        self.record.header.temporary(beside, number, role)
+    }
+
+    pub fn slot(&self, number: usize) -> Option<PathBuf> {
+        self.journal.as_ref().map(|journal| journal.slot(self.record.header.id, number))
+    }
+
+    fn rename(&mut self, from: &Path, to: &Path, replace: bool) -> io::Result<()> {
+        match self.resolver.handles.rename(from, to, replace) {
+            Err(cause) if cause.kind() == ErrorKind::CrossesDevices && !self.exists(to)? => {
+                self.record.push(Line::Piecemeal { from: from.into(), to: to.into() })?;
+                move_piecemeal(&mut self.resolver.handles, from, to)
+            }
+            renamed => renamed,
+        }
+    }
+
+    /// Does an action. `added` is what an append adds.
+    pub fn apply(&mut self, number: usize, action: &Action, added: &[u8]) -> io::Result<()> {
+        let (path, new, old) = match action {
+            Action::Swap { path, new, old } => (&**path, new, old),
+            Action::Append(tail) => {
+                let (mut file, _) = self.resolver.handles.entry(&tail.path)?.open(Open::Append)?;
+                return file.write_all(added).and_then(|()| fault::point(true)).and_then(|()| file.sync_data());
+            }
+            Action::Truncate(tail) => {
+                let (file, _) = self.resolver.handles.entry(&tail.path)?.open(Open::Write)?;
+                return file.set_len(tail.at).and_then(|()| file.sync_data());
+            }
+        };
+        let (staged, aside) = (self.temporary(path, number, Role::New), self.temporary(path, number, Role::Old));
+        let mut is_held_by_link = false;
+        if let Some(old) = old {
+            // With a second name for the old file, one rename can replace it, so that the path is never empty.
+            let (parent, name) = self.resolver.handles.locate(path)?;
+            is_held_by_link = old.kind == Kind::File
+                && !matches!(new, Incoming::Nothing)
+                && parent.hard_link(name, aside.file_name().unwrap_or_default()).is_ok();
+            if !is_held_by_link {
+                self.rename(path, &aside, false)?;
+            }
+        }
+        match new {
+            Incoming::Nothing => Ok(()),
+            Incoming::Staged(_) => self.rename(&staged, path, is_held_by_link),
+            Incoming::Moved { from, .. } | Incoming::Restored { from, .. } => {
+                self.rename(from, path, is_held_by_link)?;
+                // Renaming a file onto another of its own hard links does nothing at all.
+                if is_held_by_link && self.exists(from)? {
+                    remove_tree(&mut self.resolver.handles, from)
+                } else {
+                    Ok(())
+                }
+            }
+            Incoming::Carried { from, .. } => {
+                self.rename(&staged, path, is_held_by_link)?;
+                self.rename(from, &self.temporary(from, number, Role::Source), false)
+            }
+            Incoming::Respelled { from } => {
+                self.rename(from, &staged, false).and_then(|()| self.rename(&staged, path, false))
+            }
+        }
+    }
+
+    /// Puts what an action set aside into the history: by a rename where that gives the history sole hold of it,
+    /// and otherwise by a copy, which `cloner` has yet to flush. Says whether it was copied.
+    pub fn keep(&mut self, number: usize, aside: &Path, cloner: &mut Cloner, job: &Job) -> Result<bool> {
+        let entry = self.resolver.handles.find(aside).doing("keep", aside)?;
+        let Some((entry, slot)) = entry.zip(self.slot(number)) else { return Ok(false) };
+        // A copy that a kill cut short.
+        remove_tree(&mut self.resolver.handles, &slot).doing("keep", aside)?;
+        let is_shared = entry.meta.kind == Kind::File && entry.meta.links > 1;
+        if !is_shared && self.resolver.handles.rename(aside, &slot, false).is_ok() {
+            return Ok(false);
+        }
+        cloner.tree(&mut self.resolver, aside, &slot, job).map(|()| true)
+    }
+
+    pub fn print(&mut self, path: &Path, by_content: bool, job: &Job) -> Result<Print> {
+        Print::of(&mut self.resolver, &Tree::default(), path, by_content, job)
+    }
+}

@@ -1,0 +1,121 @@
+//! The fingerprint of a file or a tree, by which undo and recovery tell whether it has changed since.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::change::plan::overlay::Tree;
+use crate::error::{IoContext, Result};
+use crate::job::Job;
+use crate::sandbox::{Kind, Place, Resolver, slashed};
+
+/// A larger file is known by its size and time.
+pub const HASHED_UP_TO: u64 = 16 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Print {
+    pub kind: Kind,
+    /// The bytes in all its files.
+    pub size: u64,
+    /// Whether files are known by their content, and not only by their size and time.
+    pub by_content: bool,
+    /// One for each entry, sorted.
+    marks: Vec<u64>,
+}
+
+impl Default for Print {
+    fn default() -> Self {
+        Self { kind: Kind::File, size: 0, by_content: false, marks: Vec::new() }
+    }
+}
+
+impl Print {
+    pub fn of(resolver: &mut Resolver, tree: &Tree, top: &Path, by_content: bool, job: &Job) -> Result<Self> {
+        let mut print = Self { by_content, ..Self::default() };
+        tree.walk(resolver, top, job, |place, below| {
+            if below.as_os_str().is_empty() {
+                print.kind = place.kind().unwrap_or(Kind::File);
+            }
+            print.size += place.file_size();
+            print.marks.push(mark(place, below, by_content, u64::MAX)?);
+            Ok(true)
+        })?;
+        print.marks.sort_unstable();
+        Ok(print)
+    }
+
+    pub fn is_cheap_to_hash(&self) -> bool {
+        self.size <= HASHED_UP_TO
+    }
+
+    /// Whether it stands for one file whose every byte is known.
+    pub fn is_exact_file(&self) -> bool {
+        self.kind == Kind::File && self.by_content && self.is_cheap_to_hash()
+    }
+
+    /// The first entry at or below `top` that is new or has changed. One that has gone is no work to lose.
+    pub fn first_change(&self, resolver: &mut Resolver, tree: &Tree, top: &Path, job: &Job) -> Result<Option<PathBuf>> {
+        let mut changed = None;
+        tree.walk(resolver, top, job, |place, below| {
+            if changed.is_none() && self.marks.binary_search(&mark(place, below, self.by_content, u64::MAX)?).is_err() {
+                changed = Some(place.path.clone());
+            }
+            Ok(changed.is_none())
+        })?;
+        Ok(changed)
+    }
+
+    /// Whether an entry can still pass for the one printed. A program that has a file open may have appended to it.
+    pub fn is_intact(&self, place: &Place) -> Result<bool> {
+        Ok(match place.entry().filter(|entry| entry.meta.kind == self.kind) {
+            None => false,
+            Some(_) if self.is_exact_file() => self.marks == [mark(place, Path::new(""), true, self.size)?],
+            Some(entry) => self.kind != Kind::File || entry.meta.size() >= self.size,
+        })
+    }
+}
+
+/// The hash of an entry's path, kind and mode, and of its target, its first `most` bytes, or its size and time.
+fn mark(place: &Place, below: &Path, by_content: bool, most: u64) -> Result<u64> {
+    let mut hasher = Xxh3::new();
+    let Some(entry) = place.entry() else { return Ok(0) };
+    let (kind, size) = (entry.meta.kind, entry.meta.size().min(most));
+    let letter = match kind {
+        Kind::File => 'f',
+        Kind::Directory => 'd',
+        Kind::Link => 'l',
+        Kind::Special => 's',
+    };
+    hasher.update(&slashed(below));
+    hasher
+        .update(format!("\0{letter}{:o}\0", if kind == Kind::Link { 0 } else { entry.meta.permissions() }).as_bytes());
+    match kind {
+        Kind::Link => hasher.update(&slashed(&entry.read_link().doing("read the link", &place.path)?)),
+        Kind::File => match (by_content && size <= HASHED_UP_TO).then(|| place.open().ok()).flatten() {
+            Some((file, _)) => feed(&mut hasher, file, size).doing("read", &place.path)?,
+            None => hasher.update(format!("{size} {}", entry.meta.stamp.modified).as_bytes()),
+        },
+        Kind::Directory | Kind::Special => {}
+    }
+    Ok(hasher.digest())
+}
+
+fn feed(hasher: &mut Xxh3, source: impl Read, size: u64) -> io::Result<()> {
+    let (mut source, mut buffer) = (source.take(size), vec![0; size.min(128 << 10) as usize]);
+    loop {
+        match source.read(&mut buffer)? {
+            0 => return Ok(()),
+            read => hasher.update(&buffer[..read]),
+        }
+    }
+}
+
+/// The hash of the `size` bytes that follow byte `at`.
+pub fn hash_part(mut file: &std::fs::File, at: u64, size: u64) -> io::Result<u64> {
+    let mut hasher = Xxh3::new();
+    io::Seek::seek(&mut file, io::SeekFrom::Start(at))?;
+    feed(&mut hasher, file, size)?;
+    Ok(hasher.digest())
+}

@@ -1,0 +1,214 @@
+//! Ends a change one way or the other: finishes it or rolls it back, in its own process or after a kill.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::apply::Work;
+use super::tree_copy::{Cloner, move_piecemeal, remove_tree};
+use crate::change::history::record::{Action, Incoming, Line, Role};
+use crate::display::Shown;
+use crate::error::{Code, Error, IoContext, Result};
+use crate::job::Job;
+use crate::sandbox::{Kind, Open, is_within};
+
+/// Something that an action left under a temporary name.
+struct Aside {
+    number: usize,
+    path: PathBuf,
+    /// Whether undo needs it. The original of a move between file systems is not needed.
+    is_displaced: bool,
+    /// Where it ends up if a directory that holds it is moved into the history.
+    in_history: Option<PathBuf>,
+}
+
+impl Aside {
+    fn new(number: usize, path: PathBuf, is_displaced: bool) -> Self {
+        Self { number, path, is_displaced, in_history: None }
+    }
+}
+
+impl Work<'_> {
+    /// Where each thing that was set aside lies now, since later actions may have moved its directory.
+    fn asides(&self) -> Vec<Aside> {
+        let mut asides: Vec<Aside> = Vec::new();
+        for (number, action) in self.record.actions().enumerate() {
+            let Action::Swap { path, new, old } = action else {
+                let copy = self.slot(number).filter(|_| matches!(action, Action::Append(_)));
+                asides.extend(copy.map(|copy| Aside::new(number, copy, false)));
+                continue;
+            };
+            let mut follow = |from: &Path, to: &Path, slot: Option<PathBuf>| {
+                for aside in asides.iter_mut().filter(|aside| is_within(&aside.path, from)) {
+                    let below = aside.path.strip_prefix(from).unwrap_or(from);
+                    aside.in_history = aside.in_history.take().or_else(|| Some(slot.as_ref()?.join(below)));
+                    aside.path = to.join(below);
+                }
+            };
+            let displaced = old.as_ref().map(|old| (self.temporary(path, number, Role::Old), old.kind));
+            let source = action
+                .source()
+                .filter(|_| matches!(new, Incoming::Carried { .. }))
+                .map(|from| self.temporary(from, number, Role::Source));
+            if let Some((aside, Kind::Directory)) = &displaced {
+                follow(path, aside, self.slot(number));
+            }
+            match (new, &source) {
+                (Incoming::Moved { from, kind: Kind::Directory, .. } | Incoming::Respelled { from }, _) => {
+                    follow(from, path, None)
+                }
+                (Incoming::Carried { from, print }, Some(source)) if print.kind == Kind::Directory => {
+                    follow(from, source, None)
+                }
+                _ => {}
+            }
+            asides.extend(displaced.map(|(path, _)| Aside::new(number, path, true)));
+            asides.extend(source.map(|path| Aside::new(number, path, false)));
+        }
+        asides
+    }
+
+    /// Puts all that the change displaced into the history. Until this is done, it can still be rolled back.
+    pub fn keep_displaced(&mut self, job: &Job) -> Result<()> {
+        let Some(journal) = self.journal.clone().filter(|_| self.record.header.keeps) else { return Ok(()) };
+        let (mut cloner, mut has_copies) = (Cloner::default(), false);
+        for aside in self.asides().iter().filter(|aside| aside.is_displaced) {
+            job.working_on(&aside.path);
+            let kept = self.keep(aside.number, &aside.path, &mut cloner, job);
+            has_copies |=
+                kept.map_err(|error| if error.is_interruption() { error } else { journal.unwritable(error) })?;
+        }
+        if has_copies {
+            cloner.finish(&mut self.resolver.handles).map_err(|cause| journal.failure(&cause))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Clears the temporary names away and closes the record. The change stands whatever happens here, so trouble
+    /// comes back as notes, and the next call tries once more.
+    pub fn finish(&mut self, undo_limit: u64) -> Vec<String> {
+        let mut notes = Vec::new();
+        let Some(journal) = self.journal.clone() else { return self.clear_asides() };
+        if !journal.is_sealed(self.record.header.id) {
+            self.touch_restored();
+        }
+        // Says that the history has all it needs, so that a half-cleared tree is never kept again in its place.
+        let sealed = journal.seal(self.record.header.id);
+        notes.extend(sealed.as_ref().err().map(|cause| journal.unwritable(cause).to_string()));
+        if sealed.is_ok() {
+            notes.extend(self.clear_asides());
+        }
+        // What will not go at the second try must not keep the change out of the history.
+        if sealed.is_err() || !notes.is_empty() && !self.was_interrupted {
+            return notes;
+        }
+        if !self.record.header.keeps {
+            journal.discard(self.record.header.id);
+            return notes;
+        }
+        let bytes = self.record.actions().map(|action| match action {
+            Action::Swap { new, old, .. } => {
+                let taken = if let Incoming::Restored { print, .. } = new { print.size } else { 0 };
+                (old.as_ref().map_or(0, |old| old.size) as i64).saturating_sub_unsigned(taken)
+            }
+            Action::Truncate(tail) => tail.size as i64,
+            Action::Append(_) => 0,
+        });
+        let completed = journal.for_cleanup().complete(&self.record, bytes.fold(0, i64::saturating_add));
+        self.record.file = None;
+        let retained =
+            completed.and_then(|()| journal.retain(&mut self.resolver.handles, self.record.header.id, undo_limit));
+        // The next change prunes what this one had no time for.
+        let failure = retained.err().map(|cause| journal.failure(&cause)).filter(|error| !error.is_interruption());
+        notes.extend(failure.map(|error| error.to_string()));
+        notes
+    }
+
+    /// Gives each file that got its old content back a new time, or builds would miss the change. It comes last,
+    /// since a rollback must return files to the history with the times that they had there.
+    fn touch_restored(&mut self) {
+        let actions: Vec<&Action> = self.record.actions().filter(|_| self.record.header.undoes.is_some()).collect();
+        // After these have changed, a path at or below one may mean another file.
+        let mut later: HashSet<&Path> = HashSet::new();
+        for action in actions.into_iter().rev() {
+            let is_final = !action.path().ancestors().any(|level| later.contains(level));
+            later.extend([action.path()].into_iter().chain(action.source()));
+            if let Action::Swap { path, new: Incoming::Staged(print) | Incoming::Restored { print, .. }, old: Some(_) } =
+                action
+                && is_final
+                && print.is_exact_file()
+                && let Ok((file, meta)) = self.resolver.handles.entry(path).and_then(|entry| entry.open(Open::Write))
+                && meta.size() == print.size
+            {
+                _ = file.set_modified(SystemTime::now());
+            }
+        }
+    }
+
+    fn clear_asides(&mut self) -> Vec<String> {
+        let places = self.asides().into_iter().flat_map(|aside| [Some(aside.path), aside.in_history]).flatten();
+        let clear = |place: PathBuf| remove_tree(&mut self.resolver.handles, &place).doing("clear away", &place).err();
+        places.filter_map(clear).map(|error| error.to_string()).collect()
+    }
+
+    /// Takes back all that the record says, last first. Gives a note on each path that had to be left as it is.
+    pub fn roll_back(&mut self) -> Result<Vec<String>> {
+        let (mut notes, mut number) = (Vec::new(), self.record.actions().count());
+        self.resolver.handles.close_all();
+        while let Some(line) = self.record.last().cloned() {
+            match &line {
+                Line::Applied(_) => {}
+                Line::Staging(path) => remove_tree(&mut self.resolver.handles, path).doing("clear away", path)?,
+                Line::Piecemeal { from, to } => {
+                    move_piecemeal(&mut self.resolver.handles, to, from).doing("restore", from)?
+                }
+                Line::Action(action) => {
+                    number -= 1;
+                    if let Some(changed) = self.revert(number, action)? {
+                        notes.push(self.spare(number, action, &changed)?);
+                    }
+                }
+            }
+            self.record.pop().doing("roll back", &self.record.header.paths[0].0)?;
+        }
+        if let Some(journal) = &self.journal {
+            journal.discard(self.record.header.id);
+            // Failing that, the ledger only starts its pruning a little late.
+            _ = journal.for_cleanup().release(&self.record.header, 0);
+        }
+        Ok(notes)
+    }
+
+    /// Leaves a path that somebody has changed, and saves what the action had set aside for it.
+    fn spare(&mut self, number: usize, action: &Action, changed: &Path) -> Result<String> {
+        let mut note = format!("{} has been changed since, so it was left as it is", changed.shown());
+        let old = self.temporary(action.path(), number, Role::Old);
+        let mut cloner = Cloner::default();
+        if self.keep(number, &old, &mut cloner, &Job::default())? {
+            cloner
+                .finish(&mut self.resolver.handles)
+                .and_then(|()| remove_tree(&mut self.resolver.handles, &old))
+                .doing("keep", &old)?;
+        }
+        let source = action.source().map(|from| self.temporary(from, number, Role::Source));
+        for place in [Some(old), self.slot(number), source].into_iter().flatten() {
+            if self.exists(&place).unwrap_or(false) {
+                note += &format!("; its earlier form is at {}", place.shown());
+            }
+        }
+        Ok(note)
+    }
+}
+
+/// The error for a commit that failed, once it has been rolled back as far as it can be.
+pub fn abandon(work: &mut Work, error: Error) -> Error {
+    // The copy for an append or a truncation that was not recorded any more.
+    _ = work.clear_slot(work.record.actions().count());
+    let trouble = match work.roll_back() {
+        Ok(left) if left.is_empty() => return error,
+        Ok(left) => left.join("; "),
+        Err(failure) => format!("{failure}; the next call will try again"),
+    };
+    error.with_code(Code::Incomplete).hint(format!("It could not be wholly taken back: {trouble}."))
+}

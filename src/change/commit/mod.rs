@@ -1,0 +1,460 @@
+//! Carries a plan out. Steps that do not depend on each other form a group: all of it is staged under temporary
+//! names, recorded and flushed, and only then swapped in.
+
+pub mod apply;
+pub mod fingerprint;
+pub mod finish;
+pub mod recovery;
+pub mod revert;
+pub mod tree_copy;
+
+use std::collections::{HashMap, HashSet};
+use std::io::{self, ErrorKind, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use xxhash_rust::xxh3::xxh3_64;
+
+use self::apply::Work;
+use self::fingerprint::{Print, hash_part};
+use self::tree_copy::{Cloner, check_can_go};
+use super::history::record::{Action, FORMAT, Header, Incoming, Line, Record, Role, Tail};
+use super::history::state_dir::Journal;
+use super::plan::Plan;
+use super::plan::overlay::Tree;
+use super::plan::precondition::{Precondition, changed_meanwhile};
+use super::plan::step::{Mutation, New, Step, Traits};
+use super::{Content, Effect, Verb};
+use crate::error::{Code, Error, IoContext, Result};
+use crate::job::{Job, Phase};
+use crate::sandbox::{Entry, Flusher, Kind, Open, Owner, Stamp, platform};
+
+/// Gives the change's number, if the history keeps it.
+pub(super) fn commit(plan: &mut Plan, tool: &str, effects: &[Effect]) -> Result<Option<u64>> {
+    let context = plan.context;
+    plan.resolver.handles.close_all();
+    let resolver = context.resolver();
+    let (record, journal) = begin(plan, tool, effects)?;
+    let job = context.job.clone();
+    job.begin_counted("writing", plan.steps.len());
+    let work = Work { resolver, record, journal, was_interrupted: false };
+    let mut commit = Commit { plan, job, work, group: Group::default(), done: 0 };
+    if let Err(error) = commit.run() {
+        // Open files must be closed before Windows will remove them.
+        commit.group = Group::default();
+        let error = finish::abandon(&mut commit.work, error);
+        if error.code != Code::Incomplete {
+            commit.job.enter(Phase::Untouched)?;
+        }
+        return Err(error);
+    }
+    let (id, notes) = (commit.work.record.header.id, commit.work.finish(context.settings.undo_limit));
+    plan.notes.extend(notes.into_iter().map(Into::into));
+    Ok(plan.keeps.then_some(id))
+}
+
+/// Opens the record. A change that keeps nothing uses one only for recovery, and can go without.
+fn begin(plan: &Plan, tool: &str, effects: &[Effect]) -> Result<(Record, Option<Journal>)> {
+    let time = Timestamp::now();
+    let changed = effects.iter().flat_map(|effect| {
+        let paths = (effect.action != Verb::Copy).then_some(&effect.path).into_iter().chain(&effect.destination);
+        paths.map(|path| (path.as_path().into(), effect.kind))
+    });
+    let header = Header {
+        format: FORMAT,
+        id: 0,
+        time,
+        tool: tool.to_owned(),
+        tag: format!("{:x}p{:x}", time.as_nanosecond() as u64, std::process::id()),
+        keeps: plan.keeps,
+        undoes: plan.undoes.map(|(id, _)| id),
+        steps_back: plan.undoes.is_some_and(|(_, was_back)| !was_back),
+        paths: changed.collect(),
+    };
+    let recorded = Journal::open(plan.context).and_then(|journal| {
+        let record = journal.begin(header.clone()).map_err(|cause| journal.failure(&cause))?;
+        let stored = journal.store_preview(
+            record.header.id,
+            &if plan.keeps { super::plan::preview::storable(effects) } else { Vec::new() },
+        );
+        stored.map_err(|cause| journal.failure(&cause)).inspect_err(|_| journal.discard(record.header.id))?;
+        Ok((record, Some(journal)))
+    });
+    match recorded {
+        Err(error) if !plan.keeps && !error.is_interruption() => {
+            Ok((Record::begin(header, None).doing("record", Path::new(tool))?, None))
+        }
+        recorded => recorded,
+    }
+}
+
+/// An action that has been prepared. What was staged gets its print when its group is complete.
+struct Prepared {
+    action: Action,
+    /// The stamp of the entry that it displaces or cuts, when the record's description of that was taken.
+    stamp: Option<Stamp>,
+    /// The original of a move between file systems, as it was before it was copied.
+    original: Option<Print>,
+    added: Arc<Vec<u8>>,
+}
+
+impl From<Action> for Prepared {
+    fn from(action: Action) -> Self {
+        Self { action, stamp: None, original: None, added: Arc::default() }
+    }
+}
+
+#[derive(Default)]
+struct Group<'p> {
+    prepared: Vec<(&'p Step, Prepared)>,
+    changed: HashSet<PathBuf>,
+    above_changed: HashSet<PathBuf>,
+    /// Each staged directory's temporary path. New entries go straight into it, and come in with it.
+    directories: HashMap<PathBuf, PathBuf>,
+    cloner: Cloner,
+}
+
+impl Group<'_> {
+    fn touches(&self, path: &Path) -> bool {
+        self.above_changed.contains(path) || path.ancestors().any(|level| self.changed.contains(level))
+    }
+
+    fn claim(&mut self, path: &Path) {
+        self.changed.insert(path.to_owned());
+        _ = path.ancestors().skip(1).all(|above| self.above_changed.insert(above.to_owned()));
+    }
+
+    fn inside_staged(&self, path: &Path) -> Option<PathBuf> {
+        path.ancestors()
+            .skip(1)
+            .find_map(|above| Some(self.directories.get(above)?.join(path.strip_prefix(above).ok()?)))
+    }
+}
+
+struct Commit<'p, 'a> {
+    plan: &'p Plan<'a>,
+    job: Job,
+    work: Work<'a>,
+    group: Group<'p>,
+    /// The actions of earlier groups.
+    done: usize,
+}
+
+/// Another program has been at work if a name is suddenly taken or gone.
+fn failure(action: &str, path: &Path, cause: &io::Error) -> Error {
+    match cause.kind() {
+        ErrorKind::NotFound | ErrorKind::AlreadyExists | ErrorKind::NotADirectory => changed_meanwhile(path),
+        _ => Error::io(action, path, cause),
+    }
+}
+
+impl<'p> Commit<'p, '_> {
+    fn run(&mut self) -> Result<()> {
+        if let Some(((undone, _), journal)) = self.plan.undoes.zip(self.work.journal.as_ref())
+            && !journal.holds(undone)?
+        {
+            return Err(Error::new(Code::Conflict, format!("Change {undone} has just been dropped from the history")));
+        }
+        for step in &self.plan.steps {
+            self.job.check()?;
+            self.job.advance(1);
+            self.add(step)?;
+        }
+        self.apply_group()?;
+        self.note(Line::Applied(self.done))?;
+        self.flush_record()?;
+        self.work.keep_displaced(&self.job)?;
+        self.job.enter(Phase::Committed(self.plan.keeps.then_some(self.work.record.header.id)))
+    }
+
+    fn note(&mut self, line: Line) -> Result<()> {
+        self.work.record.push(line).map_err(|cause| self.history_failure(&cause))
+    }
+
+    fn flush_record(&self) -> Result<()> {
+        if let Some(journal) = &self.work.journal {
+            self.job.working_on(&journal.dir);
+        }
+        self.work.record.flush().map_err(|cause| self.history_failure(&cause))
+    }
+
+    fn history_failure(&self, cause: &io::Error) -> Error {
+        self.work
+            .journal
+            .as_ref()
+            .map_or_else(|| Error::new(Code::History, cause.to_string()), |journal| journal.failure(cause))
+    }
+
+    fn entry(&mut self, path: &Path) -> Result<Entry> {
+        self.work.resolver.handles.entry(path).map_err(|cause| failure("reach", path, &cause))
+    }
+
+    fn add(&mut self, step: &'p Step) -> Result<()> {
+        let mutation = &step.mutation;
+        if let Some(path) = mutation.paths().next() {
+            self.job.working_on(path);
+        }
+        if matches!(mutation, Mutation::Put { new: New::CopyOf(source, _), .. } if self.group.touches(source)) {
+            self.apply_group()?;
+        }
+        if let Mutation::Put { path, new, replaces: false } = mutation
+            && !matches!(new, New::Kept(..))
+            && let Some(inside) = self.group.inside_staged(path)
+        {
+            return self.make(new, &inside, path, None);
+        }
+        if mutation.paths().any(|path| self.group.touches(path)) {
+            self.apply_group()?;
+        }
+        mutation.paths().for_each(|path| self.group.claim(path));
+        // A step that cannot be prepared has most likely lost its precondition, which says more and allows a retry.
+        let prepared = self.prepare(mutation).or_else(|error| self.check(&step.preconditions).and(Err(error)))?;
+        self.group.prepared.push((step, prepared));
+        Ok(())
+    }
+
+    fn check(&mut self, preconditions: &[Precondition]) -> Result<()> {
+        preconditions.iter().try_for_each(|precondition| precondition.check(&mut self.work.resolver, &self.job))
+    }
+
+    fn number(&self) -> usize {
+        self.done + self.group.prepared.len()
+    }
+
+    /// The next action's temporary name beside `path`, on record before it is used.
+    fn staging(&mut self, path: &Path) -> Result<PathBuf> {
+        let staged = self.work.temporary(path, self.number(), Role::New);
+        self.note(Line::Staging(staged.as_path().into())).map(|()| staged)
+    }
+
+    fn shares_mount(&mut self, from: &Path, to: &Path) -> Result<bool> {
+        let mut parent = |path| self.work.resolver.handles.locate(path).map_err(|cause| failure("reach", path, &cause));
+        Ok(parent(from)?.0.shares_mount(&parent(to)?.0))
+    }
+
+    /// Whether a rename can take something out of the history. A directory changes parents only if it is writable.
+    fn can_take_out(&mut self, slot: &Path, path: &Path) -> Result<bool> {
+        let kept = self.entry(slot)?;
+        Ok((kept.meta.kind != Kind::Directory || kept.rights()[1]) && self.shares_mount(slot, path)?)
+    }
+
+    fn stage_tree(&mut self, from: &Path, path: &Path) -> Result<()> {
+        let staged = self.staging(path)?;
+        self.group.cloner.tree(&mut self.work.resolver, from, &staged, &self.job)
+    }
+
+    fn prepare(&mut self, mutation: &Mutation) -> Result<Prepared> {
+        match mutation {
+            Mutation::Put { path, new, replaces } => {
+                let old = self.replaced(path, *replaces)?;
+                let incoming = self.stage(new, path, old.as_ref())?;
+                self.swap(path, incoming, old)
+            }
+            Mutation::Move { from, to, replaces } => self.prepare_move(from, to, *replaces),
+            Mutation::Respell { from, to } => self.swap(to, Incoming::Respelled { from: from.as_path().into() }, None),
+            Mutation::Remove { path, .. } => {
+                let old = self.entry(path)?;
+                self.swap(path, Incoming::Nothing, Some(old))
+            }
+            Mutation::Append { path, content } => self.prepare_append(path, content),
+            Mutation::Truncate { path, length } => {
+                let (tail, stamp) =
+                    self.keep_tail(path, *length).map_err(|cause| failure("keep the end of", path, &cause))?;
+                Ok(Prepared { stamp: Some(stamp), ..Action::Truncate(tail).into() })
+            }
+        }
+    }
+
+    /// The entry that a step replaces, if it replaces one. That is never a directory.
+    fn replaced(&mut self, path: &Path, replaces: bool) -> Result<Option<Entry>> {
+        let old = replaces.then(|| self.entry(path)).transpose()?;
+        let is_directory = old.as_ref().is_some_and(|old| old.meta.kind == Kind::Directory);
+        if is_directory { Err(changed_meanwhile(path)) } else { Ok(old) }
+    }
+
+    fn swap(&mut self, path: &Path, new: Incoming, old: Option<Entry>) -> Result<Prepared> {
+        let stamp = old.as_ref().map(|old| old.meta.stamp);
+        // Hashing all of a tree would make deleting it as slow as copying it.
+        let by_content = self.plan.keeps && old.as_ref().is_some_and(|old| old.meta.kind == Kind::File);
+        let old = old.map(|_| self.work.print(path, by_content, &self.job)).transpose()?;
+        Ok(Prepared { stamp, ..Action::Swap { path: path.into(), new, old }.into() })
+    }
+
+    /// Readies `new` to take the place of `old`.
+    fn stage(&mut self, new: &New, path: &Path, old: Option<&Entry>) -> Result<Incoming> {
+        if let New::Kept(slot, print) = new {
+            if self.can_take_out(slot, path)? {
+                return Ok(Incoming::Restored { from: slot.as_path().into(), print: print.clone() });
+            }
+            self.stage_tree(slot, path)?;
+        } else {
+            let staged = self.staging(path)?;
+            self.make(new, &staged, path, old)?;
+            if self.entry(&staged)?.meta.kind == Kind::Directory {
+                self.group.directories.insert(path.to_owned(), staged);
+            }
+        }
+        Ok(Incoming::Staged(Print::default()))
+    }
+
+    fn prepare_move(&mut self, from: &Path, to: &Path, replaces: bool) -> Result<Prepared> {
+        let old = self.replaced(to, replaces)?;
+        if self.shares_mount(from, to)? {
+            let meta = self.entry(from)?.meta;
+            let (kind, inode, size, modified) = (meta.kind, meta.stamp.identity.1, meta.size(), meta.modified());
+            return self.swap(to, Incoming::Moved { from: from.into(), kind, inode, size, modified }, old);
+        }
+        Tree::default()
+            .walk(&mut self.work.resolver, from, &self.job, |place, _| check_can_go(place).map(|()| true))?;
+        let original = Some(self.work.print(from, false, &self.job)?);
+        self.stage_tree(from, to)?;
+        let swap = self.swap(to, Incoming::Carried { from: from.into(), print: Print::default() }, old)?;
+        Ok(Prepared { original, ..swap })
+    }
+
+    fn prepare_append(&mut self, path: &Path, content: &Content) -> Result<Prepared> {
+        let added = content.load_whole(&mut self.work.resolver.handles, path)?;
+        // The copy lets a rollback tell a write that was cut short from somebody else's.
+        self.keep_bytes(&mut added.as_slice()).map_err(|cause| self.history_failure(&cause))?;
+        let meta = self.entry(path)?.meta;
+        let (at, size, hash) = (meta.size(), added.len() as u64, xxh3_64(&added));
+        let tail = Tail { path: path.into(), at, size, hash, modified: meta.modified() };
+        Ok(Prepared { added, ..Action::Append(tail).into() })
+    }
+
+    /// Makes `new` at `staged`, on its way to `path`, where `old` stands.
+    fn make(&mut self, new: &New, staged: &Path, path: &Path, old: Option<&Entry>) -> Result<()> {
+        let handles = &mut self.work.resolver.handles;
+        match new {
+            New::Directory(mode) => self.group.cloner.make_dir(handles, staged, None).and_then(|()| {
+                mode.map_or(Ok(()), |mode| {
+                    platform::set_mode(&super::commit::tree_copy::open_dir(handles, staged)?, mode)
+                })
+            }),
+            New::Link(target) => handles.locate(staged).and_then(|(parent, name)| parent.make_link(name, target, None)),
+            New::File(content, traits) => return self.write_file(content, *traits, staged, path, old),
+            New::CopyOf(from, seen) => {
+                self.copy_entry(from, staged)?;
+                // After the copy, so that a write during it is caught too.
+                return seen.check(&mut self.work.resolver, from);
+            }
+            New::Kept(from, _) => return self.copy_entry(from, staged),
+        }
+        .map_err(|cause| failure("make", path, &cause))
+    }
+
+    fn copy_entry(&mut self, from: &Path, to: &Path) -> Result<()> {
+        let source = self.entry(from)?;
+        self.group.cloner.entry(&mut self.work.resolver.handles, (from, &source), to, Owner::Ours, &self.job)
+    }
+
+    fn write_file(
+        &mut self,
+        content: &Content,
+        traits: Traits,
+        staged: &Path,
+        path: &Path,
+        old: Option<&Entry>,
+    ) -> Result<()> {
+        let fail = |cause| failure("write", path, &cause);
+        let handles = &mut self.work.resolver.handles;
+        let how = if old.is_some() || traits.mode == Some(0o600) { Open::CreatePrivate } else { Open::Create };
+        let (mut file, made) =
+            handles.locate(staged).and_then(|(parent, name)| parent.open(name, how)).map_err(fail)?;
+        content.write_to(&mut file, handles, path)?;
+        if let Some(old) = old {
+            let (original, meta) = old.open(Open::Read).or_else(|_| old.open(Open::Append)).map_err(fail)?;
+            platform::copy_attributes(&original, &meta, &file, Owner::Required).doing("replace", path)?;
+        }
+        if let Some(mode) = traits.mode {
+            // What the umask took from the new file is taken from this mode too. Some file systems have no modes.
+            _ = platform::set_mode(&file, mode & (made.permissions() | (made.permissions() & 0o444) >> 2));
+        }
+        _ = traits.modified.map(|modified| file.set_modified(modified));
+        self.group.cloner.flusher.add(file, Kind::File).map_err(fail)
+    }
+
+    /// Copies bytes into the next action's slot, if there is a history, and gives their number and hash.
+    fn keep_bytes(&mut self, source: &mut impl Read) -> io::Result<Option<(u64, u64)>> {
+        let Some(slot) = self.work.slot(self.number()) else { return Ok(None) };
+        let (parent, name) = self.work.resolver.handles.locate(&slot)?;
+        let (mut kept, _) = parent.open(name, Open::CreatePrivate)?;
+        let size = io::copy(source, &mut kept)?;
+        let hash = hash_part(&kept, 0, size)?;
+        self.group.cloner.flusher.add(kept, Kind::File).map(|()| Some((size, hash)))
+    }
+
+    /// Copies what a truncation will cut off into the history.
+    fn keep_tail(&mut self, path: &Path, at: u64) -> io::Result<(Tail, Stamp)> {
+        let (mut file, meta) = self.work.resolver.handles.entry(path)?.open(Open::Read)?;
+        file.seek(io::SeekFrom::Start(at))?;
+        let (size, hash) = self.keep_bytes(&mut file)?.ok_or(ErrorKind::Unsupported)?;
+        Ok((Tail { path: path.into(), at, size, hash, modified: meta.modified() }, meta.stamp))
+    }
+
+    fn apply_group(&mut self) -> Result<()> {
+        let Group { mut prepared, mut cloner, .. } = std::mem::take(&mut self.group);
+        let Some(first) = prepared.first().map(|(_, first)| first.action.path().to_owned()) else { return Ok(()) };
+        self.job.working_on(&first);
+        cloner.finish(&mut self.work.resolver.handles).map_err(|cause| failure("write", &first, &cause))?;
+        for (number, (_, Prepared { action, .. })) in (self.done..).zip(&mut prepared) {
+            if let Action::Swap { path, new: Incoming::Staged(print) | Incoming::Carried { print, .. }, .. } = action {
+                *print = self.work.print(&self.work.temporary(path, number, Role::New), true, &self.job)?;
+            }
+            self.note(Line::Action(action.clone()))?;
+        }
+        self.flush_record()?;
+        let mut parents = HashSet::new();
+        for (step, prepared) in &prepared {
+            let action = &prepared.action;
+            self.job.working_on(action.path());
+            self.job.check()?;
+            self.check(&step.preconditions)?;
+            self.check_record_holds(step, prepared)?;
+            self.job.enter(Phase::Applying)?;
+            self.work
+                .apply(self.done, action, &prepared.added)
+                .map_err(|cause| failure("change", action.path(), &cause))?;
+            self.done += 1;
+            parents.extend([action.path()].into_iter().chain(action.source()).filter_map(Path::parent));
+        }
+        let mut flusher = Flusher::default();
+        // A directory that can be written but not read cannot be opened to be flushed.
+        let mut opened = parents
+            .into_iter()
+            .filter_map(|parent| self.work.resolver.handles.folder(parent).and_then(|parent| parent.as_file()).ok());
+        opened
+            .try_for_each(|parent| flusher.add(parent, Kind::Directory))
+            .and_then(|()| flusher.finish())
+            .doing("flush", &first)
+    }
+
+    /// Checks that the record still describes what the action is about to displace, or undo could not restore it.
+    fn check_record_holds(&mut self, step: &Step, prepared: &Prepared) -> Result<()> {
+        let path = prepared.action.path();
+        if let Some(then) = prepared.stamp {
+            let place = self.work.resolver.place(path.to_owned(), &Tree::default())?;
+            let entry = place.entry().ok_or_else(|| changed_meanwhile(path))?;
+            let holds = match &prepared.action {
+                Action::Swap { old: Some(old), .. }
+                    if (old.kind, entry.meta.kind) == (Kind::Directory, Kind::Directory) =>
+                {
+                    let is_recursive = matches!(step.mutation, Mutation::Remove { recursive: true, .. });
+                    is_recursive || entry.list().is_ok_and(|(_, listing)| listing.is_empty())
+                }
+                _ if then.same_content(&entry.meta.stamp) => true,
+                // A log that is still being written can be deleted or written over all the same.
+                Action::Swap { old: Some(old), .. } => !step.needs_unchanged(path) && old.is_intact(&place)?,
+                Action::Swap { old: None, .. } | Action::Append(_) | Action::Truncate(_) => false,
+            };
+            if !holds {
+                return Err(changed_meanwhile(path));
+            }
+        }
+        match prepared.original.as_ref().zip(prepared.action.source()) {
+            Some((then, from)) if self.work.print(from, false, &self.job)? != *then => Err(changed_meanwhile(from)),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Copies and removes entries and whole trees on disk, by handle.
+
+use std::fs::{File, FileTimes};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::advice::{HAVE_USER, advice};
+use crate::change::plan::overlay::{Tree, join};
+use crate::error::{Code, Error, IoContext, Result};
+use crate::job::Job;
+use crate::sandbox::{Entry, Flusher, Handles, Kind, Meta, Open, Owner, Place, Resolver, platform};
+
+/// Copied between two looks at whether the call was cancelled.
+const STRIDE: u64 = 32 << 20;
+
+#[derive(Default)]
+pub struct Cloner {
+    pub flusher: Flusher,
+    /// New directories, with their originals. They get their attributes last, since those may forbid filling them.
+    directories: Vec<(PathBuf, Option<(PathBuf, Owner)>)>,
+}
+
+impl Cloner {
+    pub fn make_dir(&mut self, handles: &mut Handles, path: &Path, like: Option<(PathBuf, Owner)>) -> io::Result<()> {
+        let (parent, name) = handles.locate(path)?;
+        parent.make_dir(name, like.is_some())?;
+        self.directories.push((path.to_owned(), like));
+        Ok(())
+    }
+
+    /// Copies one entry with its attributes, without what is beneath it.
+    pub fn entry(
+        &mut self,
+        handles: &mut Handles,
+        (from, source): (&Path, &Entry),
+        to: &Path,
+        owner: Owner,
+        job: &Job,
+    ) -> Result<()> {
+        job.working_on(from);
+        let (parent, name) = handles.locate(to).doing("copy", from)?;
+        match source.meta.kind {
+            Kind::Directory => self.make_dir(handles, to, Some((from.to_owned(), owner))),
+            Kind::Link => source.read_link().and_then(|target| parent.make_link(name, &target, Some(source))),
+            Kind::Special => parent.make_special(name, &source.meta),
+            Kind::File => {
+                let (original, meta) = source.open(Open::Read).doing("read", from)?;
+                let (mut copy, _) = parent.open(name, Open::CreatePrivate).doing("copy", from)?;
+                let mut copied = 0;
+                while io::copy(&mut (&original).take(STRIDE), &mut copy).doing("copy", from)? == STRIDE {
+                    job.check()?;
+                    copied += STRIDE;
+                    job.advance_in_file(copied, meta.size(), STRIDE);
+                }
+                imitate(&original, &meta, &copy, owner).and_then(|()| self.flusher.add(copy, Kind::File))
+            }
+        }
+        .doing("copy", from)
+    }
+
+    /// Copies a tree as exactly as this process may, for a move or for the history.
+    pub fn tree(&mut self, resolver: &mut Resolver, from: &Path, to: &Path, job: &Job) -> Result<()> {
+        let mut handles = Handles::new(resolver.handles.sandbox);
+        Tree::default().walk(resolver, from, job, |place, below| {
+            let Some(entry) = place.entry() else { return Ok(false) };
+            self.entry(&mut handles, (&place.path, entry), &join(to, below), Owner::IfPossible, job).map(|()| true)
+        })
+    }
+
+    /// Completes the new directories, and flushes all that was made.
+    pub fn finish(&mut self, handles: &mut Handles) -> io::Result<()> {
+        while let Some((path, like)) = self.directories.pop() {
+            let made = open_dir(handles, &path)?;
+            if let Some((original, owner)) = like {
+                let original = open_dir(handles, &original)?;
+                imitate(&original, &platform::meta_of(&original)?, &made, owner)?;
+            }
+            self.flusher.add(made, Kind::Directory)?;
+        }
+        self.flusher.finish()
+    }
+}
+
+pub fn open_dir(handles: &mut Handles, path: &Path) -> io::Result<File> {
+    let (parent, name) = handles.locate(path)?;
+    parent.open_dir_file(name)
+}
+
+fn imitate(original: &File, meta: &Meta, copy: &File, owner: Owner) -> io::Result<()> {
+    let times = original
+        .metadata()
+        .and_then(|meta| Ok(FileTimes::new().set_modified(meta.modified()?).set_accessed(meta.accessed()?)));
+    // Some network file systems refuse times, and the copy is whole without them.
+    _ = times.and_then(|times| copy.set_times(times));
+    platform::copy_attributes(original, meta, copy, owner)
+}
+
+/// Refuses a directory at which `remove_tree` would stop. By then the change stands, and what is left is litter.
+pub fn check_can_go(place: &Place) -> Result<()> {
+    let Some(directory) = place.entry().filter(|entry| entry.meta.kind == Kind::Directory) else { return Ok(()) };
+    if directory.is_mount_point() {
+        return Err(Error::about(Code::WrongKind, &place.path, "is another file system, mounted here").hint(advice![
+            "Work on the entries inside it instead, or ",
+            HAVE_USER,
+            "unmount it."
+        ]));
+    }
+    let is_open = platform::is_ours(&directory.meta) || directory.rights()[1];
+    if !is_open && directory.list().is_ok_and(|(_, listing)| !listing.is_empty()) {
+        return Err(Error::about(Code::PermissionDenied, &place.path, "is another user's, and cannot be emptied")
+            .hint("Have its owner remove it, or make it writable."));
+    }
+    Ok(())
+}
+
+/// Removes whatever is at a path, with all beneath it. It fails at a file system that is mounted there.
+pub fn remove_tree(handles: &mut Handles, top: &Path) -> io::Result<()> {
+    let mut pending: Vec<_> =
+        handles.find(top)?.map(|entry| (top.to_owned(), entry.meta.kind, false)).into_iter().collect();
+    while let Some((path, kind, emptied)) = pending.pop() {
+        let (parent, name) = handles.locate(&path)?;
+        if kind != Kind::Directory || emptied {
+            parent.remove(name, kind)?;
+            handles.forget(&path);
+            continue;
+        }
+        let (folder, listing) = parent.list_all(name)?;
+        if !folder.shares_mount(&parent) {
+            return Err(io::ErrorKind::CrossesDevices.into());
+        }
+        if parent.meta(name)?.mode & 0o200 == 0 {
+            platform::set_mode(&folder.as_file()?, 0o700)?;
+        }
+        let children: Vec<_> = listing.into_iter().map(|(name, kind)| (path.join(name), kind, false)).collect();
+        pending.push((path, kind, true));
+        pending.extend(children);
+    }
+    Ok(())
+}
+
+/// Moves a directory entry by entry, into one that may already hold part of it. Overlay file systems, which
+/// containers use, will not rename a directory that came with the image.
+pub fn move_piecemeal(handles: &mut Handles, from: &Path, to: &Path) -> io::Result<()> {
+    let Some(source) = handles.find(from)? else { return Ok(()) };
+    let is_begun = handles.find(to)?.is_some_and(|entry| entry.meta.kind == Kind::Directory);
+    if !is_begun {
+        match handles.rename(from, to, false) {
+            Err(cause) if cause.kind() == io::ErrorKind::CrossesDevices && source.meta.kind == Kind::Directory => {}
+            renamed => return renamed,
+        }
+        let (parent, name) = handles.locate(to)?;
+        parent.make_dir(name, true)?;
+        imitate(&open_dir(handles, from)?, &source.meta, &open_dir(handles, to)?, Owner::IfPossible)?;
+    }
+    let (kind, listing) = (source.meta.kind, source.parent.list_all(&source.name)?.1);
+    drop(source);
+    listing.iter().try_for_each(|(name, _)| move_piecemeal(handles, &from.join(name), &to.join(name)))?;
+    let (parent, name) = handles.locate(from)?;
+    handles.forget(from);
+    parent.remove(name, kind)
+}

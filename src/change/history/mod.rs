@@ -1,0 +1,138 @@
+//! The finished changes, as far as one caller may see them.
+
+pub mod record;
+pub mod retention;
+pub mod state_dir;
+
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use self::record::{Header, Record};
+use self::state_dir::Journal;
+use super::Effect;
+use crate::advice::{Note, Term, advice};
+use crate::context::Context;
+use crate::display::{self, Shown};
+use crate::error::{Code, Error, Result};
+use crate::sandbox::{Handles, Need, Root, RootsMode, Sandbox};
+
+#[derive(Debug, Serialize)]
+pub struct Change {
+    pub id: u64,
+    pub time: Timestamp,
+    pub tool: String,
+    #[serde(serialize_with = "display::serialize_paths")]
+    pub paths: Vec<PathBuf>,
+    pub undoes: Option<u64>,
+    pub undone_by: Option<u64>,
+    #[serde(skip)]
+    steps_back: bool,
+}
+
+impl Change {
+    /// How it stands to undos, if it does.
+    pub fn remark(&self) -> Option<String> {
+        let parts = [self.undoes.map(|id| format!("undoes {id}")), self.undone_by.map(|id| format!("undone by {id}"))];
+        parts.into_iter().flatten().reduce(|first, second| format!("{first}, {second}"))
+    }
+}
+
+pub struct History<'a> {
+    context: &'a Context,
+    pub(super) journal: Journal,
+}
+
+fn damaged(id: u64) -> Error {
+    Error::new(Code::History, format!("Change {id} is damaged in the history, and cannot be shown or undone"))
+        .hint("Other changes are not affected.")
+}
+
+/// A context for rescue, which reaches one change or all of them wherever they were made. With `lifts_rules`, only
+/// `--read-only` and the guard on fsmcp's own files still hold.
+pub fn reaching(context: &Context, id: Option<u64>, lifts_rules: bool) -> Result<Context> {
+    let (journal, settings) = (Journal::open(context)?, &context.settings);
+    let headers = id
+        .map_or_else(|| journal.ids(), |id| vec![id])
+        .into_iter()
+        .filter_map(|id| Record::read_header(&mut journal.open_record(id)?));
+    let paths: Vec<PathBuf> = headers.flat_map(|(header, _)| header.paths).map(|(path, _)| path.0).collect();
+    let mut sandbox = Sandbox::unconfined(paths.iter().map(PathBuf::as_path), &settings.policy)?;
+    if !lifts_rules {
+        let volumes: Vec<Root> = sandbox.roots().cloned().collect();
+        sandbox = context.sandbox.with_roots(&settings.dirs, &volumes, RootsMode::Merge, &settings.policy)?;
+    }
+    Ok(Context { sandbox: sandbox.into(), ..context.clone() })
+}
+
+impl<'a> History<'a> {
+    pub fn open(context: &'a Context) -> Result<Self> {
+        Ok(Self { context, journal: Journal::open(context)? })
+    }
+
+    /// The change, if it is finished and lies inside the sandbox.
+    fn visible(&self, id: u64) -> Result<Option<Change>> {
+        let Some(mut record) = self.journal.open_record(id) else { return Ok(None) };
+        let (Header { time, tool, paths, undoes, steps_back, .. }, _) =
+            Record::read_header(&mut record).ok_or_else(|| damaged(id))?;
+        if paths.iter().any(|(path, kind)| self.context.sandbox.check(path, *kind, Need::Read).is_err()) {
+            return Ok(None);
+        }
+        let (tool, paths) = (tool.shown().into_owned(), paths.into_iter().map(|(path, _)| path.0).collect());
+        Ok(Some(Change { id, time, tool, paths, undoes, undone_by: self.journal.undone_by(id), steps_back }))
+    }
+
+    /// The changes, newest first, with an error in place of each damaged one.
+    pub fn changes(&self) -> impl Iterator<Item = Result<Change>> {
+        self.journal.ids().into_iter().rev().filter_map(|id| self.visible(id).transpose())
+    }
+
+    pub fn change(&self, id: u64) -> Result<Change> {
+        self.visible(id)?.ok_or_else(|| {
+            Error::new(Code::NotFound, format!("There is no change {id} in the history of the allowed directories"))
+                .hint(advice!["List the recent changes with ", Term::History, "."])
+                .hint("Old ones are dropped after 30 days or past --undo-limit.")
+        })
+    }
+
+    /// The newest work that still stands, and a note on each damaged change that was passed over.
+    pub fn last_standing(&self) -> Result<(Change, Vec<Note>)> {
+        let mut damaged = Vec::new();
+        for change in self.changes() {
+            match change {
+                Ok(change) if !change.steps_back && change.undone_by.is_none() => {
+                    return Ok((change, damaged.into_iter().map(Note::new).collect()));
+                }
+                Ok(_) => {}
+                Err(damage) => damaged.push(damage.cause),
+            }
+        }
+        let none = Error::new(Code::NotFound, "There is no change to undo in the allowed directories");
+        Err(damaged.into_iter().fold(none, Error::hint).hint("fsmcp history --all lists those made elsewhere."))
+    }
+
+    /// What a change did, as it was previewed.
+    pub fn steps(&self, change: &Change) -> Result<Vec<Effect>> {
+        self.journal.preview(change.id).ok_or_else(|| damaged(change.id))
+    }
+
+    pub(super) fn record(&self, id: u64) -> Result<Record> {
+        self.change(id)?;
+        let record = self.journal.open_record(id).and_then(|mut record| Record::read(&mut record));
+        record.filter(Record::is_applied).ok_or_else(|| damaged(id))
+    }
+
+    /// The numbers of all entries, with those that are damaged or left from a rollback.
+    pub fn all_entries(&self) -> Vec<u64> {
+        self.journal.ids()
+    }
+
+    /// Drops changes from the history for good, and gives the bytes freed.
+    pub fn prune(&self, ids: &[u64]) -> Result<u64> {
+        let mut handles = Handles::new(&self.context.sandbox);
+        ids.iter()
+            .map(|id| self.journal.drop_change(&mut handles, *id).map_err(|cause| self.journal.failure(&cause)))
+            .sum()
+    }
+}

@@ -1,0 +1,291 @@
+//! A change's record: JSON lines, written ahead of what they describe. `docs/undo.md` gives the format.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, BufRead, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::change::commit::fingerprint::Print;
+use crate::fault;
+use crate::sandbox::{Kind, temporary_name};
+
+pub const FORMAT: u32 = 1;
+
+/// A real path, stored without loss.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Spelled", into = "Spelled")]
+pub struct Stored(pub PathBuf);
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Spelled {
+    Text(String),
+    Raw(OsString),
+}
+
+impl From<Stored> for Spelled {
+    fn from(path: Stored) -> Self {
+        path.0.into_os_string().into_string().map_or_else(Self::Raw, Self::Text)
+    }
+}
+
+impl From<Spelled> for Stored {
+    fn from(spelled: Spelled) -> Self {
+        Self(match spelled {
+            Spelled::Text(text) => text.into(),
+            Spelled::Raw(raw) => raw.into(),
+        })
+    }
+}
+
+impl From<&Path> for Stored {
+    fn from(path: &Path) -> Self {
+        Self(path.to_owned())
+    }
+}
+
+impl std::ops::Deref for Stored {
+    type Target = Path;
+
+    fn deref(&self) -> &Path {
+        &self.0
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Header {
+    pub format: u32,
+    pub id: u64,
+    pub time: Timestamp,
+    pub tool: String,
+    /// Makes this change's temporary names its own.
+    pub tag: String,
+    /// Whether what it displaces goes into the history.
+    pub keeps: bool,
+    pub undoes: Option<u64>,
+    /// Whether it takes work back. The undo of an undo does not.
+    pub steps_back: bool,
+    /// What it changes, by which a listing is confined.
+    pub paths: Vec<(Stored, Kind)>,
+}
+
+/// The three things that an action may hold under a temporary name.
+#[derive(Clone, Copy)]
+pub enum Role {
+    New,
+    Old,
+    Source,
+}
+
+impl Header {
+    pub fn temporary(&self, beside: &Path, action: usize, role: Role) -> PathBuf {
+        let role = match role {
+            Role::New => "new",
+            Role::Old => "old",
+            Role::Source => "source",
+        };
+        beside.with_file_name(temporary_name(&format!("{}-{action}-{role}", self.tag)))
+    }
+
+    /// A rollback removes what was staged without a look at it, so no damage may make that a file of the user's.
+    fn could_precede(&self, line: &Line) -> bool {
+        let Line::Staging(path) = line else { return true };
+        let number = path.file_name().and_then(|name| name.to_str()?.rsplit('-').nth(1)?.parse().ok());
+        number.is_some_and(|number| self.temporary(path, number, Role::New) == **path)
+    }
+}
+
+/// What comes to stand at an action's path.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Incoming {
+    Nothing,
+    /// Made under a temporary name.
+    Staged(Print),
+    Moved {
+        from: Stored,
+        kind: Kind,
+        inode: u64,
+        size: u64,
+        modified: Timestamp,
+    },
+    /// Copied from another file system, where the original is then removed.
+    Carried {
+        from: Stored,
+        print: Print,
+    },
+    /// Taken out of the history.
+    Restored {
+        from: Stored,
+        print: Print,
+    },
+    Respelled {
+        from: Stored,
+    },
+}
+
+/// Bytes at the end of a file.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tail {
+    pub path: Stored,
+    pub at: u64,
+    pub size: u64,
+    pub hash: u64,
+    /// The file's time before the action.
+    pub modified: Timestamp,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    /// `old` is what stood at the path, which the history keeps under the action's number.
+    Swap { path: Stored, new: Incoming, old: Option<Print> },
+    /// Until the change is finished, the history holds what is added under the action's number.
+    Append(Tail),
+    /// The history keeps what was cut off under the action's number.
+    Truncate(Tail),
+}
+
+impl Action {
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Swap { path, .. } | Self::Append(Tail { path, .. }) | Self::Truncate(Tail { path, .. }) => path,
+        }
+    }
+
+    /// The user's path that it takes something away from.
+    pub fn source(&self) -> Option<&Path> {
+        let Self::Swap { new, .. } = self else { return None };
+        match new {
+            Incoming::Moved { from, .. } | Incoming::Carried { from, .. } | Incoming::Respelled { from } => Some(from),
+            Incoming::Nothing | Incoming::Staged(_) | Incoming::Restored { .. } => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Line {
+    /// A temporary name that is about to be used.
+    Staging(Stored),
+    Action(Action),
+    /// A directory is about to be moved entry by entry.
+    Piecemeal {
+        from: Stored,
+        to: Stored,
+    },
+    /// All of so many actions are done, so the change is to be finished and no longer taken back.
+    Applied(usize),
+}
+
+pub struct Record {
+    pub header: Header,
+    /// Each with the file's length before it.
+    lines: Vec<(Line, u64)>,
+    length: u64,
+    /// Whether a whole line could not be read, so that more was done than `lines` tell.
+    pub is_damaged: bool,
+    /// None for a change that has no history to write to.
+    pub file: Option<File>,
+}
+
+impl Record {
+    pub fn begin(header: Header, file: Option<File>) -> io::Result<Self> {
+        let mut record = Self { header: header.clone(), lines: Vec::new(), length: 0, is_damaged: false, file };
+        record.write(&header)?;
+        Ok(record)
+    }
+
+    pub fn read_header(reader: &mut impl BufRead) -> Option<(Header, u64)> {
+        let (header, length) = read_line::<Header>(reader).and_then(|(header, length)| Some((header?, length)))?;
+        let is_plain = header.tag.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        (header.format == FORMAT && is_plain && !header.paths.is_empty()).then_some((header, length))
+    }
+
+    /// As much as can be read. A kill may have cut the last line short.
+    pub fn read(reader: &mut impl BufRead) -> Option<Self> {
+        let (header, length) = Self::read_header(reader)?;
+        let mut record = Self { header, lines: Vec::new(), length, is_damaged: false, file: None };
+        while let Some((line, length)) = read_line(reader) {
+            let Some(line) = line.filter(|line| record.header.could_precede(line)) else {
+                record.is_damaged = true;
+                break;
+            };
+            record.lines.push((line, record.length));
+            record.length += length;
+        }
+        Some(record)
+    }
+
+    pub fn continued_in(self, file: File) -> Self {
+        Self { file: Some(file), ..self }
+    }
+
+    fn write(&mut self, line: &impl Serialize) -> io::Result<()> {
+        let Some(file) = &mut self.file else { return Ok(()) };
+        fault::point(true)?;
+        let mut bytes = serde_json::to_vec(line)?;
+        bytes.push(b'\n');
+        file.seek(io::SeekFrom::Start(self.length))?;
+        file.write_all(&bytes)?;
+        self.length += bytes.len() as u64;
+        Ok(())
+    }
+
+    pub fn push(&mut self, line: Line) -> io::Result<()> {
+        let before = self.length;
+        self.write(&line)?;
+        self.lines.push((line, before));
+        Ok(())
+    }
+
+    pub fn last(&self) -> Option<&Line> {
+        self.lines.last().map(|(line, _)| line)
+    }
+
+    /// Drops the last line once it has been taken back. Cutting a file needs no space, so a full disk allows it.
+    pub fn pop(&mut self) -> io::Result<()> {
+        self.length = self.lines.pop().map_or(self.length, |(_, before)| before);
+        self.file.as_ref().map_or(Ok(()), |file| file.set_len(self.length))
+    }
+
+    pub fn flush(&self) -> io::Result<()> {
+        fault::point(true)?;
+        self.file.as_ref().map_or(Ok(()), File::sync_data)
+    }
+
+    pub fn length(&self) -> u64 {
+        self.length
+    }
+
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.lines.iter().filter_map(|(line, _)| if let Line::Action(action) = line { Some(action) } else { None })
+    }
+
+    pub fn is_applied(&self) -> bool {
+        matches!(self.last(), Some(Line::Applied(actions)) if *actions == self.actions().count())
+    }
+
+    /// Every path of the user's that its lines name.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.lines
+            .iter()
+            .flat_map(|(line, _)| match line {
+                Line::Staging(path) => [Some(&**path), None],
+                Line::Action(action) => [Some(action.path()), action.source()],
+                Line::Piecemeal { .. } | Line::Applied(_) => [None, None],
+            })
+            .flatten()
+    }
+}
+
+/// The next whole line, with its length, and its meaning if it has one.
+fn read_line<T: serde::de::DeserializeOwned>(reader: &mut impl BufRead) -> Option<(Option<T>, u64)> {
+    let mut line = Vec::new();
+    // A power cut may leave zeros in place of what had not been flushed, and so had not been acted on.
+    reader.read_until(b'\n', &mut line).ok().filter(|_| line.ends_with(b"\n") && !line.contains(&0))?;
+    Some((serde_json::from_slice(&line).ok(), line.len() as u64))
+}

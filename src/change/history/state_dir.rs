@@ -1,0 +1,350 @@
+//! The state directory: its layout, its format version, and the ledger that several processes share.
+#![expect(clippy::disallowed_methods, reason = "these are fsmcp's own files")]
+
+use std::fs::{self, File, OpenOptions, TryLockError};
+use std::io::{self, BufReader, ErrorKind, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use super::record::{FORMAT, Header, Record};
+use crate::advice::{Advice, USER_CAN, advice};
+use crate::change::Effect;
+use crate::context::Context;
+use crate::display::Shown;
+use crate::error::{Code, Error, IoContext, Result};
+use crate::job::{GRACE, Job, lock};
+use crate::sandbox::platform;
+use crate::settings::Settings;
+
+/// Counters that spare each change a look at the others. They can be worked out again from the entries.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ledger {
+    pub last_id: u64,
+    /// No entry is older.
+    pub oldest_id: u64,
+    pub bytes: u64,
+    pub last_review: u64,
+}
+
+#[derive(Clone)]
+pub struct Journal {
+    pub dir: PathBuf,
+    /// Bounds each wait for another process.
+    job: Job,
+}
+
+/// Whether a lock was taken.
+fn is_taken(attempt: Result<(), TryLockError>) -> io::Result<bool> {
+    match attempt {
+        Ok(()) => Ok(true),
+        Err(TryLockError::WouldBlock) => Ok(false),
+        Err(TryLockError::Error(cause)) => Err(cause),
+    }
+}
+
+fn ways_round() -> Advice {
+    advice![USER_CAN, "free space there, set another --state-dir, or go without undo with --no-undo."]
+}
+
+pub fn private_file() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    options.read(true).write(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}
+
+/// Makes a file, or empties the one that is there.
+pub fn create_private(path: PathBuf) -> io::Result<File> {
+    private_file().create(true).truncate(true).open(path)
+}
+
+fn make_private_dir(path: &Path, recursive: bool) -> io::Result<()> {
+    crate::fault::point(true)?;
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(recursive).create(path)
+}
+
+/// The numbers that name a directory's entries, in rising order.
+pub fn numbers_in(dir: &Path) -> Vec<u64> {
+    let names = fs::read_dir(dir).into_iter().flatten().flatten();
+    let mut numbers: Vec<u64> = names.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+    numbers.sort_unstable();
+    numbers
+}
+
+impl Journal {
+    /// The journal, whether or not it has been made yet. One of a newer format is an error.
+    pub fn open(Context { settings, job, .. }: &Context) -> Result<Self> {
+        let unknown =
+            || Error::new(Code::History, "There is no home directory to keep the undo history in").hint(ways_round());
+        let journal = Self { dir: settings.policy.state_dir.clone().ok_or_else(unknown)?, job: job.clone() };
+        job.working_on(&journal.dir);
+        // Each record has its own format too, so a damaged number here need not stop anything.
+        match fs::read_to_string(journal.dir.join("format")).ok().and_then(|text| text.trim().parse::<u32>().ok()) {
+            Some(format) if format > FORMAT => {
+                let cause = format!("holds a history of format {format}, and this fsmcp knows only format {FORMAT}");
+                Err(Error::about(Code::History, &journal.dir, cause)
+                    .hint("Upgrade fsmcp, or set another --state-dir or --no-undo."))
+            }
+            _ => Ok(journal),
+        }
+    }
+
+    /// The same journal, whose waits follow another job.
+    pub fn for_job(&self, job: Job) -> Self {
+        Self { dir: self.dir.clone(), job }
+    }
+
+    /// The same journal, for ending a change. That goes on after its call has stopped, but then waits only briefly.
+    pub fn for_cleanup(&self) -> Self {
+        self.for_job(Job::new(Some(if self.job.check().is_ok() { GRACE * 4 } else { GRACE / 2 })))
+    }
+
+    pub fn failure(&self, cause: &io::Error) -> Error {
+        let error = Error::io("write", &self.dir, cause);
+        if error.is_interruption() { error } else { self.unwritable(cause) }
+    }
+
+    pub fn unwritable(&self, cause: impl std::fmt::Display) -> Error {
+        Error::new(Code::History, format!("The undo history in {} cannot be written: {cause}", self.dir.shown()))
+            .at(&self.dir)
+            .hint(ways_round())
+    }
+
+    pub fn entry(&self, id: u64) -> PathBuf {
+        self.dir.join("changes").join(id.to_string())
+    }
+
+    /// Where the history keeps what an action displaced.
+    pub fn slot(&self, id: u64, action: usize) -> PathBuf {
+        self.entry(id).join(action.to_string())
+    }
+
+    pub fn active(&self, id: u64) -> PathBuf {
+        self.dir.join("active").join(id.to_string())
+    }
+
+    pub fn ids(&self) -> Vec<u64> {
+        numbers_in(&self.dir.join("changes"))
+    }
+
+    fn make(&self) -> io::Result<File> {
+        // A directory that was made for us is ours to close; one with other things in it is not.
+        if fs::read_dir(&self.dir).is_ok_and(|mut entries| entries.next().is_none()) {
+            _ = File::open(&self.dir).and_then(|dir| platform::set_mode(&dir, 0o700));
+        }
+        ["changes", "active", "reviews"].iter().try_for_each(|name| make_private_dir(&self.dir.join(name), true))?;
+        create_private(self.dir.join("format"))?.write_all(format!("{FORMAT}\n").as_bytes())?;
+        private_file().create(true).open(self.dir.join("ledger"))
+    }
+
+    /// Runs `update` while no other process can, and stores what it makes of the ledger.
+    pub fn with_ledger<T>(&self, update: impl FnOnce(&mut Ledger) -> io::Result<T>) -> io::Result<T> {
+        let path = self.dir.join("ledger");
+        self.job.working_on(&path);
+        let mut file = private_file().open(&path).or_else(|_| self.make())?;
+        let blocker = || format!("another process, which has the undo history in {} locked", self.dir.shown());
+        let take = || Ok(is_taken(file.try_lock()).doing("lock", &path)?.then_some(()));
+        self.job.wait_for(blocker, take).map_err(io::Error::other)?;
+        let mut text = Vec::new();
+        file.read_to_end(&mut text)?;
+        let stored = serde_json::from_slice::<Ledger>(&text).ok().filter(|ledger| ledger.last_id < u64::MAX / 2);
+        let mut ledger = stored.unwrap_or_else(|| self.recount());
+        let outcome = update(&mut ledger)?;
+        if stored != Some(ledger) {
+            // Padded, so that it is rewritten in place in one piece.
+            file.rewind()?;
+            file.write_all(
+                format!("{:1$}\n", serde_json::to_string(&ledger)?, text.len().clamp(160, 4096) - 1).as_bytes(),
+            )?;
+            if text.len() > 4096 {
+                file.set_len(4096)?;
+            }
+        }
+        Ok(outcome)
+    }
+
+    /// Numbers a change and opens its record, which stays locked for as long as this process works on it.
+    pub fn begin(&self, mut header: Header) -> io::Result<Record> {
+        let file = self.with_ledger(|ledger| {
+            loop {
+                ledger.last_id += 1;
+                header.id = ledger.last_id;
+                match make_private_dir(&self.entry(header.id), false) {
+                    // The ledger is not flushed, so after a power cut it may lag behind.
+                    Err(cause) if cause.kind() == ErrorKind::AlreadyExists => continue,
+                    Err(cause) if cause.kind() == ErrorKind::NotFound => {
+                        make_private_dir(&self.entry(header.id), true)?
+                    }
+                    made => made?,
+                }
+                let create = || create_private(self.active(header.id));
+                let file = create().or_else(|_| self.make().and_then(|_| create()))?;
+                return file.lock().map(|()| file);
+            }
+        })?;
+        let id = header.id;
+        Record::begin(header, Some(file)).inspect_err(|_| self.discard(id))
+    }
+
+    /// Whether a finished change is still there. Once an undo's record names it, it then stays until that is over.
+    pub fn holds(&self, id: u64) -> Result<bool> {
+        self.with_ledger(|_| Ok(self.entry(id).join("record").exists())).map_err(|cause| self.failure(&cause))
+    }
+
+    /// Whether a change is under way, or is being undone.
+    pub fn is_in_use(&self, id: u64) -> bool {
+        let header = |active| Record::read_header(&mut BufReader::new(File::open(self.active(active)).ok()?));
+        let undoes_it = |active| header(active).is_some_and(|(header, _)| header.undoes == Some(id));
+        self.active_ids().into_iter().any(|active| active == id || undoes_it(active))
+    }
+
+    /// Counts the bytes that a change has added, and has retention look again at the entries that it had in use.
+    pub fn release(&self, header: &Header, bytes: i64) -> io::Result<()> {
+        self.with_ledger(|ledger| {
+            ledger.bytes = ledger.bytes.saturating_add_signed(bytes);
+            ledger.oldest_id = ledger.oldest_id.min(header.undoes.unwrap_or(header.id));
+            Ok(())
+        })
+    }
+
+    /// Stores the preview under a provisional name, which `seal` changes.
+    pub fn store_preview(&self, id: u64, effects: &[Effect]) -> io::Result<()> {
+        crate::fault::point(true)?;
+        create_private(self.entry(id).join("unsealed"))?.write_all(&serde_json::to_vec(effects)?)
+    }
+
+    /// Marks that the entry holds all that its change displaced. A rename needs no space, so a full disk allows it.
+    pub fn seal(&self, id: u64) -> io::Result<()> {
+        crate::fault::point(false)?;
+        if self.is_sealed(id) {
+            Ok(())
+        } else {
+            fs::rename(self.entry(id).join("unsealed"), self.entry(id).join("preview"))
+        }
+    }
+
+    pub fn is_sealed(&self, id: u64) -> bool {
+        !self.entry(id).join("unsealed").exists()
+    }
+
+    pub fn preview(&self, id: u64) -> Option<Vec<Effect>> {
+        serde_json::from_slice(&fs::read(self.entry(id).join("preview")).ok()?).ok()
+    }
+
+    /// Makes a change part of the history. `bytes` is what it keeps, less what it took out of other entries.
+    pub fn complete(&self, record: &Record, bytes: i64) -> io::Result<()> {
+        let Header { id, undoes, .. } = record.header;
+        crate::fault::point(false)?;
+        if let Some(undone) = undoes.map(|undone| self.entry(undone)).filter(|entry| entry.exists()) {
+            create_private(undone.join("undone"))?.write_all(id.to_string().as_bytes())?;
+        }
+        fs::rename(self.active(id), self.entry(id).join("record"))?;
+        // Not every system can flush a directory.
+        _ = File::open(self.entry(id)).and_then(|entry| entry.sync_all());
+        let own = record.length() + fs::metadata(self.entry(id).join("preview")).map_or(0, |preview| preview.len());
+        self.release(&record.header, bytes.saturating_add_unsigned(own))
+    }
+
+    /// Ends a change whose record is damaged. The history then reports it, and keeps its files until it is pruned.
+    pub fn shelve(&self, id: u64) {
+        _ = fs::rename(self.active(id), self.entry(id).join("record"));
+    }
+
+    /// Ends a change that leaves no history. Anything that a rollback had to keep stays until it is pruned.
+    pub fn discard(&self, id: u64) {
+        _ = fs::remove_file(self.entry(id).join("unsealed"))
+            .or_else(|_| fs::remove_file(self.entry(id).join("preview")));
+        _ = fs::remove_dir(self.entry(id));
+        _ = fs::remove_file(self.active(id));
+    }
+
+    pub fn active_ids(&self) -> Vec<u64> {
+        numbers_in(&self.dir.join("active"))
+    }
+
+    /// The record of a change whose process has died. Looking never waits: an owner holds its record exclusively,
+    /// and those who only look share it.
+    pub fn abandoned(&self, id: u64) -> Option<Record> {
+        let file = File::open(self.active(id)).ok()?;
+        // Its owner may just have finished.
+        if file.try_lock_shared().is_err() || !self.active(id).exists() {
+            return None;
+        }
+        let record = Record::read(&mut BufReader::new(&file)).filter(|record| record.header.id == id);
+        if record.is_none() {
+            drop(file);
+            self.clear_unreadable(id);
+        }
+        record
+    }
+
+    /// Ends an active change whose first line cannot be read, unless its owner is still about to write that.
+    fn clear_unreadable(&self, id: u64) {
+        // A record is made and locked under the ledger's lock. If that is busy, a later call does this.
+        _ = self.for_job(Job::new(Some(Duration::ZERO))).with_ledger(|_| {
+            let mut file = File::open(self.active(id))?;
+            if !is_taken(file.try_lock_shared())? {
+                return Ok(());
+            }
+            let mut bytes = Vec::new();
+            file.read_to_end(&mut bytes)?;
+            drop(file);
+            match Record::read_header(&mut bytes.as_slice()) {
+                Some((header, _)) if header.id == id => {}
+                _ if bytes.contains(&b'\n') => self.shelve(id),
+                // Nothing is done before the first line is whole.
+                _ => self.discard(id),
+            }
+            Ok(())
+        });
+    }
+
+    /// Takes an abandoned change over, unless another process has.
+    pub fn claim(&self, id: u64) -> Result<Option<Record>> {
+        let path = self.active(id);
+        let Ok(file) = private_file().open(&path) else { return Ok(None) };
+        let take = || {
+            if is_taken(file.try_lock())? {
+                return Ok(Some(true));
+            }
+            // If it can be shared, only lookers are in the way, and they soon leave.
+            if is_taken(file.try_lock_shared())? { file.unlock().map(|()| None) } else { Ok(Some(false)) }
+        };
+        let blocker = || format!("another process, which has {} locked", path.shown());
+        if !self.job.wait_for(blocker, || take().doing("lock", &path))? || !path.exists() {
+            return Ok(None);
+        }
+        Ok(Record::read(&mut BufReader::new(&file)).map(|record| record.continued_in(file)))
+    }
+
+    /// Whether any change is under way or abandoned. Each call asks, so this is all that most ever pay.
+    pub fn has_active(settings: &Settings) -> bool {
+        /// mtime of `active/` when last seen empty. Kept only if old enough that a new entry must change it.
+        static EMPTY_AT: Mutex<Option<SystemTime>> = Mutex::new(None);
+        let Some(active) = settings.policy.state_dir.as_ref().map(|dir| dir.join("active")) else { return false };
+        let Ok(modified) = fs::metadata(&active).and_then(|meta| meta.modified()) else { return false };
+        if *lock(&EMPTY_AT) == Some(modified) {
+            return false;
+        }
+        let is_settled = modified.elapsed().is_ok_and(|age| age > Duration::from_secs(2));
+        let Ok(first) = fs::read_dir(active).map(|mut records| records.next()) else { return false };
+        *lock(&EMPTY_AT) = (first.is_none() && is_settled).then_some(modified);
+        first.is_some()
+    }
+
+    /// A finished change's record, opened for reading. None if there is none, as for a change that failed.
+    pub fn open_record(&self, id: u64) -> Option<BufReader<File>> {
+        File::open(self.entry(id).join("record")).ok().map(BufReader::new)
+    }
+
+    pub fn undone_by(&self, id: u64) -> Option<u64> {
+        fs::read_to_string(self.entry(id).join("undone")).ok()?.parse().ok().filter(|later| *later > id)
+    }
+}

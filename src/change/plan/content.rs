@@ -1,0 +1,75 @@
+//! A file's bytes in a plan. Only what a caller sent is held in memory; the rest is made when it is needed.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::error::{Code, Error, IoContext, Result};
+use crate::sandbox::Handles;
+
+type Transform = dyn Fn(Vec<u8>) -> Result<Vec<u8>>;
+type Writer = dyn Fn(&mut File) -> Result<()>;
+
+#[derive(Clone)]
+pub enum Content {
+    Bytes(Arc<Vec<u8>>),
+    /// The file that is on disk at a real path.
+    Disk(PathBuf),
+    /// Made from the file that is on disk at a real path.
+    Derived(PathBuf, Rc<Transform>),
+    /// Written straight to the new file, once, in the order of the plan's steps. It has no preview.
+    Stream(Rc<Writer>),
+}
+
+impl From<Vec<u8>> for Content {
+    fn from(mut bytes: Vec<u8>) -> Self {
+        // A plan's budget counts lengths, and an edit may have doubled the capacity.
+        bytes.shrink_to_fit();
+        Self::Bytes(Arc::new(bytes))
+    }
+}
+
+impl Content {
+    pub(in crate::change) fn in_memory(&self) -> Option<&[u8]> {
+        match self {
+            Self::Bytes(bytes) => Some(bytes),
+            Self::Disk(_) | Self::Derived(..) | Self::Stream(_) => None,
+        }
+    }
+
+    pub(in crate::change) fn bytes_in_memory(&self) -> u64 {
+        self.in_memory().map_or(0, |bytes| bytes.len() as u64)
+    }
+    /// The bytes, unless they are a stream or come from a file of more than `most`.
+    pub(in crate::change) fn load(&self, handles: &mut Handles, most: u64) -> Result<Option<Arc<Vec<u8>>>> {
+        let mut read = |path: &Path| {
+            let entry = handles.entry(path).doing("read", path)?;
+            (entry.meta.size() <= most)
+                .then(|| entry.parent.read(&entry.name, u64::MAX))
+                .transpose()
+                .doing("read", path)
+        };
+        match self {
+            Self::Bytes(bytes) => Ok(Some(bytes.clone())),
+            Self::Disk(path) => Ok(read(path)?.map(Arc::new)),
+            Self::Derived(path, transform) => read(path)?.map(|old| transform(old).map(Arc::new)).transpose(),
+            Self::Stream(_) => Ok(None),
+        }
+    }
+
+    pub(in crate::change) fn load_whole(&self, handles: &mut Handles, path: &Path) -> Result<Arc<Vec<u8>>> {
+        self.load(handles, u64::MAX)?.ok_or_else(|| Error::about(Code::NotFound, path, "has not been written yet"))
+    }
+
+    pub(in crate::change) fn write_to(&self, file: &mut File, handles: &mut Handles, path: &Path) -> Result<()> {
+        crate::fault::point(true).doing("write", path)?;
+        match self {
+            Self::Stream(write) => write(file),
+            Self::Bytes(_) | Self::Disk(_) | Self::Derived(..) => {
+                file.write_all(&self.load_whole(handles, path)?).doing("write", path)
+            }
+        }
+    }
+}

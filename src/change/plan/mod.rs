@@ -1,0 +1,316 @@
+//! The steps of a change, worked out and checked against the rules before anything is touched.
+
+pub mod budget;
+pub mod content;
+pub mod move_copy;
+pub mod overlay;
+pub mod precondition;
+pub mod preview;
+pub mod step;
+pub mod undo;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use self::budget::Budget;
+use self::overlay::{Becomes, Tree};
+use self::precondition::{Precondition, Snapshot, changed_meanwhile, judge_tree_entry};
+use self::preview::{Draft, Effect, Verb, extent};
+use self::step::{Mutation, New, Step, Traits};
+use super::Content;
+use super::commit::tree_copy::check_can_go;
+use crate::advice::{HAVE_USER, Note, Term, USER_CAN, advice};
+use crate::context::Context;
+use crate::display::{self, Shown, count};
+use crate::error::{Code, Error, Result};
+use crate::sandbox::{Kind, Links, Need, Place, Resolver, Restrictions, State};
+
+pub struct Plan<'a> {
+    pub context: &'a Context,
+    pub notes: Vec<Note>,
+    pub(super) resolver: Resolver<'a>,
+    pub(super) tree: Tree,
+    pub(super) steps: Vec<Step>,
+    pub(super) drafts: Vec<Draft>,
+    /// Whether all that it touches must stay exactly as it was seen, as for a change that a person approves.
+    pub(super) strict: bool,
+    pub(super) budget: Budget,
+    /// The step and draft of each file whose planned content can still be swapped for another.
+    pub(super) rewritable: HashMap<PathBuf, (usize, usize)>,
+    /// What the history must hold for this change to be undone.
+    pub(super) kept_bytes: u64,
+    pub(super) keeps: bool,
+    /// The change that this one undoes, and whether that was itself an undo.
+    pub(super) undoes: Option<(u64, bool)>,
+}
+
+impl<'a> Plan<'a> {
+    pub(super) fn new(context: &'a Context, strict: bool) -> Self {
+        Self {
+            context,
+            notes: Vec::new(),
+            resolver: context.resolver().for_changes(),
+            tree: Tree::default(),
+            steps: Vec::new(),
+            drafts: Vec::new(),
+            strict,
+            budget: Budget::new(context.settings.max_file_size),
+            rewritable: HashMap::new(),
+            kept_bytes: 0,
+            keeps: !context.settings.no_undo,
+            undoes: None,
+        }
+    }
+
+    /// The place that a path means once the steps so far are done.
+    pub fn resolve(&mut self, asked: &Path, links: Links, need: Need) -> Result<Place> {
+        self.context.job.check()?;
+        self.resolver.resolve(asked, links, need, &self.tree)
+    }
+
+    pub fn existing(&mut self, asked: &Path, links: Links, need: Need) -> Result<Place> {
+        self.context.job.check()?;
+        self.resolver.existing(asked, links, need, &self.tree)
+    }
+
+    /// What is at a real path once the steps so far are done.
+    pub fn place(&mut self, path: PathBuf) -> Result<Place> {
+        self.resolver.place(path, &self.tree)
+    }
+
+    pub fn not_found(&mut self, place: &Place) -> Error {
+        self.resolver.not_found(place)
+    }
+
+    /// A file's whole content once the steps so far are done.
+    pub fn read(&mut self, file: &Place) -> Result<Arc<Vec<u8>>> {
+        file.require(Kind::File)?;
+        self.context.check_size(&file.path, file.entry().map_or(0, |entry| entry.meta.size()))?;
+        let content = self.tree.content(&file.path).ok_or_else(|| changed_meanwhile(&file.path))?;
+        content.load_whole(&mut self.resolver.handles, &file.path)
+    }
+
+    pub(super) fn push(&mut self, mutation: Mutation, preconditions: Vec<Precondition>) -> Result<()> {
+        self.budget.add_step(mutation.paths().map(|path| path.as_os_str().len()).sum())?;
+        if let Mutation::Put { new: New::File(content, _), .. } | Mutation::Append { content, .. } = &mutation {
+            self.budget.add_content(content.bytes_in_memory())?;
+        }
+        self.steps.push(Step { mutation, preconditions });
+        Ok(())
+    }
+
+    /// The precondition that a place is of the kind that the rules judged and, in a strict plan, is unchanged.
+    pub(super) fn as_seen(&self, place: &Place) -> Precondition {
+        Precondition::Unchanged(place.path.clone(), snapshot(place, &self.tree, self.strict))
+    }
+
+    /// Keeps nothing of this change, so that it cannot be undone.
+    pub fn make_permanent(&mut self) {
+        self.keeps = false;
+    }
+
+    pub fn make_dir(&mut self, directory: &Place, with_parents: bool, mode: Option<u32>) -> Result<()> {
+        if directory.kind().is_some() {
+            return directory.require(Kind::Directory);
+        }
+        self.put_new(directory, with_parents, New::Directory(mode), Kind::Directory)?;
+        self.drafts.push(Effect::new(Verb::Mkdir, &directory.path, Kind::Directory).into());
+        Ok(())
+    }
+
+    pub fn make_link(&mut self, link: &Place, target: PathBuf) -> Result<()> {
+        let effect = Effect::new(Verb::Create, &link.path, Kind::Link).detail(format!("link to {}", target.shown()));
+        self.put_new(link, true, New::Link(target), Kind::Link)?;
+        self.drafts.push(effect.into());
+        Ok(())
+    }
+
+    /// Makes a file that must not exist yet.
+    pub fn create(&mut self, file: &Place, content: Content, traits: Traits, with_parents: bool) -> Result<()> {
+        self.put_new(file, with_parents, New::File(content.clone(), traits), Kind::File)?;
+        self.rewritable.insert(file.path.clone(), (self.steps.len() - 1, self.drafts.len()));
+        let effect = Effect::new(Verb::Create, &file.path, Kind::File);
+        self.drafts.push(Draft { effect, sides: Some((Vec::new().into(), content)) });
+        Ok(())
+    }
+
+    /// Gives a file that exists new content. `made_from` is the XXH3 hash of the old content, if the new depends on
+    /// it. `detail` says more about the step in the preview.
+    pub fn overwrite(
+        &mut self,
+        file: &Place,
+        content: Content,
+        made_from: Option<u64>,
+        detail: Option<String>,
+    ) -> Result<()> {
+        self.check_replaceable(file)?;
+        let mut preconditions = vec![self.as_seen(file)];
+        preconditions
+            .extend(made_from.map(|hash| Precondition::Unchanged(file.path.clone(), Snapshot::of_content(hash))));
+        let old = self.tree.content(&file.path);
+        self.tree.set(&file.path, Becomes::File(content.clone()));
+        // Many edits to one file cost one write.
+        if let Some(&(step, draft)) = self.rewritable.get(&file.path)
+            && let Mutation::Put { new: New::File(planned, _), .. } = &mut self.steps[step].mutation
+            && let Some((_, shown)) = &mut self.drafts[draft].sides
+        {
+            self.budget.release_content(planned.bytes_in_memory());
+            self.budget.add_content(content.bytes_in_memory())?;
+            (*planned, *shown) = (content.clone(), content);
+            return Ok(());
+        }
+        self.rewritable.insert(file.path.clone(), (self.steps.len(), self.drafts.len()));
+        let new = New::File(content.clone(), Traits::default());
+        self.push(Mutation::Put { path: file.path.clone(), new, replaces: true }, preconditions)?;
+        let effect = Effect { detail, ..Effect::new(Verb::Modify, &file.path, Kind::File) };
+        self.drafts.push(Draft { effect, sides: old.map(|old| (old, content)) });
+        Ok(())
+    }
+
+    /// Adds to a file that exists: in place, unless another hard link would show the addition too.
+    pub fn append(&mut self, file: &Place, bytes: Vec<u8>) -> Result<()> {
+        if bytes.is_empty() {
+            return file.require(Kind::File);
+        }
+        if file.entry().is_none_or(|entry| entry.meta.links > 1) {
+            let old = self.read(file)?;
+            let joined = [old.as_slice(), &bytes].concat();
+            return self.overwrite(file, joined.into(), Some(xxhash_rust::xxh3::xxh3_64(&old)), None);
+        }
+        self.append_in_place(file, display::size(bytes.len() as u64), bytes.into())
+    }
+
+    pub(super) fn append_in_place(&mut self, file: &Place, size: String, content: Content) -> Result<()> {
+        self.check_writable(file)?;
+        let effect = Effect::new(Verb::Append, &file.path, Kind::File).detail(size);
+        self.drafts.push(Draft { effect, sides: Some((Content::Disk(file.path.clone()), content.clone())) });
+        self.push(Mutation::Append { path: file.path.clone(), content }, vec![self.as_seen(file)])
+    }
+
+    pub fn remove(&mut self, place: &Place, recursive: bool) -> Result<()> {
+        self.remove_sparing(place, recursive, Restrictions::default())
+    }
+
+    /// Removes a place, where `waived` rules do not count against directories.
+    pub(super) fn remove_sparing(&mut self, place: &Place, recursive: bool, waived: Restrictions) -> Result<()> {
+        self.context.sandbox.check_removable(&place.path)?;
+        let (top, rules) = (&place.path, &self.context.sandbox.rules);
+        let (mut entries, mut bytes, mut snapshots) = (0, 0, HashMap::new());
+        self.tree.walk(&mut self.resolver, top, &self.context.job, |place, below| {
+            if entries > 0 && !recursive {
+                return Err(Error::about(Code::NotEmpty, top, "is a directory that is not empty").hint(advice![
+                    "Set ",
+                    Term::Recursive,
+                    " to delete it with all that it holds."
+                ]));
+            }
+            check_can_go(place)?;
+            judge_tree_entry(rules, place, below, waived)?;
+            entries += 1;
+            bytes += place.file_size();
+            if self.strict {
+                snapshots.insert(below.to_owned(), Snapshot::exact(place, &self.tree));
+            }
+            Ok(true)
+        })?;
+        let mut preconditions = vec![Precondition::Removable { top: top.clone(), waived }];
+        if self.strict {
+            preconditions.push(Precondition::TreeUnchanged(top.clone(), snapshots));
+        }
+        let kind = place.kind().unwrap_or(Kind::File);
+        self.kept_bytes += bytes;
+        self.rewritable.clear();
+        self.tree.set(top, Becomes::Gone);
+        self.drafts.push(Effect::new(Verb::Delete, top, kind).detail(extent(kind, entries, bytes)).into());
+        self.push(Mutation::Remove { path: top.clone(), recursive }, preconditions)
+    }
+
+    fn put_new(&mut self, place: &Place, with_parents: bool, new: New, kind: Kind) -> Result<()> {
+        self.context.sandbox.check(&place.path, kind, Need::Change)?;
+        self.make_way(place, with_parents)?;
+        self.tree.set(
+            &place.path,
+            match &new {
+                New::File(content, _) => Becomes::File(content.clone()),
+                New::Link(target) => Becomes::Link(target.clone()),
+                New::Directory(_) => Becomes::EmptyDirectory,
+                New::CopyOf(source, _) | New::Kept(source, _) => self.tree.at(source),
+            },
+        );
+        self.push(Mutation::Put { path: place.path.clone(), new, replaces: false }, Vec::new())
+    }
+
+    /// Checks that nothing is at a place, and plans the directories that are missing above it.
+    pub(super) fn make_way(&mut self, place: &Place, with_parents: bool) -> Result<()> {
+        let State::Missing { parents } = place.state else {
+            return Err(Error::about(Code::AlreadyExists, &place.path, "already exists").hint("Choose another name."));
+        };
+        let missing: Vec<&Path> = place.path.ancestors().skip(1).take(parents).collect();
+        if let (Some(top), false) = (missing.last(), with_parents) {
+            return Err(Error::about(Code::NotFound, top, "does not exist, so nothing can be put in it"));
+        }
+        for parent in missing.into_iter().rev() {
+            self.tree.set(parent, Becomes::EmptyDirectory);
+            self.push(
+                Mutation::Put { path: parent.to_owned(), new: New::Directory(None), replaces: false },
+                Vec::new(),
+            )?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_writable(&mut self, file: &Place) -> Result<()> {
+        file.require(Kind::File)?;
+        self.context.sandbox.check(&file.path, Kind::File, Need::Change)?;
+
+        // The mode is looked at too, since it binds the superuser in no other way.
+        match file.entry() {
+            Some(entry) if entry.meta.mode & 0o222 == 0 || !entry.rights()[1] => {
+                Err(Error::about(Code::PermissionDenied, &file.path, "has no write permission").hint(advice![
+                    "If it is meant to change, ",
+                    HAVE_USER,
+                    "make it writable."
+                ]))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Checks that a file may give way to another, and counts it as kept.
+    pub(super) fn check_replaceable(&mut self, file: &Place) -> Result<()> {
+        self.check_writable(file)?;
+        let Some(meta) = file.entry().map(|entry| entry.meta) else { return Ok(()) };
+        self.kept_bytes += meta.size();
+        if meta.links > 1 {
+            let others = count(meta.links - 1, "other hard link");
+            self.notes.push(format!("{} had {others}, where the old content stays", file.path.shown()).into());
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_can_be_kept(&self) -> Result<()> {
+        let limit = self.context.settings.undo_limit;
+        if !self.keeps || self.kept_bytes <= limit {
+            return Ok(());
+        }
+        let (needed, limit) = (display::size(self.kept_bytes), display::size(limit));
+        let first = self.drafts.first().map_or(Path::new(""), |draft| &draft.effect.path);
+        Err(Error::about(
+            Code::Limit,
+            first,
+            format!("cannot be kept for undo: that takes {needed}, past the limit of {limit}"),
+        )
+        .hint(advice!["A delete goes ahead for good with ", Term::Permanent, "."])
+        .hint(advice![USER_CAN, "raise --undo-limit, or set --no-undo."]))
+    }
+
+    /// Every path that its steps change.
+    pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.steps.iter().flat_map(|step| step.mutation.paths())
+    }
+}
+
+pub(super) fn snapshot(place: &Place, overlay: &Tree, exact: bool) -> Snapshot {
+    if exact { Snapshot::exact(place, overlay) } else { Snapshot::of_kind(place.kind().unwrap_or(Kind::File)) }
+}

@@ -1,0 +1,213 @@
+//! What a change does, for a person or a model: a line for each step, and a diff for each change of content.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::change::{Content, Plan};
+use crate::display;
+use crate::error::Result;
+use crate::sandbox::{Handles, Kind};
+use crate::text::diff::{self, DiffBudget};
+use crate::text::{Encoding, decode};
+
+/// How much diff the history stores for one change, and the largest file that is compared only for its sake.
+const STORED: u64 = 1 << 20;
+
+/// Which diffs the caller wants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Diffs {
+    None,
+    Text(DiffBudget),
+    /// As text, and in each file's own bytes too.
+    Raw,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verb {
+    Create,
+    Modify,
+    Append,
+    Mkdir,
+    Copy,
+    Move,
+    Delete,
+    Restore,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Effect {
+    pub action: Verb,
+    #[serde(serialize_with = "display::serialize_path")]
+    pub path: PathBuf,
+    #[serde(rename = "type")]
+    pub kind: Kind,
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "display::serialize_some_path")]
+    pub destination: Option<PathBuf>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replacements: Option<usize>,
+    /// The hunks of a unified diff.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diff: Option<String>,
+    /// Why a change of content has no diff.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub no_diff: Option<String>,
+    /// The hunks in the file's own bytes. UTF-16 has none, since a patch is split at single line feed bytes.
+    #[serde(skip)]
+    pub raw_diff: Option<Vec<u8>>,
+    /// The encoding that the caller named for the file.
+    #[serde(skip)]
+    pub(in crate::change) encoding: Option<Encoding>,
+}
+
+impl Effect {
+    pub(in crate::change) fn new(action: Verb, path: &Path, kind: Kind) -> Self {
+        Self {
+            action,
+            path: path.to_owned(),
+            kind,
+            destination: None,
+            detail: None,
+            replacements: None,
+            diff: None,
+            no_diff: None,
+            raw_diff: None,
+            encoding: None,
+        }
+    }
+
+    pub(in crate::change) fn detail(self, detail: String) -> Self {
+        Self { detail: Some(detail), ..self }
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.path].into_iter().chain(&self.destination)
+    }
+
+    /// The step on one line, with each path as `spell` gives it.
+    pub fn line(&self, spell: impl Fn(&Path) -> String, explains_no_diff: bool) -> String {
+        let mut line = format!("{} {}", self.action, spell(&self.path));
+        line.extend(self.destination.iter().map(|destination| format!(" -> {}", spell(destination))));
+        line.extend(self.detail.iter().map(|detail| format!(" ({detail})")));
+        line.extend(self.no_diff.iter().filter(|_| explains_no_diff).map(|why| format!(" (no diff: {why})")));
+        line
+    }
+}
+
+impl fmt::Display for Verb {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// How large a file or a tree is. `entries` counts the top too.
+pub fn extent(kind: Kind, entries: u64, bytes: u64) -> String {
+    match kind {
+        Kind::Directory => format!("{}, {}", display::count(entries.saturating_sub(1), "entry"), display::size(bytes)),
+        Kind::File | Kind::Link | Kind::Special => display::size(bytes),
+    }
+}
+
+/// An effect whose diff has not been worked out yet.
+pub struct Draft {
+    pub effect: Effect,
+    /// The old and the new content. For an append, the second is only what is added.
+    pub sides: Option<(Content, Content)>,
+}
+
+impl From<Effect> for Draft {
+    fn from(effect: Effect) -> Self {
+        Self { effect, sides: None }
+    }
+}
+
+impl Plan<'_> {
+    /// Has the step just planned shown in a named encoding.
+    pub fn preview_in(&mut self, encoding: Option<Encoding>) {
+        if let Some(draft) = self.drafts.last_mut() {
+            draft.effect.encoding = encoding;
+        }
+    }
+
+    /// Says how many matches the step just planned replaces.
+    pub fn count_replacements(&mut self, matches: usize) {
+        if let Some(draft) = self.drafts.last_mut() {
+            draft.effect.replacements = Some(matches);
+        }
+    }
+
+    /// The plan's effects, with the diffs that the caller wants and those that the history will store.
+    pub(in crate::change) fn preview(&mut self, diffs: Diffs, stored: bool) -> Result<Vec<Effect>> {
+        let settings = &self.context.settings;
+        let for_history = if stored && self.keeps { STORED.min(settings.undo_limit / 8) } else { 0 };
+        let mut wanted = match diffs {
+            Diffs::None => DiffBudget::bytes(0),
+            Diffs::Text(budget) => budget,
+            Diffs::Raw => DiffBudget::UNLIMITED,
+        };
+        let largest = if diffs == Diffs::None { for_history } else { settings.max_file_size };
+        let (mut effects, mut to_store) = (Vec::new(), DiffBudget::bytes(for_history as usize));
+        for Draft { effect, sides } in &self.drafts {
+            self.context.job.check()?;
+            self.context.job.working_on(&effect.path);
+            let mut effect = effect.clone();
+            if let Some(sides) = sides {
+                let largest = if wanted.is_spent() && to_store.is_spent() { None } else { Some(largest) };
+                effect.no_diff = compare(&mut effect, sides, &mut self.resolver.handles, largest, diffs == Diffs::Raw)
+                    .err()
+                    .map(str::to_owned);
+                let diff = effect.diff.as_deref().unwrap_or_default();
+                wanted.spend(diff);
+                to_store.spend(diff);
+            }
+            effects.push(effect);
+        }
+        Ok(effects)
+    }
+}
+
+/// The effects with no more diff than the history stores.
+pub fn storable(effects: &[Effect]) -> Vec<Effect> {
+    let mut room = 2 * STORED as usize;
+    let trim = |effect: &Effect| match room.checked_sub(effect.diff.as_ref().map_or(0, String::len)) {
+        Some(left) => {
+            room = left;
+            effect.clone()
+        }
+        None => Effect { diff: None, no_diff: Some("too large".to_owned()), ..effect.clone() },
+    };
+    effects.iter().map(trim).collect()
+}
+
+/// Gives an effect its diff, or says why it has none.
+fn compare(
+    effect: &mut Effect,
+    (old, new): &(Content, Content),
+    handles: &mut Handles,
+    largest: Option<u64>,
+    raw: bool,
+) -> Result<(), &'static str> {
+    let largest = largest.ok_or("too many before it")?;
+    if matches!(new, Content::Stream(_)) {
+        return Ok(());
+    }
+    let mut load = |content: &Content| match content.load(handles, largest) {
+        Ok(bytes) => bytes.filter(|bytes| bytes.len() as u64 <= largest).ok_or("too large"),
+        Err(_) => Err("unreadable"),
+    };
+    let (old, mut new) = (load(old)?, load(new)?);
+    if effect.action == Verb::Append {
+        new = [old.as_slice(), new.as_slice()].concat().into();
+    }
+    let (old_text, old_charset) = decode(&old, effect.encoding).map_err(|_| "binary")?;
+    // An edit keeps the encoding, though a guess at the new bytes alone might differ.
+    let keeps_charset = str::from_utf8(&new).is_err() || effect.encoding.is_some();
+    let (new_text, new_charset) = decode(&new, keeps_charset.then_some(old_charset.encoding)).map_err(|_| "binary")?;
+    effect.diff = Some(String::from_utf8_lossy(&diff::hunks(old_text.as_bytes(), new_text.as_bytes())).into_owned());
+    effect.raw_diff = (raw && !old_charset.is_wide() && !new_charset.is_wide()).then(|| diff::hunks(&old, &new));
+    Ok(())
+}

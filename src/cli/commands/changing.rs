@@ -1,0 +1,355 @@
+//! The commands that change files.
+
+use std::cell::RefCell;
+use std::io::{IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::json;
+
+use super::searching::Filter;
+use crate::change::{self, Diffs, Effect, Options, Plan, Report};
+use crate::cli::output::{diffs, prompts};
+use crate::cli::{Done, Session};
+use crate::context::Context;
+use crate::error::{Code, Error, IoContext, Result};
+use crate::ops::write::{self, Data, Mode};
+use crate::ops::{batch, delete, edit, move_copy, replace};
+use crate::text::diff::DiffBudget;
+use crate::text::{self, Pattern};
+use crate::{interrupt, limits, mcp};
+
+#[derive(Args, Clone, Copy)]
+pub struct How {
+    /// Show what would change, and change nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Show what would change, and ask
+    #[arg(long, conflicts_with = "dry_run")]
+    pub interactive: bool,
+}
+
+impl Session<'_> {
+    /// Carries a change out in `context`, or previews it or asks first, as `how` says.
+    pub(in crate::cli) fn carry_out(
+        &mut self,
+        context: &Context,
+        tool: &str,
+        how: How,
+        diffs: Diffs,
+        planner: impl Fn(&mut Plan) -> Result<()>,
+    ) -> Result<Report> {
+        let screen = RefCell::new(&mut *self.screen);
+        let ask = |steps: &[Effect]| {
+            let mut screen = screen.borrow_mut();
+            let view = diffs::view(&screen, steps, screen.error_palette, true);
+            screen.tell(&view);
+            prompts::require(&mut screen, "Go ahead?")
+        };
+        prompts::end_tidily_on_signal();
+        let _changing = interrupt::guard(&context.job);
+        context.job.begin("planning");
+        let options = Options { tool, dry_run: how.dry_run, diffs, approver: how.interactive.then_some(&ask) };
+        change::run(context, options, planner)
+    }
+
+    /// Carries a change out, and prints what it did.
+    pub(in crate::cli) fn change_in(
+        &mut self,
+        context: &Context,
+        tool: &str,
+        how: How,
+        planner: impl Fn(&mut Plan) -> Result<()>,
+    ) -> Result<Done> {
+        let shows_diffs = how.dry_run || tool == "edit";
+        let is_patch = how.dry_run && !self.screen.is_terminal && !self.screen.json;
+        let diffs = if is_patch {
+            Diffs::Raw
+        } else if shows_diffs || how.interactive {
+            Diffs::Text(DiffBudget::UNLIMITED)
+        } else {
+            Diffs::None
+        };
+        let report = self.carry_out(context, tool, how, diffs, planner)?;
+
+        let screen = &mut *self.screen;
+        if screen.json {
+            let notes: Vec<String> = report.notes.iter().map(|note| note.render(&screen.flags)).collect();
+            screen.print_json(
+                &json!({"change": report.change, "dry_run": report.dry_run, "steps": report.steps, "notes": notes}),
+            );
+        } else if is_patch {
+            screen.raw(diffs::patch(&report.steps, context)?);
+        } else if how.dry_run || !how.interactive {
+            screen.raw(diffs::view(screen, &report.steps, screen.palette, shows_diffs));
+        }
+        screen.notes(report.notes.iter().cloned());
+        let ending = match report.change {
+            _ if report.steps.is_empty() => Some("there was nothing to change".to_owned()),
+            Some(id) => Some(format!("change {id}; fsmcp undo {id} takes it back")),
+            None if how.dry_run => screen.is_terminal.then(|| "dry run: nothing was changed".to_owned()),
+            None => Some("this was not recorded, so it cannot be undone".to_owned()),
+        };
+        screen.notes(ending.filter(|_| !screen.json));
+        Ok(report.change.map_or(Done::Well, Done::Changed))
+    }
+
+    pub(in crate::cli) fn change(
+        &mut self,
+        tool: &str,
+        how: How,
+        planner: impl Fn(&mut Plan) -> Result<()>,
+    ) -> Result<Done> {
+        self.change_in(&self.context.clone(), tool, how, planner)
+    }
+
+    /// Standard input, up to `most` bytes and one more, so that too much shows.
+    fn standard_input(&mut self, most: u64) -> Result<Vec<u8>> {
+        if std::io::stdin().is_terminal() {
+            let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+            self.screen.note(format!("reading from the terminal; end with {end}"));
+        }
+        let mut bytes = Vec::new();
+        let read = || std::io::stdin().take(most.saturating_add(1)).read_to_end(&mut bytes);
+        // Waiting for input is not the call's own time.
+        self.context.job.paused(read).doing("read", "standard input".as_ref())?;
+        Ok(bytes)
+    }
+
+    /// A JSON file of the user's own instructions, which may lie anywhere. `-` is standard input.
+    #[expect(clippy::disallowed_methods, reason = "it is part of the command line")]
+    pub(in crate::cli) fn instructions(&mut self, file: &Path) -> Result<serde_json::Value> {
+        let (most, mut bytes) = (limits::MESSAGE_BYTES as u64, Vec::new());
+        if file == "-" {
+            bytes = self.standard_input(most)?;
+        } else {
+            std::fs::File::open(file)
+                .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
+                .doing("read", file)?;
+        }
+        if bytes.len() as u64 > most {
+            return Err(Error::about(Code::Limit, file, "is past the limit of 64 MiB").hint("Split it."));
+        }
+        mcp::parse_arguments(&bytes).map_err(|error| error.within(file))
+    }
+}
+
+#[derive(Args)]
+pub struct Write {
+    /// The file; missing directories are made
+    path: PathBuf,
+    /// Add to the end, in the file's own encoding
+    #[arg(long)]
+    append: bool,
+    #[command(flatten)]
+    how: How,
+}
+
+impl Write {
+    pub fn run(&self, session: &mut Session) -> Result<Done> {
+        let data = Data::sniff(session.standard_input(session.context.settings.max_file_size)?);
+        let request = write::Request {
+            path: self.path.clone(),
+            data,
+            mode: if self.append { Mode::Append } else { Mode::Overwrite },
+            make_dirs: true,
+        };
+        session.change("write", self.how, |plan| write::plan(plan, &request))
+    }
+}
+
+#[derive(Args)]
+pub struct Edit {
+    /// The file
+    path: PathBuf,
+    /// Text to replace, which must match one place; repeatable
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, required_unless_present = "edits")]
+    old: Vec<String>,
+    /// What to put there; one for each --old
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    new: Vec<String>,
+    /// Change every match
+    #[arg(long, conflicts_with = "edits")]
+    all: bool,
+    /// Take edit_file's or edit's JSON list from a file; - is standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["old", "new"])]
+    edits: Option<PathBuf>,
+    /// First copy the file to PATH.bak
+    #[arg(long)]
+    backup: bool,
+    /// Start from an empty file if there is none
+    #[arg(long)]
+    create_if_missing: bool,
+    /// The file's encoding, where the guess is wrong
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    #[command(flatten)]
+    how: How,
+}
+
+impl Edit {
+    pub fn run(&self, session: &mut Session) -> Result<Done> {
+        if self.old.len() != self.new.len() {
+            return Err(Error::argument("Each --old needs its --new").hint("To delete the text, give --new ''."));
+        }
+        let edits = match &self.edits {
+            Some(file) => mcp::edits_from_json(session.instructions(file)?)?,
+            None => self
+                .old
+                .iter()
+                .zip(&self.new)
+                .map(|(old, new)| text::Edit::Swap { old: old.clone(), new: new.clone(), all: self.all })
+                .collect(),
+        };
+        let encoding = self.encoding.as_deref().map(text::encoding_named).transpose()?;
+        let request = edit::Request {
+            path: self.path.clone(),
+            edits,
+            encoding,
+            create_if_missing: self.create_if_missing,
+            backup: self.backup,
+        };
+        session.change("edit", self.how, |plan| edit::plan(plan, &request))
+    }
+}
+
+#[derive(Args)]
+pub struct Replace {
+    /// Literal text, unless --regex is given
+    old: String,
+    /// With --regex, $1 is a group and $$ a dollar sign
+    new: String,
+    /// A directory or a file
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// Take OLD as a regular expression
+    #[arg(long)]
+    regex: bool,
+    /// Match whole words only
+    #[arg(short, long, alias = "word-regexp")]
+    word: bool,
+    /// Match in either case
+    #[arg(short, long)]
+    ignore_case: bool,
+    #[arg(short = 's', long, hide = true, overrides_with = "ignore_case")]
+    case_sensitive: bool,
+    #[command(flatten)]
+    filter: Filter,
+    #[command(flatten)]
+    how: How,
+}
+
+impl Replace {
+    pub fn run(&self, session: &mut Session) -> Result<Done> {
+        let pattern =
+            Pattern { text: self.old.clone(), regex: self.regex, case_sensitive: !self.ignore_case, word: self.word };
+        let request = replace::Request { scope: self.filter.scope(&self.path), pattern, replacement: self.new.clone() };
+        session.change("replace", self.how, |plan| replace::plan(plan, &request))
+    }
+}
+
+#[derive(Args)]
+pub struct Mkdir {
+    /// The directories
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[arg(short, long, hide = true)]
+    parents: bool,
+    #[command(flatten)]
+    how: How,
+}
+
+impl Mkdir {
+    pub fn run(&self, session: &mut Session) -> Result<Done> {
+        limits::check_items(self.paths.len(), "paths")?;
+        session.change("mkdir", self.how, |plan| {
+            self.paths.iter().try_for_each(|path| write::plan_directory(plan, path, true))
+        })
+    }
+}
+
+#[derive(Args)]
+pub struct Transfer {
+    /// A file, a link, or a directory with all that it holds
+    source: PathBuf,
+    /// The new path; end it with / to go inside that directory
+    destination: PathBuf,
+    /// Replace a file that is there; a copy also merges into a directory
+    #[arg(long)]
+    overwrite: bool,
+    #[arg(short, long, hide = true)]
+    recursive: bool,
+    #[command(flatten)]
+    how: How,
+}
+
+impl Transfer {
+    fn request(&self) -> move_copy::Request {
+        move_copy::Request {
+            source: self.source.clone(),
+            destination: self.destination.clone(),
+            overwrite: self.overwrite,
+        }
+    }
+
+    pub fn copy(&self, session: &mut Session) -> Result<Done> {
+        session.change("copy", self.how, |plan| move_copy::plan_copy(plan, &self.request(), true))
+    }
+
+    pub fn relocate(&self, session: &mut Session) -> Result<Done> {
+        session.change("move", self.how, |plan| move_copy::plan_move(plan, &self.request()))
+    }
+}
+
+#[derive(Args)]
+pub struct Delete {
+    /// Files, links or directories
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Delete a directory with all that it holds
+    #[arg(short, long)]
+    recursive: bool,
+    /// Pass over a path that is missing
+    #[arg(short, long)]
+    force: bool,
+    /// Keep nothing for undo
+    #[arg(long)]
+    permanent: bool,
+    /// Do not ask before -r
+    #[arg(short, long)]
+    yes: bool,
+    #[command(flatten)]
+    how: How,
+}
+
+impl Delete {
+    pub fn run(&self, session: &mut Session) -> Result<Done> {
+        limits::check_items(self.paths.len(), "paths")?;
+        let request = |path: &PathBuf| delete::Request {
+            path: path.clone(),
+            recursive: self.recursive,
+            force: self.force,
+            permanent: self.permanent,
+        };
+        let asks = self.recursive && !self.yes && prompts::can_ask();
+        session.change("delete", How { interactive: self.how.interactive || asks, ..self.how }, |plan| {
+            self.paths.iter().try_for_each(|path| delete::plan(plan, &request(path)))
+        })
+    }
+}
+
+#[derive(Args)]
+pub struct Batch {
+    /// The batch tool's JSON list of changes; - is standard input
+    #[arg(value_hint = clap::ValueHint::FilePath)]
+    file: PathBuf,
+    #[command(flatten)]
+    how: How,
+}
+
+impl Batch {
+    pub fn run(&self, session: &mut Session) -> Result<Done> {
+        let steps = mcp::batch_from_json(session.instructions(&self.file)?)?;
+        session.change("batch", self.how, |plan| batch::plan(plan, &steps))
+    }
+}

@@ -1,0 +1,169 @@
+//! A pass over a tree, in the background, that gives each of its files a filter.
+
+use std::io::Read;
+use std::ops::ControlFlow;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::grams::{Filter, FilterBuilder};
+use super::scan::{Scanned, scan};
+use super::{ENTRY_BYTES, Index, KnownDirectory, KnownFile};
+use crate::context::Context;
+use crate::display::Shown;
+use crate::job::{Job, lock};
+use crate::sandbox::{Found, Globs, Open, OpenFile, Scope, Skip, Stamp, Visit, Walk, platform};
+
+/// Files that a search may read for want of a filter before the index is brought up to date.
+pub(super) const TOLERATED_MISSES: usize = 200;
+const MOST_BYTES: usize = 150 << 20;
+const LARGEST_FILE: u64 = 256 << 20;
+/// Anything changed more recently could change again within one tick of its clock, and keep its stamp.
+const SETTLED_AFTER: Duration = Duration::from_secs(2);
+
+/// Why a file has no filter.
+enum Left {
+    TooRecent,
+    ForGood,
+}
+
+struct Pass<'a> {
+    index: &'a Index,
+    job: &'a Job,
+    number: usize,
+    /// What was changed before this, in nanoseconds since 1970, had settled when the pass began.
+    settled: i128,
+}
+
+/// Says whether a thread could be had for it.
+pub(super) fn start(index: &Arc<Index>, context: &Context, scope: Scope, number: usize) -> bool {
+    let (index, context) = (index.clone(), Context { job: Job::default(), ..context.clone() });
+    let started = std::thread::Builder::new().spawn(move || {
+        platform::lower_thread_priority();
+        let mut missed = run(&index, &context, &scope, number);
+        // Room is made by dropping other trees, and directories that are gone.
+        if missed.too_recent >= TOLERATED_MISSES
+            || index.bytes.load(Relaxed) > MOST_BYTES && drop_unseen(&index, number)
+        {
+            std::thread::sleep(SETTLED_AFTER);
+            missed = run(&index, &context, &scope, number);
+        }
+        let mut passes = lock(&index.passes);
+        tracing::debug!("indexed {} in {} bytes", scope.path.shown(), index.bytes.load(Relaxed));
+        passes.left_out.insert(scope.path, missed.unindexable);
+        passes.is_running = false;
+    });
+    started.is_ok()
+}
+
+/// How many files a pass left without a filter, by reason.
+#[derive(Default)]
+struct Missed {
+    unindexable: usize,
+    too_recent: usize,
+}
+
+fn run(index: &Index, context: &Context, scope: &Scope, number: usize) -> Missed {
+    let Ok((start, walk, _)) = context.open_scope(scope) else { return Missed::default() };
+    let settled = jiff::Timestamp::now().as_nanosecond() - SETTLED_AFTER.as_nanos() as i128;
+    let (pass, everything, mut left) =
+        (Pass { index, job: &context.job, number, settled }, Globs::default(), Missed::default());
+    let visit = |buffer: &mut Vec<u8>, entry: &Visit, found: &mut Found<Left>| {
+        let directory = pass.directory(entry);
+        if entry.is_candidate(&everything, &mut found.skipped) {
+            found
+                .items
+                .extend(directory.ok_or(Left::ForGood).and_then(|directory| pass.add(&directory, entry, buffer)).err());
+        }
+    };
+    _ = Walk { recall: Some(&|stamp| index.listing(stamp)), ..walk }.run(&start, Vec::new, visit, |why| {
+        match why {
+            Left::ForGood => left.unindexable += 1,
+            Left::TooRecent => left.too_recent += 1,
+        }
+        ControlFlow::Continue(())
+    });
+    left
+}
+
+fn drop_unseen(index: &Index, pass: usize) -> bool {
+    let unseen: Vec<_> = lock(&index.directories).extract_if(|_, known| known.pass.load(Relaxed) != pass).collect();
+    unseen.iter().for_each(|(_, known)| _ = index.bytes.fetch_sub(known.bytes(), Relaxed));
+    !unseen.is_empty()
+}
+
+impl Pass<'_> {
+    /// The record of an entry's directory as it is listed now, with the filters that an earlier record had.
+    fn directory(&self, entry: &Visit) -> Option<Arc<KnownDirectory>> {
+        let (listed, index) = (entry.listed?, self.index);
+        let stamp = *listed.stamp?;
+        if let Some(known) = index.directory(&stamp).filter(|known| Arc::ptr_eq(&known.listing, listed.listing)) {
+            known.pass.store(self.number, Relaxed);
+            return Some(known);
+        }
+        // The disk is asked before the lock is taken, since searches wait for that lock.
+        entry.folder.as_file().ok().filter(platform::stamp_is_reliable)?;
+        let mut directories = lock(&index.directories);
+        let earlier = directories.get(&stamp.identity).cloned();
+        match &earlier {
+            Some(known) if Arc::ptr_eq(&known.listing, listed.listing) => return earlier,
+            None if index.bytes.load(Relaxed) > MOST_BYTES => return None,
+            _ => {}
+        }
+        let carried =
+            |at| earlier.as_ref().and_then(|known| lock(&known.files)[known.position(listed.listing, at)?].take());
+        let known = Arc::new(KnownDirectory {
+            stamp: Some(stamp).filter(|stamp| stamp.changed < self.settled),
+            listing: listed.listing.clone(),
+            files: Mutex::new((0..listed.listing.len()).map(carried).collect()),
+            pass: AtomicUsize::new(self.number),
+        });
+        index.bytes.fetch_add(ENTRY_BYTES * known.listing.len(), Relaxed);
+        index.bytes.fetch_sub(earlier.map_or(0, |earlier| earlier.bytes()), Relaxed);
+        directories.insert(stamp.identity, known.clone());
+        Some(known)
+    }
+
+    fn add(&self, directory: &KnownDirectory, entry: &Visit, buffer: &mut Vec<u8>) -> Result<(), Left> {
+        let (at, stamp) =
+            (entry.listed.ok_or(Left::ForGood)?.at, entry.folder.meta(entry.name).map_err(|_| Left::ForGood)?.stamp);
+        if lock(&directory.files)[at].as_ref().is_some_and(|known| known.stamp == stamp) {
+            return Ok(());
+        }
+        if stamp.changed >= self.settled {
+            return Err(Left::TooRecent);
+        }
+        if self.index.bytes.load(Relaxed) > MOST_BYTES || stamp.size > LARGEST_FILE {
+            return Err(Left::ForGood);
+        }
+        let known = KnownFile { stamp, filter: self.filter(entry, stamp, buffer)? };
+        self.index.bytes.fetch_add(known.bytes(), Relaxed);
+        self.index.bytes.fetch_sub(lock(&directory.files)[at].replace(known).map_or(0, |old| old.bytes()), Relaxed);
+        Ok(())
+    }
+
+    /// The filter of the text that a search would see while the file has this stamp. A binary file has none.
+    fn filter(&self, entry: &Visit, stamp: Stamp, buffer: &mut Vec<u8>) -> Result<Option<Filter>, Left> {
+        let opened = entry.folder.open(entry.name, Open::Read).ok();
+        let (file, _) = opened.filter(|(file, _)| platform::stamp_is_reliable(file)).ok_or(Left::ForGood)?;
+        let (file, mut builder) = (OpenFile { file, size: stamp.size }, FilterBuilder::new(stamp.size));
+        let is_text = match scan(&file, entry.name, buffer, self.job) {
+            Ok(Scanned::Whole(text)) => {
+                builder.feed(text.as_bytes());
+                true
+            }
+            Ok(Scanned::Stream(mut reader)) => {
+                let mut piece = vec![0; 64 << 10];
+                while let read @ 1.. = reader.read(&mut piece).map_err(|_| Left::ForGood)? {
+                    builder.feed(&piece[..read]);
+                }
+                true
+            }
+            Err(Skip::Binary) => false,
+            Ok(Scanned::Document(_)) | Err(_) => return Err(Left::ForGood),
+        };
+        let is_unchanged = platform::meta_of(&file.file).is_ok_and(|meta| meta.stamp == stamp);
+        if is_unchanged { Ok(is_text.then(|| builder.finish())) } else { Err(Left::TooRecent) }
+    }
+}

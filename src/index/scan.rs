@@ -1,0 +1,34 @@
+//! Gives the text of one file after another to a search, and the same text to the index.
+
+use std::ffi::OsStr;
+
+use crate::document::Format;
+use crate::job::Job;
+use crate::sandbox::{OpenFile, Skip};
+use crate::text::{self, Pager, Reader, Source};
+
+/// A larger file is streamed, which keeps it in the processor's cache as well as out of memory.
+const TAKEN_WHOLE: u64 = 256 << 10;
+
+pub enum Scanned<'a> {
+    Whole(std::borrow::Cow<'a, str>),
+    Stream(Box<Reader<'a>>),
+    Document(Format),
+}
+
+/// `buffer` is kept from file to file.
+pub fn scan<'a>(file: &'a OpenFile, name: &OsStr, buffer: &'a mut Vec<u8>, job: &'a Job) -> Result<Scanned<'a>, Skip> {
+    if file.size > TAKEN_WHOLE {
+        let pager = Pager::new(file, None, job).map_err(|_| Skip::Unreadable)?;
+        return match Format::of(pager.head(), name) {
+            Some(format) => Ok(Scanned::Document(format)),
+            None => Reader::new(pager).map(|reader| Scanned::Stream(Box::new(reader))).map_err(|_| Skip::Binary),
+        };
+    }
+    buffer.resize(buffer.len().max(file.size as usize), 0);
+    let filled = file.fill(buffer, 0).map_err(|_| Skip::Unreadable)?;
+    match Format::of(&buffer[..filled], name) {
+        Some(format) => Ok(Scanned::Document(format)),
+        None => text::decode(&buffer[..filled], None).map(|(text, _)| Scanned::Whole(text)).map_err(|_| Skip::Binary),
+    }
+}

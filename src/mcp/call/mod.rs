@@ -1,0 +1,200 @@
+//! One tool call from its arguments to its result, for a server and for `fsmcp call` alike.
+
+pub mod arguments;
+pub mod row;
+pub mod schema;
+pub mod vocabulary;
+
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, Mutex};
+
+use rmcp::model::CallToolResult;
+use serde_json::{Map, Value};
+
+use self::arguments::{Normalizer, paths_in};
+use self::row::Row;
+use super::reply::pages::Lines;
+use super::reply::{self, OFFSET, Renderer, Reply};
+use crate::advice::Vocabulary;
+use crate::change::review::Reviews;
+use crate::change::{self, Diffs, Effect, Options, Plan, Report};
+use crate::context::Context;
+use crate::error::{Code, Error, Result};
+use crate::index::Index;
+use crate::job::{Job, Phase, lock};
+use crate::settings::Settings;
+use crate::text::diff::DiffBudget;
+use crate::{interrupt, logs};
+
+/// How much diff a person is given to review.
+const REVIEWED: DiffBudget = DiffBudget::bytes(32 << 20);
+
+/// What a call needs from whatever runs it.
+pub struct Host<'a> {
+    pub index: Option<&'a Arc<Index>>,
+    /// Lets the calls behind this one go ahead, while it waits for a person.
+    pub step_aside: &'a dyn Fn(),
+    /// Whether the client has gone, so that nobody is left to wait for.
+    pub is_closing: &'a dyn Fn() -> bool,
+}
+
+pub struct Finished {
+    pub result: CallToolResult,
+    pub failed: bool,
+}
+
+/// Gives what a tool has found so far, and is told what held it up.
+type PartialReply = Box<dyn FnOnce(&Error) -> Option<Reply> + Send>;
+
+/// A call from its arrival to its answer. The thread that runs it and its watchdog share it, and either may answer.
+pub struct Invocation {
+    pub row: &'static Row,
+    pub job: Job,
+    /// The paths in its arguments. Left empty for a read that nothing logs.
+    pub named_paths: Vec<PathBuf>,
+    settings: Arc<Settings>,
+    vocabulary: Arc<dyn Vocabulary>,
+    partial: Mutex<Option<PartialReply>>,
+    is_logged: AtomicBool,
+}
+
+/// What a tool is given.
+pub(super) struct Call<'a> {
+    pub context: &'a Context,
+    pub index: Option<&'a Arc<Index>>,
+    pub dry_run: bool,
+    pub render: Renderer,
+    invocation: &'a Invocation,
+    host: &'a Host<'a>,
+}
+
+impl Invocation {
+    pub fn new(
+        row: &'static Row,
+        arguments: &Map<String, Value>,
+        settings: Arc<Settings>,
+        vocabulary: Arc<dyn Vocabulary>,
+    ) -> Self {
+        let needs_paths = row.changes() || logs::is_recording();
+        Self {
+            row,
+            job: Job::new(settings.request_timeout),
+            named_paths: if needs_paths { paths_in(row.parameters(), arguments) } else { Vec::new() },
+            settings,
+            vocabulary,
+            partial: Mutex::default(),
+            is_logged: AtomicBool::new(false),
+        }
+    }
+
+    /// Runs the tool. `context` must have this call's job.
+    pub fn run(&self, context: &Context, host: &Host, arguments: Map<String, Value>) -> Finished {
+        self.answer(self.attempt(context, host, arguments))
+    }
+
+    fn attempt(&self, context: &Context, host: &Host, arguments: Map<String, Value>) -> Result<Reply> {
+        let row = self.row;
+        self.job.check()?;
+        context.sandbox.check_usable()?;
+        let mut normalizer = Normalizer { strict: row.changes(), notes: Vec::new() };
+        let proper = normalizer.object(row.parameters(), arguments)?;
+        let dry_run = proper.get(row.dry_run) == Some(&Value::Bool(true));
+        let mut render = Renderer::new(self.settings.max_output, self.vocabulary.clone(), &proper);
+        let notes = render.notes([normalizer.notes, change::recover(context)].concat());
+        render.budget -= reply::bytes_of(&notes);
+        let call = Call { context, index: host.index, dry_run, render, invocation: self, host };
+        Ok((row.run)(proper.into(), &call)?.noting(notes))
+    }
+
+    /// Gives up on the call, and gives the truest outcome that can be had without it. Touches no disk.
+    pub fn abandon(&self) -> Result<Reply> {
+        match self.job.abandon() {
+            (Phase::Committed(change), held_up) => {
+                let undo = change.map(|id| format!("change {id}; it can be undone once it is recorded"));
+                let tidying = format!("its record is still being written: {held_up}");
+                let reply = Reply { change, ..Reply::from("The change was applied".to_owned()) };
+                Ok(reply.noting(undo).noting([tidying]))
+            }
+            (Phase::Untouched | Phase::Applying, held_up) => {
+                let partial = lock(&self.partial).take();
+                partial.and_then(|partial| partial(&held_up)).ok_or(held_up)
+            }
+        }
+    }
+
+    /// Logs an outcome, unless the call has been logged already, and renders it.
+    pub fn answer(&self, outcome: Result<Reply>) -> Finished {
+        if self.is_logged.swap(true, SeqCst) {
+            return self.render(outcome);
+        }
+        let logged = outcome.as_ref().map(|reply| reply.change).map_err(|error| error.code);
+        // Nothing is shown that the audit log does not know of. A change that was made must still be told.
+        self.render(match (outcome, logs::record(self.row.name, &self.job, &self.named_paths, logged)) {
+            (Ok(reply), Err(failure)) if self.row.changes() => Ok(reply.noting([failure.cause])),
+            (outcome, audited) => audited.and(outcome),
+        })
+    }
+
+    pub fn render(&self, outcome: Result<Reply>) -> Finished {
+        let budget = self.settings.max_output;
+        match outcome {
+            Ok(reply) => Finished { result: reply.into_result(budget), failed: false },
+            Err(error) => Finished { result: reply::failure(&error, &*self.vocabulary, budget), failed: true },
+        }
+    }
+
+    /// The outcome of a call whose thread panicked.
+    pub fn panicked(&self) -> Error {
+        let is_untouched = self.job.abandon().0 == Phase::Untouched;
+        let fault = |code| Error::new(code, "fsmcp met a fault of its own");
+        if is_untouched {
+            fault(Code::Io).hint("Try another way, and report this.")
+        } else {
+            fault(Code::Incomplete).hint("Check the files before trying again.")
+        }
+    }
+}
+
+impl Call<'_> {
+    /// Has `partial` answer if the call is still blocked at its deadline.
+    pub fn if_late(&self, partial: impl FnOnce(&Error) -> Option<Reply> + Send + 'static) {
+        *lock(&self.invocation.partial) = Some(Box::new(partial));
+    }
+
+    /// A page to fill with lines, which is the answer as far as it goes if the call is blocked at its deadline.
+    pub fn lines(&self) -> Lines {
+        let lines = Lines::new(self.render.clone());
+        let so_far = lines.clone();
+        self.if_late(move |held_up| {
+            (!so_far.is_empty()).then(|| so_far.finish("", vec![crate::ops::cut_short(Some(held_up))]))
+        });
+        lines
+    }
+
+    /// Carries a change out, or previews it. `shows_diffs` is for a tool whose reply has them either way.
+    pub fn change(&self, shows_diffs: bool, planner: impl Fn(&mut Plan) -> Result<()>) -> Result<Report> {
+        let (context, tool) = (self.context, self.invocation.row.name);
+        if self.render.offset > 0 && !self.dry_run {
+            return Err(
+                Error::argument(format!("{OFFSET} only pages a preview")).hint("Leave it out to make the change.")
+            );
+        }
+        let review = |steps: &[Effect]| {
+            (self.host.step_aside)();
+            Reviews::open(context)?.ask(context, tool, steps, self.host.is_closing)
+        };
+        let is_reviewed = context.settings.review && !self.dry_run;
+        let diffs = if is_reviewed {
+            Diffs::Text(REVIEWED)
+        } else if shows_diffs || self.dry_run {
+            Diffs::Text(DiffBudget::page(self.render.offset, self.render.budget))
+        } else {
+            Diffs::None
+        };
+        let _guard = interrupt::guard(&context.job);
+        let approver = is_reviewed.then_some(&review as _);
+        change::run(context, Options { tool, dry_run: self.dry_run, diffs, approver }, planner)
+    }
+}

@@ -1,0 +1,167 @@
+//! Renders changes and differences as a list of lines, with each run of a diff's lines in a fence.
+
+use std::borrow::Cow;
+
+use super::pages::Items;
+use super::{Renderer, Reply};
+use crate::advice::{Note, Term, advice};
+use crate::change::{Effect, Report};
+use crate::display::{Shown, count};
+use crate::text::diff::{self, LONG_LINE};
+use crate::text::window;
+
+/// A reply to a change that was made names no more steps than this.
+const STEPS_NAMED: usize = 50;
+
+/// One step or difference: a line, or the two names and hunks of a diff.
+pub enum Part<'a> {
+    Line(String),
+    Diff { names: [String; 2], hunks: &'a str },
+}
+
+fn parts(steps: &[Effect], with_diffs: bool) -> Vec<Part<'_>> {
+    let part = |step| match step {
+        &Effect { diff: Some(ref hunks), ref path, .. } if with_diffs && !hunks.is_empty() => {
+            Part::Diff { names: [(); 2].map(|()| path.shown().into_owned()), hunks }
+        }
+        _ => Part::Line(step.line(|path| path.shown().into_owned(), with_diffs)),
+    };
+    steps.iter().map(part).collect()
+}
+
+/// One line of the list, and the index of the part that it belongs to.
+struct Row<'a> {
+    part: usize,
+    text: Cow<'a, str>,
+}
+
+/// The reference's form of a diff, in a fence that nothing inside it can close.
+fn fenced([old, new]: &[String; 2], hunks: &str) -> String {
+    let text = [old, new, hunks];
+    let longest =
+        text.iter().flat_map(|text| text.split(|character| character != '`')).map(str::len).max().unwrap_or(0);
+    let (fence, rule) = ("`".repeat(longest.max(2) + 1), "=".repeat(67));
+    let index = if old == new { format!("Index: {old}\n") } else { String::new() };
+    format!("{fence}diff\n{index}{rule}\n--- {old}\toriginal\n+++ {new}\tmodified\n{hunks}{fence}\n\n")
+}
+
+/// A diff's line, cut down to the stretch around its first difference from its counterpart.
+fn windowed<'a>(line: &'a str, counterpart: Option<&str>) -> Cow<'a, str> {
+    let Some((sign, rest)) = line.split_at_checked(1).filter(|(_, rest)| rest.len() > LONG_LINE) else {
+        return line.into();
+    };
+    let focus =
+        counterpart.map_or(0, |other| rest.bytes().zip(other.bytes().skip(1)).take_while(|(a, b)| a == b).count());
+    format!("{sign}{}", window(rest, focus, LONG_LINE)).into()
+}
+
+/// The lines of some parts from an offset on, up to at least as many as fit in a budget.
+struct Rows<'a> {
+    parts: &'a [Part<'a>],
+    rows: Vec<Row<'a>>,
+    has_more: bool,
+}
+
+impl<'a> Rows<'a> {
+    fn new(parts: &'a [Part], renderer: &Renderer, cuts_long_lines: bool) -> Self {
+        let lines_of = |(part, each): (usize, &'a Part)| {
+            let lines: Box<dyn Iterator<Item = Cow<str>>> = match each {
+                Part::Line(line) => Box::new([line.into()].into_iter()),
+                Part::Diff { hunks, .. } if cuts_long_lines => {
+                    Box::new(diff::paired_lines(hunks).map(|(line, other)| windowed(line, other)))
+                }
+                Part::Diff { hunks, .. } => Box::new(hunks.split_terminator('\n').map(Into::into)),
+            };
+            lines.map(move |text| Row { part, text })
+        };
+        let mut lines = parts.iter().enumerate().flat_map(lines_of).skip(renderer.offset);
+        let (mut rows, mut bytes) = (Vec::new(), 0);
+        while bytes <= renderer.budget
+            && let Some(row) = lines.next()
+        {
+            bytes += row.text.len() + 1;
+            rows.push(row);
+        }
+        Self { parts, rows, has_more: lines.next().is_some() }
+    }
+
+    fn render(&self, count: usize) -> String {
+        let mut body = String::new();
+        for run in self.rows[..count].chunk_by(|one, next| one.part == next.part) {
+            let lines: String = run.iter().flat_map(|row| [&*row.text, "\n"]).collect();
+            match &self.parts[run[0].part] {
+                Part::Line(_) => body += &lines,
+                Part::Diff { names, .. } => body += &fenced(names, &lines),
+            }
+        }
+        if self.rows[..count].last().is_some_and(|last| matches!(self.parts[last.part], Part::Line(_))) {
+            body.pop();
+        }
+        body
+    }
+}
+
+impl Renderer {
+    /// Gives `finish` the parts as items, with long lines cut only if that is needed.
+    fn with_items(&self, parts: &[Part], mut notes: Vec<Note>, finish: impl Fn(Items, Vec<Note>) -> Reply) -> Reply {
+        let mut rows = Rows::new(parts, self, false);
+        let needed = rows.render(rows.rows.len()).len() + super::bytes_of(&self.notes(notes.clone()));
+        if rows.has_more || needed > self.budget {
+            rows = Rows::new(parts, self, true);
+            if rows.rows.iter().any(|row| matches!(row.text, Cow::Owned(_))) {
+                notes.push("long lines are shown only around their change".into());
+            }
+        }
+        finish(Items { count: rows.rows.len(), has_more: rows.has_more, render: &|count| rows.render(count) }, notes)
+    }
+
+    pub(in crate::mcp) fn page_of_parts(&self, parts: &[Part], notes: Vec<Note>) -> Reply {
+        self.with_items(parts, notes, |items, notes| self.page(items, notes))
+    }
+
+    /// The steps of a change: with their diffs in a dry run or if `with_diffs`, and otherwise a line each.
+    pub(in crate::mcp) fn steps(&self, report: &Report, with_diffs: bool) -> Reply {
+        self.change(report, parts(&report.steps, with_diffs || report.dry_run))
+    }
+
+    /// A sentence for a change that was made, or the steps for one that was only previewed.
+    pub(in crate::mcp) fn sentence(&self, report: &Report, sentence: impl FnOnce() -> String) -> Reply {
+        if report.dry_run { self.steps(report, true) } else { self.change(report, vec![Part::Line(sentence())]) }
+    }
+
+    pub(in crate::mcp) fn change(&self, report: &Report, mut parts: Vec<Part>) -> Reply {
+        if parts.is_empty() {
+            parts.push(Part::Line("No changes".to_owned()));
+        }
+        let notes = self.status(report).into_iter().chain(report.notes.iter().cloned()).collect();
+        if report.dry_run {
+            return self.page_of_parts(&parts, notes);
+        }
+        // The call cannot be made again for a next page.
+        let total = parts.len();
+        parts.truncate(STEPS_NAMED);
+        let see = report.change.map(|id| format!(", and the user can see them with fsmcp history {id}"));
+        let rest = format!(
+            "the rest is left out, but all {} applied{}",
+            count(report.steps.len(), "step"),
+            see.unwrap_or_default()
+        );
+        let reply = self.with_items(&parts, notes, |items, notes| {
+            self.first_items(Items { has_more: items.has_more || total > STEPS_NAMED, ..items }, notes, |_| {
+                rest.clone()
+            })
+        });
+        Reply { change: report.change, ..reply }
+    }
+
+    fn status(&self, report: &Report) -> Option<Note> {
+        match report.change {
+            Some(id) => {
+                let who = if self.vocabulary.spell(Term::History).is_some() { "undo" } else { "the user" };
+                Some(Note::new(format!("change {id}")).advise(advice![who, " can take it back"]))
+            }
+            None if report.dry_run => Some("dry run: nothing was changed".into()),
+            None => (!report.steps.is_empty()).then(|| "this was not recorded, so it cannot be undone".into()),
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! Finds files by name.
+
+use std::fmt::Write;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::search::nothing_found;
+use crate::advice::Term;
+use crate::display::Shown;
+use crate::error::Result;
+use crate::mcp::call::Call;
+use crate::mcp::call::row::Tool;
+use crate::mcp::call::schema::{PathArg, Role};
+use crate::mcp::reply::Reply;
+use crate::ops::{list, skip_notes};
+
+/// Find files and directories by name, and give their full paths. Skips what git ignores. For content, use search.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SearchFiles {
+    path: PathArg,
+    /// A glob (*.rs at any depth, src/**/*.{js,ts}), or part of a name in any case
+    #[schemars(extend("role" = Role::Pattern))]
+    pattern: String,
+    /// Globs to leave out
+    #[schemars(extend("term" = Term::Exclude))]
+    exclude_patterns: Option<Vec<String>>,
+    #[schemars(extend("term" = Term::IncludeIgnored))]
+    include_ignored: Option<bool>,
+    /// Results to skip
+    #[serde(rename = "offset")]
+    _offset: Option<usize>,
+}
+
+impl Tool for SearchFiles {
+    fn run(self, call: &Call) -> Result<Reply> {
+        let request = list::Request {
+            pattern: Some(self.pattern),
+            exclude: self.exclude_patterns.unwrap_or_default(),
+            include_hidden: true,
+            include_ignored: self.include_ignored == Some(true),
+            ..list::Request::default()
+        };
+        let (start, lines) = (list::start(call.context, &self.path)?, call.lines());
+        let skipped =
+            list::run(call.context, &start, &request, |item| lines.push(|line| line.push_str(&item.path.shown())))?;
+        let footer = if lines.is_empty() { nothing_found(skipped.timed_out) } else { "" };
+        Ok(lines.finish(footer, skip_notes(&skipped)))
+    }
+}

@@ -1,0 +1,57 @@
+//! Gives an image, a sound or other bytes.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use rmcp::model::{ContentBlock, ResourceContents};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::read::first_page;
+use crate::advice::{Term, USER_CAN, advice};
+use crate::display;
+use crate::error::{Code, Error, Result};
+use crate::mcp::call::Call;
+use crate::mcp::call::row::Tool;
+use crate::mcp::call::schema::PathArg;
+use crate::mcp::reply::{self, Reply};
+use crate::ops::media::{self, Medium};
+
+/// View an image (scaled down if large), or get a sound or another binary file as base64.
+#[derive(Deserialize, JsonSchema)]
+pub struct ReadMediaFile {
+    path: PathArg,
+}
+
+/// Clients cut a whole result at 1 MiB, and base64 adds a third.
+const MOST_MEDIA_BYTES: usize = 750_000;
+
+impl Tool for ReadMediaFile {
+    fn run(self, call: &Call) -> Result<Reply> {
+        let media = media::read(call.context, &self.path)?;
+        let data = || BASE64_STANDARD.encode(&media.bytes);
+        let block = match media.medium {
+            Medium::Svg => {
+                let notes = ["an SVG is given as by read_text_file".to_owned()];
+                let (file, room) =
+                    (call.context.resolver().readable(&self.path)?, call.render.budget - reply::bytes_of(&notes));
+                return Ok(first_page(call, file, room, |note| call.render.word(&note))?.noting(notes));
+            }
+            Medium::Image => ContentBlock::image(data(), media.mime),
+            Medium::Audio | Medium::Other if media.bytes.len() > MOST_MEDIA_BYTES.max(call.render.budget) => {
+                let (mime, size) = (media.mime, display::size(media.bytes.len() as u64));
+                return Err(Error::about(
+                    Code::TooLarge,
+                    &media.path,
+                    format!("({mime}, {size}) is past the limit of 750 KB for bytes in a reply"),
+                )
+                .hint(advice!["Read a document or text with ", Term::ReadText, "."])
+                .hint(advice![USER_CAN, "lift the limit with --max-output 0."]));
+            }
+            Medium::Audio => ContentBlock::audio(data(), media.mime),
+            Medium::Other => {
+                let uri = url::Url::from_file_path(&media.path).map(String::from).unwrap_or_default();
+                ContentBlock::resource(ResourceContents::blob(data(), uri).with_mime_type(media.mime))
+            }
+        };
+        Ok(Reply { media: Some(block), ..Reply::default() }.noting(media.note))
+    }
+}

@@ -1,0 +1,198 @@
+//! Reads a text file or a document, a page at a time.
+
+use std::fmt::Write as _;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::{encoding, nonzero, present};
+use crate::advice::{Note, Term};
+use crate::display::{self};
+use crate::error::{Error, IoContext, Result};
+use crate::mcp::call::Call;
+use crate::mcp::call::row::{Offers, Tool};
+use crate::mcp::call::schema::{PathArg, Role};
+use crate::mcp::reply::Reply;
+use crate::mcp::reply::pages::{end_with_cut_note, text_page};
+use crate::ops::read::Text;
+use crate::sandbox::{OpenFile, Place};
+use crate::settings::Settings;
+use crate::text::{Source, Span, without_ending};
+
+/// Read a text file in any encoding, or the text of a PDF, DOCX, XLSX or PPTX. A long file comes in pages, each
+/// ending with the arguments for the next.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ReadTextFile {
+    path: PathArg,
+    /// Only the first N lines
+    head: Option<u64>,
+    /// Only the last N lines
+    tail: Option<u64>,
+    /// First line to read, from 1
+    offset: Option<u64>,
+    /// How many lines
+    limit: Option<u64>,
+    /// Bytes to skip from that line's start
+    byte_offset: Option<u64>,
+    /// Prefix each line with N:
+    line_numbers: Option<bool>,
+    /// Such as gbk; default detected
+    #[schemars(extend("term" = Term::Encoding))]
+    encoding: Option<String>,
+}
+
+pub(super) const RANGE_PARAMETERS: &str = "`head`, `tail`, or `offset` and `limit`";
+
+fn span_arguments(span: Span) -> Map<String, Value> {
+    present([
+        ("offset", span.first_line.into()),
+        ("byteOffset", nonzero(Some(span.skip_bytes)).into()),
+        ("limit", span.lines.into()),
+    ])
+}
+
+impl Tool for ReadTextFile {
+    fn spell(term: Term, _: Offers, _: &Settings) -> Option<String> {
+        (term == Term::ReadPart).then(|| RANGE_PARAMETERS.to_owned())
+    }
+
+    fn run(self, call: &Call) -> Result<Reply> {
+        let (head, tail, limit) = (nonzero(self.head), nonzero(self.tail), nonzero(self.limit));
+        let (first_line, skip_bytes) = (nonzero(self.offset), self.byte_offset.unwrap_or(0));
+        if tail.is_some() && (head.is_some() || first_line.is_some_and(|line| line > 1)) {
+            return Err(Error::argument("Cannot specify both tail and head or offset").hint("Leave one of them out."));
+        }
+        // A next page's arguments may be laid over the call that asked for the tail or the head.
+        let tail = tail.filter(|_| skip_bytes == 0).map(|tail| tail.min(limit.unwrap_or(u64::MAX)));
+        let first_line = first_line.filter(|_| nonzero(self.tail).is_none());
+        let span = Span { first_line, skip_bytes, lines: head.into_iter().chain(limit).min(), tail };
+        let text = Text::open(call.context, &self.path, encoding(self.encoding.as_deref())?)?;
+        if span == Span::default() {
+            text.check_whole()?;
+        }
+        let numbered = self.line_numbers == Some(true);
+        let kept = present([("lineNumbers", numbered.then_some(true).into()), ("encoding", self.encoding.into())]);
+        let next = |span: Span| {
+            // Laid over this call, the next page's arguments must replace its `byteOffset` too.
+            let reset = self.byte_offset.filter(|_| span.skip_bytes == 0).map(|_| ("byteOffset".to_owned(), 0.into()));
+            span_arguments(span).into_iter().chain(reset).chain(kept.clone()).collect()
+        };
+        let mut reply = text_page(&text, span, numbered, call.render.budget, |note| call.render.word(&note), next)?;
+        // The reference gives the head without its last line's ending.
+        if head.is_some() {
+            reply.body.truncate(without_ending(&reply.body).len());
+        }
+        Ok(reply.noting((text.length() == 0).then(|| "the file is empty".to_owned())))
+    }
+}
+
+/// As much of the start of a file as fits in `share`.
+pub(super) fn first_page(call: &Call, file: Place, share: usize, word: impl Fn(Note) -> String) -> Result<Reply> {
+    let text = Text::at(call.context, file, None)?;
+    text.check_whole()?;
+    text_page(&text, Span::default(), false, share, word, span_arguments)
+}
+
+/// Read a text file in any encoding, the text of a PDF, DOCX, XLSX or PPTX, or any file as base64. Lines count from 0.
+/// A long file comes in pages, each ending with the arguments for the next.
+#[derive(Deserialize, JsonSchema)]
+pub struct Read {
+    path: PathArg,
+    /// utf8 (the default, which detects others), base64 or binary (both give base64), or a name such as gbk
+    #[schemars(extend("term" = Term::Encoding))]
+    encoding: Option<String>,
+    /// First line, from 0
+    start_line: Option<u64>,
+    /// Last line, included
+    end_line: Option<u64>,
+    /// Bytes in the reply; default 1048576
+    #[schemars(extend("role" = Role::Size))]
+    max_size: Option<usize>,
+    /// Bytes to skip from the first line's start
+    byte_offset: Option<u64>,
+}
+
+impl Tool for Read {
+    fn spell(term: Term, _: Offers, _: &Settings) -> Option<String> {
+        let own =
+            [(Term::ReadBytes, "`encoding` base64"), (Term::ReadPart, "`start_line`, `end_line`, or `byte_offset`")];
+        own.into_iter().find(|(known, _)| *known == term).map(|(_, words)| words.to_owned())
+    }
+
+    fn run(self, call: &Call) -> Result<Reply> {
+        let budget = nonzero(self.max_size).unwrap_or(1 << 20);
+        let label = self.encoding.as_deref().map(str::to_ascii_lowercase).filter(|label| label != "utf8");
+        let kept = present([("encoding", label.clone().into()), ("max_size", nonzero(self.max_size).into())]);
+        if matches!(label.as_deref(), Some("base64" | "binary")) {
+            return self.bytes(call, budget, kept);
+        }
+        let first = self.start_line.unwrap_or(0);
+        // After a later start, a last line of 0 can only be a filler.
+        let end_line = self.end_line.filter(|last| *last > 0 || first == 0);
+        if end_line.is_some_and(|last| last < first) {
+            return Err(
+                Error::argument("end_line comes before start_line").hint("Swap the two, or leave end_line out.")
+            );
+        }
+        let skip_bytes = self.byte_offset.unwrap_or(0);
+        let span =
+            Span { first_line: Some(first + 1), skip_bytes, lines: end_line.map(|last| last - first + 1), tail: None };
+        let text = Text::open(call.context, &self.path, super::encoding(label.as_deref())?)?;
+        if (self.start_line, self.end_line, skip_bytes) == (None, None, 0) {
+            text.check_whole()?;
+        }
+        text_page(
+            &text,
+            span,
+            false,
+            budget,
+            |note| call.render.word(&note),
+            |next| {
+                let byte_offset = nonzero(Some(next.skip_bytes)).or(self.byte_offset.and(Some(0)));
+                let range = [
+                    ("start_line", next.first_line.map(|line| line - 1).into()),
+                    ("byte_offset", byte_offset.into()),
+                    ("end_line", end_line.into()),
+                ];
+                present(range).into_iter().chain(kept.clone()).collect()
+            },
+        )
+    }
+}
+
+impl Read {
+    fn bytes(&self, call: &Call, budget: usize, mut next: serde_json::Map<String, Value>) -> Result<Reply> {
+        if nonzero(self.start_line).or(nonzero(self.end_line)).is_some() {
+            return Err(
+                Error::argument("Base64 has no lines").hint("Use `byte_offset` and `max_size` for part of the file.")
+            );
+        }
+        let place = call.context.resolver().readable(&self.path)?;
+        let (file, start) = (OpenFile::new(&place)?, self.byte_offset.unwrap_or(0));
+        if self.byte_offset.is_none() {
+            call.context
+                .check_size(&place.path, file.size)
+                .map_err(|error| error.hint("Or read it in pages, from `byte_offset` 0."))?;
+        }
+        // Whole groups of three, so that the pages' base64 joins up.
+        let fitting = |room: usize| (room as u64 / 4 * 3).min(call.context.settings.max_file_size / 3 * 3).max(3);
+        let is_cut = file.size.saturating_sub(start) > fitting(budget);
+        let room =
+            if is_cut { budget.saturating_sub(200 + place.path.as_os_str().len()).max(budget / 2) } else { budget };
+        let end = start.saturating_add(fitting(room));
+        let mut body = BASE64_STANDARD.encode(file.bytes(start..end).doing("read", &place.path)?);
+        if is_cut {
+            next.insert("byte_offset".into(), end.into());
+            end_with_cut_note(
+                &mut body,
+                &place.path,
+                &format!("at {} of {}", display::size(end), display::size(file.size)),
+                next,
+            );
+        }
+        Ok(Reply { is_fitted: true, ..body.into() })
+    }
+}

@@ -1,0 +1,258 @@
+//! Finds text in files.
+
+use std::fmt::Write;
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::nonzero;
+use crate::advice::{Note, Term, advice};
+use crate::display::Shown;
+use crate::error::Result;
+use crate::job::lock;
+use crate::mcp::call::Call;
+use crate::mcp::call::row::Tool;
+use crate::mcp::call::schema::{PathArg, Role};
+use crate::mcp::reply::pages::{Items, largest};
+use crate::mcp::reply::{Renderer, Reply};
+use crate::ops::search::{self, Matches, Output};
+use crate::ops::{cut_short, skip_notes};
+use crate::sandbox::Scope;
+use crate::settings::ToolSet;
+use crate::text::Pattern;
+
+pub(super) fn nothing_found(is_partial: bool) -> &'static str {
+    if is_partial { "No matches so far" } else { "No matches found" }
+}
+
+/// A longer line is shown as a window around its match.
+const LONG_LINE: usize = 500;
+
+/// Search inside files, like grep. Gives each file's path, then N:text for a match and N-text for context, with lines
+/// counted from 1. Skips binaries and what git ignores.
+#[derive(Deserialize, JsonSchema)]
+pub struct Search {
+    /// A directory or a file
+    #[schemars(extend("aliases" = ["path"]))]
+    root_path: PathArg,
+    /// Literal text, unless regex is set
+    #[schemars(extend("role" = Role::Pattern))]
+    pattern: String,
+    #[schemars(extend("term" = Term::Regex))]
+    regex: Option<bool>,
+    /// Only files that match this glob, such as *.{c,h}
+    #[schemars(extend("term" = Term::FilePattern))]
+    file_pattern: Option<String>,
+    /// Default true
+    recursive: Option<bool>,
+    /// Default false
+    case_sensitive: Option<bool>,
+    /// Default 100
+    max_results: Option<usize>,
+    /// Skip larger files; default 10485760
+    #[schemars(extend("role" = Role::Size, "term" = Term::MaxFileSize))]
+    max_file_size: Option<u64>,
+    #[schemars(extend("term" = Term::ContextLines))]
+    context_lines: Option<usize>,
+    /// Default 30
+    #[schemars(extend("role" = Role::Seconds, "term" = Term::Timeout))]
+    timeout_secs: Option<u64>,
+    /// Whole words only
+    word: Option<bool>,
+    /// Globs to leave out
+    #[schemars(extend("term" = Term::Exclude))]
+    exclude: Option<Vec<String>>,
+    #[schemars(extend("term" = Term::IncludeIgnored))]
+    include_ignored: Option<bool>,
+    /// Default lines
+    output: Option<Form>,
+    /// Results to skip
+    #[serde(rename = "offset")]
+    _offset: Option<usize>,
+    /// Also look inside PDF, DOCX, XLSX and PPTX
+    #[schemars(extend("term" = Term::Documents))]
+    documents: Option<bool>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Form {
+    Lines,
+    Files,
+    Count,
+}
+
+/// The results of one page: matching lines, or files.
+struct Results {
+    output: Output,
+    context: u64,
+    /// How many are wanted.
+    most: usize,
+    files: Vec<Matches>,
+    /// Results in `files` that belong to earlier pages.
+    earlier: usize,
+    /// All results in `files`.
+    held: usize,
+    bytes: usize,
+    has_more: bool,
+}
+
+impl Results {
+    /// Keeps a piece, and says whether the page wants more.
+    fn take(&mut self, piece: Matches, budget: usize) -> ControlFlow<()> {
+        let was_full = self.bytes > budget;
+        self.add(piece);
+        self.has_more = was_full || self.found() > self.most;
+        if self.has_more { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn page(&self, renderer: &Renderer, mut notes: Vec<Note>, is_partial: bool) -> Reply {
+        let (count, wanted) = (self.found().min(self.most), self.context as usize);
+        // The match itself must show, however much context was asked for.
+        let context = largest(wanted, |context| self.render(count.min(1), context as u64).len() <= renderer.budget / 2);
+        if context < wanted {
+            notes.push(format!("context was cut to {context} lines at the ends to fit").into());
+        }
+        let render =
+            |shown| if shown == 0 { nothing_found(is_partial).to_owned() } else { self.render(shown, context as u64) };
+        renderer.page(Items { count, has_more: self.has_more, render: &render }, notes)
+    }
+    fn weight(&self, file: &Matches) -> usize {
+        if self.output == Output::Lines { file.count as usize } else { 1 }
+    }
+
+    fn add(&mut self, piece: Matches) {
+        // What lies wholly on earlier pages is dropped, but for the last piece, which may hold this page's context.
+        if self.held <= self.earlier {
+            let tail = self.files.pop().filter(|last| last.path == piece.path);
+            let kept = tail.as_ref().map_or(0, |tail| tail.lines.len().saturating_sub(self.context as usize));
+            self.files =
+                tail.map(|mut tail| Matches { lines: tail.lines.split_off(kept), ..tail }).into_iter().collect();
+            let held = self.files.iter().flat_map(|file| &file.lines).filter(|line| line.is_match).count();
+            (self.earlier, self.held, self.bytes) = (self.earlier - self.held + held, held, 0);
+        } else {
+            self.bytes +=
+                piece.path.as_os_str().len().min(8) + piece.lines.iter().map(|line| line.text.len() + 3).sum::<usize>();
+        }
+        self.held += self.weight(&piece);
+        match self.files.last_mut().filter(|last| last.path == piece.path) {
+            Some(last) => last.lines.extend(piece.lines),
+            None => self.files.push(piece),
+        }
+    }
+
+    fn found(&self) -> usize {
+        self.held.saturating_sub(self.earlier)
+    }
+
+    /// The first `shown` results, with up to `context` lines around each.
+    fn render(&self, shown: usize, context: u64) -> String {
+        let (mut text, mut to_skip, mut left) = (String::new(), self.earlier, shown);
+        for file in &self.files {
+            if self.output != Output::Lines {
+                if to_skip == 0 && left > 0 {
+                    left -= 1;
+                    text.push_str(&file.path.shown());
+                    _ = if self.output == Output::Count { writeln!(text, ":{}", file.count) } else { writeln!(text) };
+                }
+                to_skip = to_skip.saturating_sub(1);
+                continue;
+            }
+            let all: Vec<u64> = file.lines.iter().filter(|line| line.is_match).map(|line| line.number).collect();
+            let wanted = &all[to_skip.min(all.len())..];
+            let wanted = &wanted[..left.min(wanted.len())];
+            (to_skip, left) = (to_skip.saturating_sub(all.len()), left - wanted.len());
+            let Some((first, last)) = wanted.first().zip(wanted.last()) else { continue };
+            _ = writeln!(text, "{}{}", if text.is_empty() { "" } else { "\n" }, file.path.shown());
+            for line in file
+                .lines
+                .iter()
+                .filter(|line| (first.saturating_sub(context)..=last.saturating_add(context)).contains(&line.number))
+            {
+                // Another page's match is only context here.
+                let mark = if line.is_match && (first..=last).contains(&&line.number) { ':' } else { '-' };
+                _ = writeln!(text, "{}{mark}{}", line.number, line.text);
+            }
+        }
+        text.pop();
+        text
+    }
+}
+
+/// A likely reason for finding nothing: an ending or a list, sent for a glob.
+pub(super) fn file_pattern_advice(scope: &Scope) -> Option<Note> {
+    let is_slip = |glob: &String| !glob.contains('{') && (glob.contains([',', '|']) || !glob.contains(['*', '?', '[']));
+    scope.include.iter().any(is_slip).then(|| {
+        Note::new("the files were chosen by one glob for whole names").advise(advice![
+            "give ",
+            Term::FilePattern,
+            " as in *.{c,h}"
+        ])
+    })
+}
+
+impl Tool for Search {
+    fn run(self, call: &Call) -> Result<Reply> {
+        let (offset, most) = (call.render.offset, nonzero(self.max_results).unwrap_or(100));
+        let output = match self.output {
+            None | Some(Form::Lines) => Output::Lines,
+            Some(Form::Files) => Output::Files,
+            Some(Form::Count) => Output::Count,
+        };
+        let around = self.context_lines.unwrap_or(0).min(call.render.budget / 4).min(100_000);
+        let request = search::Request {
+            scope: Scope {
+                path: self.root_path.into(),
+                include: self.file_pattern.into_iter().collect(),
+                exclude: self.exclude.unwrap_or_default(),
+                depth: (self.recursive == Some(false)).then_some(1),
+                include_ignored: self.include_ignored == Some(true),
+            },
+            pattern: Pattern {
+                text: self.pattern,
+                regex: self.regex == Some(true),
+                case_sensitive: self.case_sensitive == Some(true),
+                word: self.word == Some(true),
+            },
+            output,
+            context: (around, around),
+            max_file_size: Some(nonzero(self.max_file_size).unwrap_or(10 << 20)),
+            documents: self.documents == Some(true),
+            // One more than is wanted shows that there are more, and the rest are the last one's context.
+            most_in_a_file: (output == Output::Lines)
+                .then(|| offset.saturating_add(most.min(call.render.budget / 3)).saturating_add(1 + around) as u64),
+            longest_shown: Some(LONG_LINE.min(call.render.budget / 4)),
+            spans: false,
+        };
+        call.context.job.limit_to(Duration::from_secs(nonzero(self.timeout_secs).unwrap_or(30)));
+        let results = Arc::new(Mutex::new(Results {
+            output,
+            context: around as u64,
+            most,
+            files: Vec::new(),
+            earlier: offset,
+            held: 0,
+            bytes: 0,
+            has_more: false,
+        }));
+        let (so_far, render) = (results.clone(), call.render.clone());
+        call.if_late(move |held_up| Some(lock(&so_far).page(&render, vec![cut_short(Some(held_up))], true)));
+        let budget = call.render.budget;
+        let skipped = search::run(call.context, call.index, &request, |piece| lock(&results).take(piece, budget))?;
+        let (results, mut notes) = (lock(&results), skip_notes(&skipped));
+        let sets = &call.context.settings.tools;
+        if results.found() == 0 {
+            notes.extend(request.pattern.advice().into_iter().chain(file_pattern_advice(&request.scope)));
+        } else if output == Output::Lines && (sets.contains(&ToolSet::Compact) || sets.contains(&ToolSet::All)) {
+            notes.push("these lines count from 1, but the tools read and edit count from 0".into());
+        }
+        Ok(results.page(
+            &call.render,
+            notes,
+            skipped.timed_out || skipped.kinds.contains_key(&crate::sandbox::Skip::LongLine),
+        ))
+    }
+}

@@ -1,0 +1,121 @@
+//! Bounds the calls that one process holds and runs, whichever sessions and transports they come by.
+
+use std::sync::{Arc, Mutex};
+
+use serde_json::{Map, Value};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use crate::error::{Code, Error, Result};
+use crate::job::lock;
+use crate::limits::{CALLS_WAITING, MESSAGE_BYTES, MESSAGE_VALUES, WAITING_BYTES};
+
+/// Calls at work at once. Each holds a few descriptors.
+const RUNNING: usize = 24;
+/// Calls that may be blocked, each on a thread, without counting as at work.
+const STALLED: usize = 1024;
+/// What a JSON value takes in memory beside its text.
+const VALUE_BYTES: usize = size_of::<Value>();
+
+#[derive(Clone, Copy, Default)]
+pub struct Size {
+    /// The bytes in its strings and keys.
+    pub text: usize,
+    values: usize,
+}
+
+impl Size {
+    fn plus(self, other: Self) -> Self {
+        Self { text: self.text + other.text, values: self.values + other.values }
+    }
+}
+
+fn measure_members(members: &Map<String, Value>) -> Size {
+    let member = |(key, value): (&String, &Value)| measure(value).plus(Size { text: key.len(), values: 0 });
+    members.iter().map(member).fold(Size::default(), Size::plus)
+}
+
+pub fn measure(value: &Value) -> Size {
+    let inside = match value {
+        Value::String(text) => Size { text: text.len(), values: 0 },
+        Value::Array(items) => items.iter().map(measure).fold(Size::default(), Size::plus),
+        Value::Object(members) => measure_members(members),
+        Value::Null | Value::Bool(_) | Value::Number(_) => Size::default(),
+    };
+    inside.plus(Size { text: 0, values: 1 })
+}
+
+#[derive(Default)]
+struct Load {
+    calls: usize,
+    bytes: usize,
+}
+
+pub struct Admission {
+    load: Arc<Mutex<Load>>,
+    running: Arc<Semaphore>,
+    stalled: Arc<Semaphore>,
+}
+
+/// Counts a call as held for as long as it lives.
+pub struct Ticket {
+    load: Arc<Mutex<Load>>,
+    bytes: usize,
+}
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        let mut load = lock(&self.load);
+        load.calls -= 1;
+        load.bytes -= self.bytes;
+    }
+}
+
+/// The right to a thread.
+pub struct Slot {
+    _permit: OwnedSemaphorePermit,
+    is_stalled: bool,
+}
+
+impl Default for Admission {
+    fn default() -> Self {
+        Self { load: Arc::default(), running: Semaphore::new(RUNNING).into(), stalled: Semaphore::new(STALLED).into() }
+    }
+}
+
+impl Admission {
+    pub fn admit(&self, arguments: &Map<String, Value>) -> Result<Ticket> {
+        let size = measure_members(arguments);
+        if size.text > MESSAGE_BYTES || size.values > MESSAGE_VALUES {
+            return Err(Error::new(Code::Limit, "The arguments are past the limit of 64 MiB or 500,000 values")
+                .hint("Send less at once: write long content in parts, by appending."));
+        }
+        let (bytes, mut load) = (size.text + size.values * VALUE_BYTES, lock(&self.load));
+        let reached = |limit: &str| {
+            Error::new(Code::Limit, format!("The limit of {limit} waiting has been reached"))
+                .hint("Send it again when some have been answered.")
+        };
+        if load.calls >= CALLS_WAITING {
+            return Err(reached("4,096 calls"));
+        }
+        if load.bytes + bytes > WAITING_BYTES {
+            return Err(reached("384 MiB of calls"));
+        }
+        load.calls += 1;
+        load.bytes += bytes;
+        Ok(Ticket { load: self.load.clone(), bytes })
+    }
+
+    /// Waits for a slot. None only if the semaphore were closed, which it never is.
+    pub async fn slot(&self) -> Option<Slot> {
+        Some(Slot { _permit: self.running.clone().acquire_owned().await.ok()?, is_stalled: false })
+    }
+
+    /// Stops counting a blocked call as at work, so that another can start.
+    pub fn set_aside(&self, slot: &mut Slot) {
+        if !slot.is_stalled
+            && let Ok(permit) = self.stalled.clone().try_acquire_owned()
+        {
+            *slot = Slot { _permit: permit, is_stalled: true };
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Flushes the files of one change to disk together, which costs far less than one by one.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, ErrorKind};
+
+use crate::sandbox::{Kind, platform};
+
+/// Up to this many are flushed singly, since flushing a device also waits for other programs' writes.
+const FEW: usize = 16;
+
+#[derive(Default)]
+pub struct Flusher {
+    few: Vec<(File, Kind)>,
+    /// One file from each device that has more.
+    devices: HashMap<u64, File>,
+}
+
+impl Flusher {
+    pub fn add(&mut self, file: File, kind: Kind) -> io::Result<()> {
+        if self.few.len() < FEW {
+            self.few.push((file, kind));
+            return Ok(());
+        }
+        if !platform::FLUSHES_WHOLE_DEVICES {
+            tolerate(platform::flush_many(&file), kind)?;
+        }
+        self.devices.entry(platform::meta_of(&file)?.stamp.identity.0).or_insert(file);
+        Ok(())
+    }
+
+    pub fn finish(&mut self) -> io::Result<()> {
+        crate::fault::point(false)?;
+        for (_, file) in self.devices.drain().filter(|_| platform::FLUSHES_WHOLE_DEVICES) {
+            platform::flush_many(&file)?;
+        }
+        self.few.drain(..).try_for_each(|(file, kind)| tolerate(file.sync_all(), kind))
+    }
+}
+
+/// Windows and some network file systems cannot flush a directory.
+fn tolerate(flushed: io::Result<()>, kind: Kind) -> io::Result<()> {
+    flushed.or_else(|cause| match cause.kind() {
+        ErrorKind::InvalidInput | ErrorKind::Unsupported => Ok(()),
+        ErrorKind::PermissionDenied if kind == Kind::Directory => Ok(()),
+        _ => Err(cause),
+    })
+}

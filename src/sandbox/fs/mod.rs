@@ -1,0 +1,12 @@
+//! The calls on open directories and files, none of which follows a link.
+
+pub mod dir_cache;
+pub mod flush;
+pub mod folder;
+pub mod name;
+pub mod open_file;
+pub mod tree_lock;
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+pub mod platform;

@@ -1,0 +1,359 @@
+//! The system calls behind `Folder` on Linux and macOS.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::{Component, Path, PathBuf};
+
+use rustix::fs::{self, Access, AtFlags, FileType, Gid, Mode, OFlags, RenameFlags, Stat, Uid, XattrFlags};
+use rustix::io::Errno;
+use walkdir::cursor::Dir;
+
+use crate::sandbox::{Entry, Kind, LockMode, Meta, Open, Owner, Stamp};
+
+/// The name by which a directory means itself.
+pub const ITSELF: &str = ".";
+
+const NO_FOLLOW: OFlags = OFlags::NOFOLLOW.union(OFlags::CLOEXEC);
+const LIST: OFlags = NO_FOLLOW.union(OFlags::DIRECTORY);
+/// Passing through a directory needs no right to list it.
+#[cfg(target_os = "linux")]
+const PASS: OFlags = LIST.union(OFlags::PATH);
+#[cfg(not(target_os = "linux"))]
+const PASS: OFlags = LIST;
+
+/// Opens a real path, and fails if any part of it has become a link.
+pub(in crate::sandbox) fn open_root(path: &Path) -> io::Result<Dir> {
+    #[cfg(target_os = "linux")]
+    match fs::openat2(fs::CWD, path, PASS, Mode::empty(), fs::ResolveFlags::NO_SYMLINKS) {
+        // Kernels before 5.6 and some container filters lack the call.
+        Err(Errno::NOSYS | Errno::PERM) => {}
+        opened => return Ok(opened?.into()),
+    }
+    // macOS asks for the right to list each parent that is opened, which its privacy settings may withhold.
+    #[cfg(target_os = "macos")]
+    if path.is_absolute() {
+        let flags = OFlags::DIRECTORY | OFlags::CLOEXEC | OFlags::from_bits_retain(libc::O_NOFOLLOW_ANY as u32);
+        return Ok(fs::open(path, flags, Mode::empty())?.into());
+    }
+    let mut names = path.components().filter(|part| *part != Component::RootDir);
+    let top = Dir::from(fs::open("/", PASS, Mode::empty())?);
+    names.try_fold(top, |dir, name| enter_dir(&dir, name.as_os_str()))
+}
+
+pub(in crate::sandbox) fn enter_dir(dir: &Dir, name: &OsStr) -> io::Result<Dir> {
+    Ok(fs::openat(dir, name, PASS, Mode::empty())?.into())
+}
+
+pub(in crate::sandbox) fn open_dir(dir: &Dir, name: &OsStr) -> io::Result<Dir> {
+    Ok(OwnedFd::from(open_dir_file(dir, name)?).into())
+}
+
+pub(in crate::sandbox) fn open_dir_file(dir: &Dir, name: &OsStr) -> io::Result<File> {
+    Ok(fs::openat(dir, name, LIST, Mode::empty())?.into())
+}
+
+pub(in crate::sandbox) fn open_file(dir: &Dir, name: &OsStr, how: Open) -> io::Result<File> {
+    let create = OFlags::RDWR | OFlags::CREATE | OFlags::EXCL;
+    let (flags, mode) = match how {
+        Open::Read => (OFlags::RDONLY, 0),
+        Open::Append => (OFlags::WRONLY | OFlags::APPEND, 0),
+        Open::Write => (OFlags::RDWR, 0),
+        Open::Create => (create, 0o666),
+        Open::CreatePrivate => (create, 0o600),
+    };
+    // Without NONBLOCK, opening a pipe would wait for its other end.
+    Ok(fs::openat(dir, name, flags | NO_FOLLOW | OFlags::NONBLOCK | OFlags::NOCTTY, Mode::from_raw_mode(mode))?.into())
+}
+
+pub(in crate::sandbox) fn meta_at(dir: &Dir, name: &OsStr) -> io::Result<Meta> {
+    Ok(meta(&fs::statat(dir, name, AtFlags::SYMLINK_NOFOLLOW)?))
+}
+
+pub fn meta_of(file: &File) -> io::Result<Meta> {
+    Ok(meta(&fs::fstat(file)?))
+}
+
+#[allow(clippy::unnecessary_cast, reason = "the fields' widths differ between systems")]
+fn meta(stat: &Stat) -> Meta {
+    Meta {
+        kind: match FileType::from_raw_mode(stat.st_mode) {
+            FileType::RegularFile => Kind::File,
+            FileType::Directory => Kind::Directory,
+            FileType::Symlink => Kind::Link,
+            _ => Kind::Special,
+        },
+        stamp: Stamp {
+            identity: (stat.st_dev as u64, stat.st_ino as u64),
+            size: stat.st_size as u64,
+            modified: stat.st_mtime as i128 * 1_000_000_000 + stat.st_mtime_nsec as i128,
+            changed: stat.st_ctime as i128 * 1_000_000_000 + stat.st_ctime_nsec as i128,
+        },
+        mode: stat.st_mode as u32,
+        owner: (stat.st_uid, stat.st_gid),
+        links: stat.st_nlink as u64,
+    }
+}
+
+pub(in crate::sandbox) fn rights(dir: &Dir, name: &OsStr, meta: &Meta) -> [bool; 3] {
+    let has = |right| fs::accessat(dir, name, right, AtFlags::empty()).is_ok();
+    // One call settles the usual file.
+    let has_both = has(Access::READ_OK | Access::WRITE_OK);
+    let may_run = (meta.kind != Kind::File || meta.mode & 0o111 != 0) && has(Access::EXEC_OK);
+    [has_both || has(Access::READ_OK), has_both || has(Access::WRITE_OK), may_run]
+}
+
+/// Whether this process may change its mode.
+pub fn is_ours(meta: &Meta) -> bool {
+    meta.owner.0 == rustix::process::geteuid().as_raw()
+}
+
+pub(in crate::sandbox) fn read_link(dir: &Dir, name: &OsStr) -> io::Result<PathBuf> {
+    Ok(OsString::from_vec(fs::readlinkat(dir, name, Vec::new())?.into_bytes()).into())
+}
+
+pub(in crate::sandbox) fn make_dir(dir: &Dir, name: &OsStr, private: bool) -> io::Result<()> {
+    Ok(fs::mkdirat(dir, name, Mode::from_raw_mode(if private { 0o700 } else { 0o777 }))?)
+}
+
+pub(in crate::sandbox) fn make_link(dir: &Dir, name: &OsStr, target: &Path, like: Option<&Entry>) -> io::Result<()> {
+    fs::symlinkat(target, dir, name)?;
+    if let Some(like) = like {
+        let (second, nanosecond) = (like.meta.stamp.modified / 1_000_000_000, like.meta.stamp.modified % 1_000_000_000);
+        let time = fs::Timespec { tv_sec: second as _, tv_nsec: nanosecond as _ };
+        let times = fs::Timestamps { last_access: time, last_modification: time };
+        // Some file systems keep no times for links, and the link works without them.
+        _ = fs::utimensat(dir, name, &times, AtFlags::SYMLINK_NOFOLLOW);
+    }
+    Ok(())
+}
+
+#[cfg(target_os = "linux")]
+pub(in crate::sandbox) fn make_special(dir: &Dir, name: &OsStr, meta: &Meta) -> io::Result<()> {
+    match FileType::from_raw_mode(meta.mode) {
+        kind @ (FileType::Fifo | FileType::Socket) => {
+            Ok(fs::mknodat(dir, name, kind, Mode::from_raw_mode(meta.mode), 0)?)
+        }
+        _ => Err(io::Error::new(io::ErrorKind::Unsupported, "a device cannot be copied")),
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(in crate::sandbox) fn make_special(_: &Dir, _: &OsStr, _: &Meta) -> io::Result<()> {
+    Err(io::Error::new(io::ErrorKind::Unsupported, "a pipe, socket or device cannot be copied"))
+}
+
+pub(in crate::sandbox) fn hard_link(dir: &Dir, name: &OsStr, new_name: &OsStr) -> io::Result<()> {
+    Ok(fs::linkat(dir, name, dir, new_name, AtFlags::empty())?)
+}
+
+pub(in crate::sandbox) fn rename(dir: &Dir, name: &OsStr, to: &Dir, new_name: &OsStr, replace: bool) -> io::Result<()> {
+    if !replace {
+        match fs::renameat_with(dir, name, to, new_name, RenameFlags::NOREPLACE) {
+            // NFS and some FUSE file systems lack the flag, which leaves looking first.
+            Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) if meta_at(to, new_name).is_err() => {}
+            renamed => return Ok(renamed?),
+        }
+    }
+    Ok(fs::renameat(dir, name, to, new_name)?)
+}
+
+pub(in crate::sandbox) fn remove(dir: &Dir, name: &OsStr, kind: Kind) -> io::Result<()> {
+    Ok(fs::unlinkat(dir, name, if kind == Kind::Directory { AtFlags::REMOVEDIR } else { AtFlags::empty() })?)
+}
+
+pub(in crate::sandbox) fn share_mount(left: &Dir, right: &Dir) -> bool {
+    let device = |dir: &Dir| fs::fstat(dir).map(|stat| stat.st_dev).ok();
+    // Bind mounts share a device. Linux compares mounts before it looks at names, and `.` is never renamed.
+    device(left) == device(right) && fs::renameat(left, ITSELF, right, ITSELF) != Err(Errno::XDEV)
+}
+
+/// Gives `to` the owner, extended attributes and mode of `from`, in the order in which none clears another.
+pub fn copy_attributes(from: &File, meta: &Meta, to: &File, owner: Owner) -> io::Result<()> {
+    let mut mode = meta.permissions();
+    if meta_of(to)?.owner != meta.owner {
+        let (user, group) = (Uid::from_raw(meta.owner.0), Gid::from_raw(meta.owner.1));
+        match (owner != Owner::Ours).then(|| fs::fchown(to, Some(user), Some(group))) {
+            Some(Ok(())) => {}
+            Some(Err(cause)) if owner == Owner::Required => {
+                return Err(io::Error::new(cause.kind(), "its owner and group could not be kept"));
+            }
+            // A set-ID program must not come to run as somebody else.
+            _ if meta.kind == Kind::File => mode &= !0o6000,
+            _ => {}
+        }
+    }
+    copy_extended_attributes(from, to, owner == Owner::Required)?;
+    match set_mode(to, mode) {
+        // FAT and many network shares have one mode for all their files.
+        Err(cause) if owner == Owner::Required && meta_of(to)?.permissions() != mode => Err(cause),
+        _ => Ok(()),
+    }
+}
+
+fn copy_extended_attributes(from: &File, to: &File, required: bool) -> io::Result<()> {
+    let wanted = match sized(fs::flistxattr_query(from), |buffer| fs::flistxattr(from, buffer)) {
+        Err(cause) if required && !matches!(cause, Errno::NOTSUP | Errno::NOSYS) => return Err(cause.into()),
+        names => names.unwrap_or_default(),
+    };
+    for name in wanted.split(|&byte| byte == 0).filter(|name| !name.is_empty()) {
+        let copied = sized(fs::fgetxattr_query(from, name), |buffer| fs::fgetxattr(from, name, buffer))
+            .and_then(|value| fs::fsetxattr(to, name, &value, XattrFlags::empty()));
+        // The system sets these for itself, and may refuse them to us.
+        let is_the_systems = name.starts_with(b"security.") || name.starts_with(b"com.apple.");
+        if let (Err(cause), true) = (copied, required && !is_the_systems) {
+            let name = OsStr::from_bytes(name).display();
+            return Err(io::Error::new(cause.kind(), format!("its attribute {name} could not be kept")));
+        }
+    }
+    // A new file inherits its directory's default ACL, which the old one may not have had.
+    const ACL: &[u8] = b"system.posix_acl_access";
+    if required && !wanted.split(|&byte| byte == 0).any(|name| name == ACL) {
+        _ = fs::fremovexattr(to, ACL);
+    }
+    #[cfg(target_os = "macos")]
+    {
+        use std::os::fd::AsRawFd;
+        // SAFETY: both descriptors stay open for the call, and copyfile takes a null state.
+        let status =
+            unsafe { libc::fcopyfile(from.as_raw_fd(), to.as_raw_fd(), std::ptr::null_mut(), libc::COPYFILE_ACL) };
+        let cause = io::Error::last_os_error();
+        if status != 0 && required && cause.raw_os_error() != Some(libc::ENOTSUP) {
+            return Err(cause);
+        }
+    }
+    Ok(())
+}
+
+/// What `call` puts into a buffer of the size that was asked for beforehand.
+fn sized(size: Result<usize, Errno>, call: impl Fn(&mut [u8]) -> Result<usize, Errno>) -> Result<Vec<u8>, Errno> {
+    let mut buffer = vec![0; size?];
+    let filled = if buffer.is_empty() { 0 } else { call(&mut buffer)? };
+    buffer.truncate(filled);
+    Ok(buffer)
+}
+
+pub fn set_mode(file: &File, mode: u32) -> io::Result<()> {
+    Ok(fs::fchmod(file, Mode::from_raw_mode(mode as _))?)
+}
+
+pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+    std::os::unix::fs::FileExt::read_at(file, buffer, offset)
+}
+
+/// Whether `flush_many` on one file covers all the others on its device.
+pub(in crate::sandbox) const FLUSHES_WHOLE_DEVICES: bool = cfg!(target_os = "linux");
+
+/// The cheap part of flushing one of many files. On macOS a later `sync_all` empties the drive's own cache.
+pub(in crate::sandbox) fn flush_many(file: &File) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    return Ok(fs::syncfs(file)?);
+    #[cfg(not(target_os = "linux"))]
+    return Ok(fs::fsync(file)?);
+}
+
+/// Whether the next write to this file or directory is sure to change its stamp.
+///
+/// A writer that holds a dirty page mapped changes nothing that `stat` shows. Linux grants a read lease only
+/// while nobody has the file open for writing, and its disk file systems stamp the first write to a new mapping.
+#[cfg(target_os = "linux")]
+pub fn stamp_is_reliable(file: &File) -> bool {
+    use std::os::fd::AsRawFd;
+    const F_SETSIG: libc::c_int = 10;
+    // ext4, XFS, Btrfs, F2FS, ZFS and overlayfs.
+    const RELIABLE: [u32; 6] = [0xef53, 0x5846_5342, 0x9123_683e, 0xf2f5_2010, 0x2fc1_2fc1, 0x794c_7630];
+    // SAFETY: these commands take one integer and touch no memory, and `file` keeps the descriptor open.
+    let control = |command, value: libc::c_int| unsafe { libc::fcntl(file.as_raw_fd(), command, value) == 0 };
+    fs::fstatfs(file).is_ok_and(|system| RELIABLE.contains(&(system.f_type as u32)))
+        && (meta_of(file).is_ok_and(|meta| meta.kind == Kind::Directory)
+        // A broken lease sends SIGIO, which would end the process. SIGURG is ignored.
+        || control(F_SETSIG, libc::SIGURG)
+        && control(libc::F_SETLEASE, libc::F_RDLCK)
+        && control(libc::F_SETLEASE, libc::F_UNLCK))
+}
+
+/// Only local disks: a network share's stamps come from a cache.
+#[cfg(not(target_os = "linux"))]
+pub fn stamp_is_reliable(file: &File) -> bool {
+    fs::fstatfs(file).is_ok_and(|system| system.f_fstypename.iter().map(|&byte| byte as u8).take(5).eq(*b"apfs\0"))
+}
+
+/// Lets everything else run before this thread.
+pub fn lower_thread_priority() {
+    // On Linux a process's priority is one thread's.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::setpriority_process(None, 19);
+    #[cfg(target_os = "macos")]
+    // SAFETY: the call takes two integers and affects only this thread.
+    unsafe {
+        libc::pthread_set_qos_class_self_np(libc::qos_class_t::QOS_CLASS_UTILITY, 0)
+    };
+}
+
+/// Takes all the descriptors that the process may have, and makes a write past the size limit an error.
+pub fn prepare_process() {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+    let limit = getrlimit(Resource::Nofile);
+    // macOS refuses more than 10,240 whatever its hard limit says.
+    let wanted = limit.maximum.unwrap_or(u64::MAX).min(10_240);
+    if limit.current.is_some_and(|current| current < wanted) {
+        _ = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), ..limit });
+    }
+    // By default glibc hands each freed buffer of some size back, and the next call spends more on page faults than on its work.
+    #[cfg(target_env = "gnu")]
+    // SAFETY: it only sets two of the allocator's thresholds.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 2 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 6 << 20);
+    }
+    // SAFETY: ignoring a signal installs no handler.
+    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+}
+
+/// One directory's part of a `TreeLock`.
+#[derive(Debug)]
+pub(in crate::sandbox) struct DirLock(OwnedFd);
+
+impl DirLock {
+    /// None for a directory that is missing, may not be read, or is on a file system without locks. One above the
+    /// allowed directories is opened only to be locked.
+    pub(in crate::sandbox) fn open(path: &Path) -> io::Result<Option<Self>> {
+        let directory = match fs::open(path, LIST, Mode::empty()) {
+            Err(Errno::NOENT | Errno::NOTDIR | Errno::LOOP | Errno::ACCESS | Errno::PERM) => return Ok(None),
+            opened => opened?,
+        };
+        // Unlocking what is not locked does nothing, except where there are no locks.
+        match fs::flock(&directory, fs::FlockOperation::Unlock) {
+            Err(cause) if [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOSYS].contains(&cause) => Ok(None),
+            probed => Ok(probed.map(|()| Some(Self(directory)))?),
+        }
+    }
+
+    #[allow(clippy::unnecessary_cast, reason = "the field's width differs between systems")]
+    pub(in crate::sandbox) fn device(path: &Path) -> Option<u64> {
+        fs::lstat(path).ok().map(|stat| stat.st_dev as u64)
+    }
+
+    /// False while another holder is in the way.
+    pub(in crate::sandbox) fn try_take(&mut self, mode: LockMode) -> io::Result<bool> {
+        let operation = match mode {
+            LockMode::Shared => fs::FlockOperation::NonBlockingLockShared,
+            LockMode::Exclusive => fs::FlockOperation::NonBlockingLockExclusive,
+        };
+        match fs::flock(&self.0, operation) {
+            Err(Errno::WOULDBLOCK | Errno::INTR) => Ok(false),
+            taken => Ok(taken.map(|()| true)?),
+        }
+    }
+}
+
+pub(in crate::sandbox) fn plain_spelling(path: PathBuf) -> PathBuf {
+    path
+}
+
+/// The name as the directory holds it, where the system has a second name for it.
+pub(in crate::sandbox) fn long_name(_: &Entry) -> Option<OsString> {
+    None
+}

@@ -1,0 +1,446 @@
+//! Turns a path as a caller wrote it into the place that it really means, following links by hand.
+
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashMap};
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use super::disk_case::StoredNames;
+use super::syntax::{self, Step};
+use crate::display::{Shown, nearest, some_of};
+use crate::error::{Code, Error, IoContext, Result};
+use crate::job::Job;
+use crate::limits;
+use crate::sandbox::{Entry, Handles, Kind, Meta, Need, Open, Sandbox, platform};
+
+/// Linux's own limit on the links in one path.
+const MOST_LINKS: usize = 40;
+
+/// How many names one call compares with missing ones, in search of suggestions.
+const NAMES_COMPARED: usize = 100_000;
+
+/// What a plan's earlier steps have made of a real path.
+pub enum Planned<'a> {
+    /// What is on disk at this path, which differs from the one asked about after a move or a copy.
+    Disk(Cow<'a, Path>),
+    Gone,
+    New(Kind),
+    NewLink(&'a Path),
+}
+
+pub trait Overlay {
+    fn planned<'a>(&'a self, path: &'a Path) -> Planned<'a>;
+}
+
+/// The disk as it is.
+pub struct Disk;
+
+impl Overlay for Disk {
+    fn planned<'a>(&'a self, path: &'a Path) -> Planned<'a> {
+        Planned::Disk(path.into())
+    }
+}
+
+/// What to do with a link that is the last name of a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Links {
+    Follow,
+    Keep,
+}
+
+#[derive(Clone, Debug)]
+pub enum State {
+    Missing { parents: usize },
+    Disk(Entry),
+    Planned(Kind),
+}
+
+#[derive(Clone, Debug)]
+pub struct Place {
+    /// The real path: absolute, inside an allowed directory, and without a link before its last name.
+    pub path: PathBuf,
+    pub state: State,
+}
+
+impl Place {
+    pub fn kind(&self) -> Option<Kind> {
+        match &self.state {
+            State::Missing { .. } => None,
+            State::Disk(entry) => Some(entry.meta.kind),
+            State::Planned(kind) => Some(*kind),
+        }
+    }
+
+    pub fn entry(&self) -> Option<&Entry> {
+        if let State::Disk(entry) = &self.state { Some(entry) } else { None }
+    }
+
+    /// The size of a regular file on disk, and 0 for anything else.
+    pub fn file_size(&self) -> u64 {
+        self.entry().filter(|entry| entry.meta.kind == Kind::File).map_or(0, |entry| entry.meta.size())
+    }
+
+    /// Fails unless this is a `wanted`.
+    pub fn require(&self, wanted: Kind) -> Result<()> {
+        let hint = match self.kind() {
+            Some(kind) if kind == wanted => return Ok(()),
+            None => return Err(Error::about(Code::NotFound, &self.path, "does not exist").hint("Check the path.")),
+            Some(Kind::Directory) => "List it, and name a file inside it.",
+            Some(Kind::File) => "Read it, or name the directory that holds it.",
+            Some(Kind::Link | Kind::Special) => "Only regular files and directories are opened.",
+        };
+        let found = self.kind().map_or("", Kind::noun);
+        Err(Error::about(Code::WrongKind, &self.path, format!("is a {found}, not a {}", wanted.noun())).hint(hint))
+    }
+
+    /// The entry on disk, which must be a `wanted`.
+    pub fn on_disk(&self, wanted: Kind) -> Result<&Entry> {
+        self.require(wanted)?;
+        self.entry().ok_or_else(|| Error::about(Code::NotFound, &self.path, "has not been made yet"))
+    }
+
+    pub fn open(&self) -> Result<(File, Meta)> {
+        self.on_disk(Kind::File)?.open(Open::Read).doing("read", &self.path)
+    }
+}
+
+pub struct Resolver<'a> {
+    pub handles: Handles<'a>,
+    job: &'a Job,
+    names_compared: usize,
+    /// Where relative paths start, if not at the allowed directories.
+    base: Option<&'a Path>,
+    /// For each directory searched so far, its unusual names by their appearance.
+    lookalikes: HashMap<PathBuf, HashMap<String, Vec<OsString>>>,
+    /// None where any spelling that the file system takes will do, as for reading.
+    stored_names: Option<StoredNames>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(sandbox: &'a Sandbox, job: &'a Job, base: Option<&'a Path>) -> Self {
+        Self {
+            handles: Handles::new(sandbox),
+            job,
+            names_compared: 0,
+            base,
+            lookalikes: HashMap::new(),
+            stored_names: None,
+        }
+    }
+
+    /// Has paths come out in the spelling that their directories hold.
+    pub fn for_changes(self) -> Self {
+        Self { stored_names: Some(StoredNames::default()), ..self }
+    }
+
+    /// A place under the name that its directory holds. It is vacant if the plan has taken that name away.
+    pub fn as_stored(&mut self, place: Place, overlay: &dyn Overlay) -> Result<Place> {
+        let stored = match (overlay.planned(&place.path), &mut self.stored_names, place.entry()) {
+            (Planned::Disk(origin), Some(names), Some(entry)) => origin.parent().and_then(|dir| names.of(dir, entry)),
+            _ => None,
+        };
+        let Some(name) = stored else { return Ok(place) };
+        let stored = self.place(place.path.with_file_name(name), overlay)?;
+        Ok(if stored.kind().is_some() { stored } else { Place { state: stored.state, ..place } })
+    }
+
+    /// Something on disk that may be read.
+    pub fn readable(&mut self, asked: &Path) -> Result<Place> {
+        self.existing(asked, Links::Follow, Need::Read, &Disk)
+    }
+
+    pub fn existing(&mut self, asked: &Path, links: Links, need: Need, overlay: &dyn Overlay) -> Result<Place> {
+        let place = self.resolve(asked, links, need, overlay)?;
+        if place.kind().is_some() { Ok(place) } else { Err(self.not_found(&place)) }
+    }
+
+    /// The place that a path means, whether or not anything is there.
+    pub fn resolve(&mut self, asked: &Path, links: Links, need: Need, overlay: &dyn Overlay) -> Result<Place> {
+        let sandbox = self.handles.sandbox;
+        sandbox.check_usable()?;
+        let path = syntax::parse(asked)?;
+        let starts: Vec<&Path> = match self.base {
+            _ if path.is_absolute() => return self.follow(asked, &path, links, need, overlay),
+            Some(base) => vec![base],
+            None => sandbox.roots().map(|root| root.path.as_path()).collect(),
+        };
+        // The choice comes before the rules, or a refused change would land in another directory instead.
+        let start = match starts[..] {
+            [only] => only,
+            _ => {
+                let mut read = |start: &Path| self.follow(asked, &start.join(&path), links, Need::Nothing, overlay);
+                choose(asked, starts.into_iter().map(|start| (start, read(start).ok())).collect())?
+            }
+        };
+        self.follow(asked, &start.join(&path), links, need, overlay)
+    }
+
+    /// Follows an absolute path one name at a time.
+    fn follow(&mut self, asked: &Path, path: &Path, links: Links, need: Need, overlay: &dyn Overlay) -> Result<Place> {
+        let sandbox = self.handles.sandbox;
+        self.job.working_on(path);
+        let mut pending = syntax::steps(path);
+        let (mut reached, mut last, mut followed) = (PathBuf::new(), None, 0);
+        // The links that stand for the very thing at the end, and are judged as its other names.
+        let mut aliases = Vec::new();
+        while let Some(step) = pending.pop() {
+            last = None;
+            let inside = sandbox.root_of(&reached).is_some();
+            let name = match step {
+                Step::Top(top) => {
+                    reached = self.respell(top);
+                    continue;
+                }
+                Step::Up if inside || self.leads_in(&reached) => {
+                    // Whether a name exists inside a denied directory must not show in the outcome.
+                    if inside {
+                        sandbox.rules.check(&reached, Kind::Directory, need.min(Need::Read))?;
+                    }
+                    reached.pop();
+                    continue;
+                }
+                Step::Up => return Err(sandbox.denial(asked, &reached)),
+                Step::Name(name) => name,
+            };
+            let follows = links == Links::Follow || !pending.is_empty();
+            let target = if inside {
+                let judge = |path: &Path| judge_spelling(sandbox, path, &pending, need);
+                let place = match self.look_up(asked, &reached, &name, overlay) {
+                    Ok(place) => place,
+                    Err(error) => return judge(&reached.join(name)).and(Err(error)),
+                };
+                match place.kind() {
+                    None => return judge(&place.path).and_then(|()| missing(asked, place.path, pending)),
+                    Some(Kind::Link) if follows => {
+                        judge(&place.path)?;
+                        aliases.extend(pending.is_empty().then(|| place.path.clone()));
+                        self.link_target(&place, overlay)?
+                    }
+                    Some(kind) if kind != Kind::Directory && !pending.is_empty() => {
+                        judge(&place.path)?;
+                        return place.require(Kind::Directory).map(|()| place);
+                    }
+                    Some(_) => {
+                        reached.clone_from(&place.path);
+                        last = Some(place);
+                        continue;
+                    }
+                }
+            } else {
+                let next = self.respell(reached.join(name));
+                let Some(target) = self.outside_link(&next).filter(|_| follows) else {
+                    reached = next;
+                    continue;
+                };
+                target
+            };
+            followed += 1;
+            if followed > MOST_LINKS {
+                let looped = Error::about(Code::InvalidPath, asked, "passes through a loop of symbolic links");
+                return Err(if inside {
+                    looped.hint("Mend or delete the link.")
+                } else {
+                    sandbox.denial(asked, &reached)
+                });
+            }
+            pending.extend(syntax::steps(&platform::plain_spelling(target)));
+        }
+        let Some(root) = sandbox.root_of(&reached) else { return Err(sandbox.denial(asked, &reached)) };
+        let place = match last {
+            Some(place) => place,
+            None => self.place(reached, overlay)?,
+        };
+        check_depth(asked, root, &place.path)?;
+        let kind = place.kind().unwrap_or(Kind::Directory);
+        [&place.path].into_iter().chain(&aliases).try_for_each(|name| sandbox.rules.check(name, kind, need))?;
+        if ends_in_separator(asked) && place.kind() == Some(Kind::File) {
+            place.require(Kind::Directory)?;
+        }
+        Ok(place)
+    }
+
+    /// Whether a path outside is a real parent of an allowed directory.
+    fn leads_in(&self, path: &Path) -> bool {
+        self.handles.sandbox.roots.iter().any(|root| crate::sandbox::fs::dir_cache::is_within(&root.path, path))
+    }
+
+    /// Swaps an allowed directory's given spelling, or another letter case of it, for its real path.
+    fn respell(&self, path: PathBuf) -> PathBuf {
+        let roots = || self.handles.sandbox.roots.iter();
+        if self.leads_in(&path) {
+            return path;
+        }
+        if let Some(root) = roots().find(|root| root.given == path) {
+            return root.path.clone();
+        }
+        let caseless = cfg!(any(windows, target_os = "macos"));
+        let folded = |path: &Path| syntax::fold(&syntax::slashed(path)).into_owned();
+        let mut parents = roots().flat_map(|root| root.path.ancestors());
+        parents.find(|parent| caseless && folded(parent) == folded(&path)).map_or(path.clone(), Path::to_owned)
+    }
+
+    /// The text of a link outside, such as macOS's `/tmp`, which may turn out to lead in. It only respells the path.
+    #[expect(clippy::disallowed_methods, reason = "nothing is opened, and the outcome is judged like any path")]
+    fn outside_link(&self, path: &Path) -> Option<PathBuf> {
+        // Looking at another Windows share would connect to its host.
+        let same_volume = |root: &crate::sandbox::Root| root.path.components().next() == path.components().next();
+        let may_be_link = !self.leads_in(path) && self.handles.sandbox.roots.iter().any(same_volume);
+        may_be_link.then(|| path.read_link().ok()).flatten()
+    }
+
+    /// What is at a real path.
+    pub fn place(&mut self, path: PathBuf, overlay: &dyn Overlay) -> Result<Place> {
+        let state = match overlay.planned(&path) {
+            Planned::Gone => None,
+            Planned::New(kind) => Some(State::Planned(kind)),
+            Planned::NewLink(_) => Some(State::Planned(Kind::Link)),
+            Planned::Disk(origin) => match self.handles.find(&origin) {
+                Ok(Some(entry)) => Some(State::Disk(entry)),
+                found => {
+                    if let Some(root) =
+                        self.handles.sandbox.root_of(&origin).filter(|root| self.handles.folder(root).is_err())
+                    {
+                        return Err(Error::about(Code::NotFound, root, "is an allowed directory, but unavailable now")
+                            .hint("It works again once it exists as a real directory: mount it or make it."));
+                    }
+                    found.map(|_| None).doing("reach", &path)?
+                }
+            },
+        };
+        Ok(Place { path, state: state.unwrap_or(State::Missing { parents: 0 }) })
+    }
+
+    /// One name in a real directory: the exact one, or else the only one that looks the same.
+    fn look_up(&mut self, asked: &Path, directory: &Path, name: &OsStr, overlay: &dyn Overlay) -> Result<Place> {
+        let exact = self.place(directory.join(name), overlay)?;
+        if let Some(long) = exact.entry().and_then(platform::long_name) {
+            return self.place(directory.join(long), overlay);
+        }
+        if exact.kind().is_some() || !syntax::may_have_lookalike(name) {
+            return self.as_stored(exact, overlay);
+        }
+        let mut alike = Vec::new();
+        for other in self.lookalikes_of(directory, name, overlay) {
+            alike.extend(Some(self.place(directory.join(other), overlay)?).filter(|place| place.kind().is_some()));
+        }
+        match alike.len() {
+            0 if name.as_encoded_bytes().contains(&b'\\') => Err(syntax::windows_path_error(asked)),
+            0 | 1 => Ok(alike.pop().unwrap_or(exact)),
+            _ => {
+                let names = alike.iter().filter_map(|place| place.path.file_name());
+                let names = some_of(names.map(|name| name.to_string_lossy().escape_default().to_string()), 5);
+                Err(Error::about(Code::Ambiguous, &exact.path, format!("looks like several names: {names}"))
+                    .hint("Give one of them exactly."))
+            }
+        }
+    }
+
+    fn lookalikes_of(&mut self, directory: &Path, name: &OsStr, overlay: &dyn Overlay) -> Vec<OsString> {
+        let Planned::Disk(origin) = overlay.planned(directory) else { return Vec::new() };
+        let known = self.lookalikes.entry(origin.to_path_buf()).or_insert_with(|| {
+            let mut known: HashMap<String, Vec<OsString>> = HashMap::new();
+            let listing = self.handles.entry(&origin).and_then(|entry| entry.list());
+            for (name, _) in listing.map(|(_, listing)| listing).unwrap_or_default() {
+                if syntax::may_have_lookalike(&name) || matches!(name.shown(), Cow::Owned(_)) {
+                    known.entry(syntax::appearance(&name)).or_default().push(name.to_os_string());
+                }
+            }
+            known
+        });
+        known.get(&syntax::appearance(name)).cloned().unwrap_or_default()
+    }
+
+    pub fn link_target(&self, link: &Place, overlay: &dyn Overlay) -> Result<PathBuf> {
+        match overlay.planned(&link.path) {
+            Planned::NewLink(target) => Ok(target.to_owned()),
+            Planned::Disk(_) | Planned::Gone | Planned::New(_) => {
+                link.on_disk(Kind::Link)?.read_link().doing("read the link", &link.path)
+            }
+        }
+    }
+
+    /// Says which part of a path is missing, and which names are close to it.
+    pub fn not_found(&mut self, place: &Place) -> Error {
+        let parents = if let State::Missing { parents } = place.state { parents } else { 0 };
+        let absent = place.path.ancestors().nth(parents).unwrap_or(&place.path);
+        let error = match parents {
+            0 => Error::about(Code::NotFound, &place.path, "does not exist"),
+            _ => Error::about(Code::NotFound, &place.path, format!("does not exist, and nor does {}", absent.shown())),
+        };
+        let Some((directory, name)) = absent.parent().zip(absent.file_name()) else { return error };
+        let mut listing = Vec::new();
+        if self.names_compared < NAMES_COMPARED {
+            listing = self.handles.entry(directory).and_then(|entry| entry.list()).map_or(listing, |(_, names)| names);
+            self.names_compared += listing.len();
+        }
+        let others = listing.iter().filter(|(other, _)| **other != *name).map(|(other, _)| other.shown());
+        match nearest(&name.shown(), others, 3) {
+            near if near.is_empty() => error.hint(format!("List {} to see what is there.", directory.shown())),
+            near => error.hint(format!("Nearest names in {}: {}", directory.shown(), near.join(", "))),
+        }
+    }
+}
+
+pub fn ends_in_separator(path: &Path) -> bool {
+    path.as_os_str().as_encoded_bytes().last().is_some_and(|&byte| std::path::is_separator(byte.into()))
+}
+
+/// Judges a path by its spelling so far: `reached`, and the names still to come.
+fn judge_spelling(sandbox: &Sandbox, reached: &Path, pending: &[Step], need: Need) -> Result<()> {
+    let (mut spelled, mut need) = (reached.to_owned(), need);
+    for step in pending.iter().rev() {
+        let Step::Name(name) = step else {
+            need = need.min(Need::Read);
+            break;
+        };
+        spelled.push(name);
+    }
+    check_depth(&spelled, sandbox.root_of(&spelled).unwrap_or(reached), &spelled)?;
+    sandbox.rules.check(&spelled, Kind::Directory, need)
+}
+
+fn check_depth(asked: &Path, root: &Path, path: &Path) -> Result<()> {
+    let below = &path.as_os_str().as_encoded_bytes()[root.as_os_str().len()..];
+    if below.iter().filter(|&&byte| std::path::is_separator(byte.into())).count() <= limits::DIRECTORY_DEPTH + 1 {
+        return Ok(());
+    }
+    let cause = "is past the limit of 512 directories deep";
+    Err(syntax::invalid(asked, cause, "Use a shallower path.").with_code(Code::Limit))
+}
+
+/// The place named by a path whose names from `absent` on do not exist.
+fn missing(asked: &Path, absent: PathBuf, pending: Vec<Step>) -> Result<Place> {
+    let mut place = Place { path: absent.clone(), state: State::Missing { parents: pending.len() } };
+    for step in pending.into_iter().rev() {
+        match step {
+            Step::Name(name) if name.as_encoded_bytes().contains(&b'\\') => {
+                return Err(syntax::windows_path_error(asked));
+            }
+            Step::Name(name) => place.path.push(name),
+            Step::Top(_) | Step::Up => {
+                return Err(Error::about(Code::NotFound, &absent, "does not exist").hint("Give the path without `..`."));
+            }
+        }
+    }
+    Ok(place)
+}
+
+/// The one allowed directory that a relative path means: where it exists, or else where its parent does.
+fn choose<'a>(asked: &Path, mut readings: Vec<(&'a Path, Option<Place>)>) -> Result<&'a Path> {
+    let rank = |place: &Option<Place>| match place.as_ref().map(|place| &place.state) {
+        None => 0,
+        Some(State::Missing { parents: 1.. }) => 1,
+        Some(State::Missing { .. }) => 2,
+        Some(State::Disk(_) | State::Planned(_)) => 3,
+    };
+    let best = readings.iter().map(|(_, place)| rank(place)).max().unwrap_or(0);
+    readings.retain(|(_, place)| rank(place) == best);
+    let candidates: BTreeSet<&Path> = readings.iter().flat_map(|(_, place)| place).map(|place| &*place.path).collect();
+    if let (0 | 1, Some((start, _))) = (candidates.len(), readings.first()) {
+        return Ok(start);
+    }
+    let cause = if best == 3 { "exists in several allowed directories" } else { "does not exist, and could mean" };
+    let candidates = some_of(candidates.iter().map(|path| path.shown()), 20);
+    Err(Error::about(Code::Ambiguous, asked, format!("{cause}: {candidates}")).hint("Give the absolute path."))
+}

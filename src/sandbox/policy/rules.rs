@@ -1,0 +1,329 @@
+//! Decides what may be read and changed. Every tool gets its answer here, for the real path.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use super::guards;
+use crate::advice::{HAVE_USER, advice};
+use crate::display::{Shown, some_of};
+use crate::error::{Code, Error, Result};
+use crate::sandbox::fs::folder::is_temporary;
+use crate::sandbox::path::syntax::{fold, slashed};
+use crate::sandbox::{Globs, Kind, Root, Source, expand_home, glob, real_path};
+
+/// The rules as the user gave them.
+#[derive(Clone, Debug, Default)]
+pub struct Policy {
+    pub read_only: bool,
+    pub deny: Vec<String>,
+    pub only: Vec<String>,
+    pub protect: Vec<String>,
+    pub writable: Vec<String>,
+    pub unguard: Vec<String>,
+    pub state_dir: Option<PathBuf>,
+    /// fsmcp's own state, config file and logs.
+    pub own_files: Vec<PathBuf>,
+    /// Clients' configuration files that their names do not give away.
+    pub client_files: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Need {
+    Nothing,
+    Read,
+    Change,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Class {
+    Own,
+    Deny,
+    Guard,
+    Only,
+    ReadOnly,
+    Protect,
+    Git,
+    Writable,
+    Unguard,
+}
+
+/// The classes of rule that hold for one path.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Restrictions(u16);
+
+impl Restrictions {
+    const DENYING: Self = Self::of(&[Class::Own, Class::Deny, Class::Guard, Class::Only]);
+    /// The built-in guards.
+    pub const GUARDS: Self = Self::of(&[Class::Guard, Class::Git]);
+    pub const WRITABLE: Self = Self::of(&[Class::Writable]);
+
+    const fn of(classes: &[Class]) -> Self {
+        match classes {
+            [] => Self(0),
+            [first, rest @ ..] => Self(1 << *first as u16 | Self::of(rest).0),
+        }
+    }
+
+    fn has(self, class: Class) -> bool {
+        self.0 & 1 << class as u16 != 0
+    }
+
+    fn add(&mut self, class: Class) {
+        self.0 |= 1 << class as u16;
+    }
+
+    pub fn without(self, others: Self) -> Self {
+        Self(self.0 & !others.0)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn denies(self) -> bool {
+        self.0 & Self::DENYING.0 != 0
+    }
+}
+
+/// What has matched a path or a directory above it. Walks carry it down, so that each name is judged once.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Standing {
+    matched: Restrictions,
+    /// The first `--deny`, and the first `--protect` or `--read-only-dir`, as indexes of `Rules::texts`.
+    deny: Option<usize>,
+    protect: Option<usize>,
+    guard: &'static str,
+}
+
+#[derive(Debug)]
+pub struct Rules {
+    read_only: bool,
+    /// Each rule as the user would type it.
+    texts: Vec<(Class, String)>,
+    globs: Vec<(usize, Globs)>,
+    /// Rules about one exact path: the folded last name, the folded path, and the rule.
+    exact: Vec<(Vec<u8>, Vec<u8>, usize)>,
+    /// The classes that hold for whatever no rule of theirs matches.
+    inverted: Restrictions,
+    /// Below these, a restricting rule without `/` applies.
+    restricted_below: Vec<PathBuf>,
+    granted_below: Vec<PathBuf>,
+}
+
+impl Rules {
+    pub(in crate::sandbox) fn compile(
+        policy: &Policy,
+        configured: &[Root],
+        roots: &[Root],
+        past_roots: &[PathBuf],
+    ) -> Result<Self> {
+        let paths = |roots: &[Root]| roots.iter().map(|root| root.path.clone()).collect::<Vec<_>>();
+        let present = [paths(configured), paths(roots)].concat();
+        let ever = [&paths(configured), past_roots].concat();
+        // A client could otherwise step around `--deny secrets` by naming that very directory.
+        let above_roots = past_roots.iter().map(|root| root.parent().unwrap_or(root).to_owned());
+        let unconfigured =
+            above_roots.zip(past_roots).filter(|(_, root)| !configured.iter().any(|same| same.path == **root));
+        let mut rules = Self {
+            read_only: policy.read_only,
+            texts: Vec::new(),
+            globs: Vec::new(),
+            exact: Vec::new(),
+            inverted: Restrictions::default(),
+            restricted_below: paths(configured).into_iter().chain(unconfigured.map(|(above, _)| above)).collect(),
+            granted_below: present.clone(),
+        };
+        for (class, option, patterns, anchors) in [
+            (Class::Deny, "--deny", &policy.deny, &ever),
+            (Class::Protect, "--protect", &policy.protect, &ever),
+            (Class::Only, "--only", &policy.only, &present),
+            (Class::Writable, "--writable", &policy.writable, &present),
+            (Class::Unguard, "--unguard", &policy.unguard, &present),
+        ] {
+            for pattern in patterns {
+                rules
+                    .globs
+                    .push((rules.texts.len(), compile_rule(pattern, anchors).map_err(|bad| bad.during(option))?));
+                rules.texts.push((class, format!("{option} {}", pattern.shown())));
+                if matches!(class, Class::Only | Class::Writable) {
+                    rules.inverted.add(class);
+                }
+            }
+        }
+        for root in configured.iter().filter(|root| root.source == Source::ReadOnlyDir) {
+            rules.add_exact(Class::Protect, &root.path, format!("--read-only-dir {}", root.path.shown()));
+        }
+        policy.own_files.iter().for_each(|path| rules.add_exact(Class::Own, path, String::new()));
+        policy.client_files.iter().for_each(|path| rules.add_exact(Class::Guard, path, String::new()));
+        Ok(rules)
+    }
+
+    fn add_exact(&mut self, class: Class, path: &Path, text: String) {
+        self.exact.push((folded_name(path).into_owned(), folded(path).into_owned(), self.texts.len()));
+        self.texts.push((class, text));
+    }
+
+    /// The user's rules as they would be typed.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        let listed = self.texts.iter().map(|(_, text)| text.as_str()).filter(|text| !text.is_empty());
+        self.read_only.then_some("--read-only").into_iter().chain(listed)
+    }
+
+    /// Whether moving a directory to or from here could matter to more than it and its own entries.
+    pub fn reach_deep_into(&self, directory: &Path) -> bool {
+        let directory = folded(directory);
+        !self.globs.is_empty() || self.exact.iter().any(|(_, path, _)| path.starts_with(&directory))
+    }
+
+    pub(in crate::sandbox) fn standing(&self, path: &Path, kind: Kind) -> Standing {
+        let floor = |tops: &[PathBuf]| {
+            let holders = tops.iter().filter(|top| !self.globs.is_empty() && path.starts_with(top));
+            holders.map(|top| top.as_os_str().len()).min().unwrap_or(0)
+        };
+        let floors = [floor(&self.restricted_below), floor(&self.granted_below)];
+        let mut standing = Standing::default();
+        for (up, level) in path.ancestors().enumerate() {
+            let below = floors.map(|floor| level.as_os_str().len() > floor);
+            let kind = if up == 0 { kind } else { Kind::Directory };
+            self.add_level(&mut standing, level, &folded_name(level), kind, below);
+        }
+        standing
+    }
+
+    /// The standing of an entry, from that of its directory.
+    pub(in crate::sandbox) fn step(&self, mut standing: Standing, path: &Path, name: &[u8], kind: Kind) -> Standing {
+        self.add_level(&mut standing, path, &fold(name), kind, [true; 2]);
+        standing
+    }
+
+    fn add_level(&self, standing: &mut Standing, path: &Path, name: &[u8], kind: Kind, [restricts, grants]: [bool; 2]) {
+        let parent = || path.parent().map(folded_name).unwrap_or_default().into_owned();
+        if let Some(guard) = guards::denying(name, parent, kind) {
+            standing.matched.add(Class::Guard);
+            standing.guard = guard;
+        } else if guards::protects(name) {
+            standing.matched.add(Class::Git);
+        } else if is_temporary(name) {
+            standing.matched.add(Class::Own);
+        }
+        let exact = self.exact.iter().filter(|(last, whole, rule)| match name.strip_prefix(&last[..]) {
+            Some([]) => **whole == *folded(path),
+            // The backups that `install` makes hold the same keys.
+            Some(ending) => {
+                self.texts[*rule].0 == Class::Guard && ending.starts_with(b".bak") && folded(path).starts_with(whole)
+            }
+            None => false,
+        });
+        let globbed = self.globs.iter().filter(|(rule, globs)| {
+            let by_name = match self.texts[*rule].0 {
+                Class::Deny | Class::Protect => restricts,
+                Class::Only | Class::Writable => grants,
+                Class::Own | Class::Guard | Class::ReadOnly | Class::Git | Class::Unguard => true,
+            };
+            by_name && globs.matches_name(name) || globs.matches_path(|| folded(path))
+        });
+        for rule in exact.map(|(.., rule)| *rule).chain(globbed.map(|(rule, _)| *rule)) {
+            let class = self.texts[rule].0;
+            standing.matched.add(class);
+            match class {
+                Class::Deny => _ = standing.deny.get_or_insert(rule),
+                Class::Protect => _ = standing.protect.get_or_insert(rule),
+                Class::Guard => standing.guard = guards::CLIENT_CONFIG,
+                Class::Own | Class::Only | Class::ReadOnly | Class::Git | Class::Writable | Class::Unguard => {}
+            }
+        }
+    }
+
+    pub(in crate::sandbox) fn in_force(&self, standing: Standing, kind: Kind) -> Restrictions {
+        let mut held = Restrictions(standing.matched.0 ^ self.inverted.0).without(Restrictions::of(&[Class::Unguard]));
+        if standing.matched.has(Class::Unguard) {
+            held = held.without(Restrictions::GUARDS);
+        }
+        if self.read_only {
+            held.add(Class::ReadOnly);
+        }
+        if kind == Kind::Directory { held.without(Restrictions::of(&[Class::Only])) } else { held }
+    }
+
+    pub fn restrictions(&self, path: &Path, kind: Kind) -> Restrictions {
+        self.in_force(self.standing(path, kind), kind)
+    }
+
+    pub fn check(&self, path: &Path, kind: Kind, need: Need) -> Result<()> {
+        if need == Need::Nothing {
+            return Ok(());
+        }
+        let held = self.restrictions(path, kind);
+        self.refuse(path, kind, if need == Need::Read { Restrictions(held.0 & Restrictions::DENYING.0) } else { held })
+    }
+
+    /// Names the weightiest of `held`, which must hold for the path, unless there is none.
+    pub fn refuse(&self, path: &Path, kind: Kind, held: Restrictions) -> Result<()> {
+        use Class::*;
+        let order = [Own, Deny, Guard, Only, ReadOnly, Protect, Git, Writable];
+        let Some(class) = order.into_iter().find(|class| held.has(*class)) else { return Ok(()) };
+        let standing = self.standing(path, kind);
+        let text = |rule: Option<usize>| rule.map_or("", |rule| self.texts[rule].1.as_str());
+        let all = || some_of(self.texts.iter().filter(|(other, _)| *other == class).map(|(_, text)| text), 10);
+        let cause = match class {
+            Own => "is one of fsmcp's own files, which no tool may reach".to_owned(),
+            Deny => format!("is denied by the rule {}", text(standing.deny)),
+            Guard => format!("is denied by the built-in guard on {}", standing.guard),
+            Only => format!("is denied, since it does not match {}", all()),
+            ReadOnly => "is protected from changes by the rule --read-only".to_owned(),
+            Protect => format!("is protected from changes by the rule {}", text(standing.protect)),
+            Git => "is protected from changes by the built-in guard on .git".to_owned(),
+            Writable | Unguard => format!("is protected from changes, since it does not match {}", all()),
+        };
+        Err(Error::about(Code::Rule, path, cause).hint(match class {
+            Own => advice!["Leave it out."],
+            Guard | Git => advice!["Leave it out, or ", HAVE_USER, "lift the guard with --unguard GLOB."],
+            Deny | Only | ReadOnly | Protect | Writable | Unguard => {
+                advice!["Leave it out, or ", HAVE_USER, "change that rule."]
+            }
+        }))
+    }
+}
+
+/// A path in the one spelling that stands for all which some file system takes to be the same.
+pub fn folded(path: &Path) -> Cow<'_, [u8]> {
+    match slashed(path) {
+        Cow::Borrowed(bytes) => fold(bytes),
+        Cow::Owned(bytes) => fold(&bytes).into_owned().into(),
+    }
+}
+
+fn folded_name(path: &Path) -> Cow<'_, [u8]> {
+    fold(path.file_name().unwrap_or_default().as_encoded_bytes())
+}
+
+/// A rule as globs over folded names and folded absolute paths.
+fn compile_rule(pattern: &str, anchors: &[PathBuf]) -> Result<Globs> {
+    let fold_text = |bytes: &[u8]| String::from_utf8_lossy(&fold(bytes)).into_owned();
+    let (mut names, mut paths) = (Vec::new(), Vec::new());
+    for glob in glob::alternatives(pattern)? {
+        if !glob.contains('/') && !matches!(glob.as_str(), "~" | ".") {
+            names.push(fold_text(glob.as_bytes()));
+            continue;
+        }
+        // What matches a directory matches all beneath it, so `docs/**` is `docs`.
+        let glob = glob.strip_suffix("/**").filter(|above| !above.is_empty()).unwrap_or(&glob);
+        let wild = glob.find(['*', '?', '[', '{', '\\']);
+        let (literal, rest) =
+            glob.split_at(wild.map_or(glob.len(), |at| glob[..at].rfind('/').map_or(0, |slash| slash + 1)));
+        let literal = expand_home(Path::new(literal));
+        let spelled: Vec<PathBuf> =
+            if literal.is_absolute() { vec![literal] } else { anchors.iter().map(|top| top.join(&literal)).collect() };
+        // The rule holds under its own spelling, and where the links in that spelling end.
+        for base in spelled.iter().flat_map(|base| [base.components().collect(), real_path(base)]) {
+            let base = glob::escape(&fold_text(&slashed(&base)));
+            paths.push(match rest.trim_end_matches('/') {
+                "" => base,
+                rest => format!("{}/{}", base.trim_end_matches('/'), fold_text(rest.as_bytes())),
+            });
+        }
+    }
+    paths.sort_unstable();
+    paths.dedup();
+    Globs::compile(&names, &paths)
+}

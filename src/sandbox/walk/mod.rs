@@ -1,0 +1,414 @@
+//! Walks a tree by handle, in parallel, and reports in name order. Links are shown and never followed.
+
+pub mod gitignore;
+pub mod scheduler;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io;
+use std::ops::{ControlFlow, Range};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use serde::Serialize;
+
+use self::gitignore::Ignores;
+use super::fs::folder::Listing;
+use super::policy::rules::Standing;
+use super::{Folder, Globs, Handles, Kind, Meta, Open, Place, Restrictions, Rules, Sandbox, Stamp, platform, slashed};
+use crate::error::{Code, Error, IoContext, Result};
+use crate::job::Job;
+use crate::limits;
+
+/// Entries in one task: enough to outweigh the queue, few enough to share a large directory out.
+const RUN: usize = 48;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Skip {
+    Ignored,
+    Hidden,
+    TooLarge,
+    Binary,
+    Document,
+    Denied,
+    Unreadable,
+    Special,
+    TooDeep,
+    LongLine,
+}
+
+/// Which files below a path are looked in.
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    pub path: PathBuf,
+    /// Globs, of which a file must match one if there are any.
+    pub include: Vec<String>,
+    pub exclude: Vec<String>,
+    pub depth: Option<usize>,
+    pub include_ignored: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Tally {
+    pub count: u64,
+    #[serde(serialize_with = "crate::display::serialize_path")]
+    pub first: PathBuf,
+}
+
+/// What a walk left out, and why.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Skipped {
+    #[serde(flatten)]
+    pub kinds: BTreeMap<Skip, Tally>,
+    /// Whether the time limit ended the walk before its end.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub timed_out: bool,
+}
+
+impl Skipped {
+    pub fn add(&mut self, why: Skip, path: &Path) {
+        self.kinds.entry(why).or_insert_with(|| Tally { count: 0, first: path.to_owned() }).count += 1;
+    }
+
+    pub fn absorb(&mut self, later: Self) {
+        self.timed_out |= later.timed_out;
+        for (why, tally) in later.kinds {
+            self.kinds.entry(why).and_modify(|sum| sum.count += tally.count).or_insert(tally);
+        }
+    }
+
+    /// For a caller that must have seen everything.
+    pub fn require_complete(&self, job: &Job) -> Result<()> {
+        if self.timed_out {
+            job.check()?;
+        }
+        match self.kinds.get(&Skip::TooDeep) {
+            None => Ok(()),
+            Some(tally) => Err(too_deep(&tally.first)),
+        }
+    }
+}
+
+pub fn too_deep(path: &Path) -> Error {
+    Error::about(Code::Limit, path, "is past the limit of 512 directories deep").hint("Work on its parts separately.")
+}
+
+/// What a visitor makes of the entries that it is shown.
+pub struct Found<T> {
+    pub items: Vec<T>,
+    pub skipped: Skipped,
+}
+
+impl<T> Default for Found<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), skipped: Skipped::default() }
+    }
+}
+
+/// Where an entry stands in its directory.
+#[derive(Clone, Copy)]
+pub struct Listed<'a> {
+    pub listing: &'a Arc<Listing>,
+    pub at: usize,
+    /// The entries from `at` up to this one come next on the same thread.
+    pub run_end: usize,
+    /// The directory's own from before it was listed, if the walk has `recall`.
+    pub stamp: Option<&'a Stamp>,
+}
+
+pub struct Visit<'a> {
+    pub folder: &'a Folder,
+    pub name: &'a OsStr,
+    pub path: &'a Path,
+    pub kind: Kind,
+    /// 1 for the starting directory's own entries, 0 for a file named directly.
+    pub depth: usize,
+    /// Whether it is a directory whose entries follow.
+    pub is_entered: bool,
+    /// None for a file named directly.
+    pub listed: Option<Listed<'a>>,
+    start_length: usize,
+    rules: &'a Rules,
+    standing: Standing,
+    job: &'a Job,
+    stopped: &'a AtomicBool,
+}
+
+impl Visit<'_> {
+    /// The path below the start, with `/` between names.
+    pub fn relative(&self) -> Cow<'_, [u8]> {
+        match slashed(self.path) {
+            Cow::Borrowed(path) => path[self.start_length..].into(),
+            Cow::Owned(path) => path[self.start_length..].to_vec().into(),
+        }
+    }
+
+    pub fn matches(&self, globs: &Globs) -> bool {
+        globs.matches_name(self.name.as_encoded_bytes()) || globs.matches_path(|| self.relative())
+    }
+
+    pub fn restrictions(&self) -> Restrictions {
+        self.rules
+            .in_force(self.rules.step(self.standing, self.path, self.name.as_encoded_bytes(), self.kind), self.kind)
+    }
+
+    /// Whether it is a file to look in. One that is wanted but cannot be read is counted as skipped.
+    pub fn is_candidate(&self, include: &Globs, skipped: &mut Skipped) -> bool {
+        let is_wanted = || include.is_empty() || self.depth == 0 || self.matches(include);
+        let why = match self.kind {
+            Kind::Directory | Kind::Link => return false,
+            Kind::File | Kind::Special if !is_wanted() => return false,
+            Kind::Special => Skip::Special,
+            Kind::File if self.restrictions().denies() => Skip::Denied,
+            Kind::File => return true,
+        };
+        skipped.add(why, self.path);
+        false
+    }
+
+    /// Opens it for reading.
+    pub fn open(&self) -> Result<(File, Meta), Skip> {
+        self.job.working_on(self.path);
+        self.job.check().map_err(|_| Skip::Unreadable)?;
+        self.folder.open(self.name, Open::Read).map_err(|_| Skip::Unreadable)
+    }
+
+    /// Whether the caller has had enough, so that long work on one entry can be dropped.
+    pub fn is_unwanted(&self) -> bool {
+        self.stopped.load(Relaxed)
+    }
+}
+
+struct Directory {
+    folder: Folder,
+    path: PathBuf,
+    listing: Arc<Listing>,
+    stamp: Option<Stamp>,
+    depth: usize,
+    standing: Standing,
+    ignores: Ignores,
+}
+
+/// Some entries of a directory. Only the last can be a directory, so that what is in it comes next in order.
+type Task = (Arc<Directory>, Range<usize>);
+
+/// Gives a directory's listing by its stamp, to spare reading it again.
+type Recall<'a> = &'a (dyn Fn(&Stamp) -> Option<Arc<Listing>> + Sync);
+
+type Opened = (Folder, Arc<Listing>, Option<Stamp>);
+
+pub struct Walk<'a> {
+    pub sandbox: &'a Sandbox,
+    pub job: &'a Job,
+    pub max_depth: usize,
+    pub include_ignored: bool,
+    pub include_hidden: bool,
+    pub exclude: Globs,
+    pub recall: Option<Recall<'a>>,
+    /// Whether each find is passed on before the next entry is visited, for visits that may block.
+    pub is_prompt: bool,
+}
+
+impl<'a> Walk<'a> {
+    /// A walk that takes everything.
+    pub fn new(sandbox: &'a Sandbox, job: &'a Job) -> Self {
+        Self {
+            sandbox,
+            job,
+            max_depth: usize::MAX,
+            include_ignored: true,
+            include_hidden: true,
+            exclude: Globs::default(),
+            recall: None,
+            is_prompt: false,
+        }
+    }
+
+    /// Shows `visit` each entry below `start`, on any thread, and gives what it finds to `emit` in order.
+    /// A `start` that is a file is visited itself.
+    pub fn run<T: Send, Local>(
+        &self,
+        start: &Place,
+        local: impl Fn() -> Local + Sync,
+        visit: impl Fn(&mut Local, &Visit, &mut Found<T>) + Sync,
+        mut emit: impl FnMut(T) -> ControlFlow<()> + Send,
+    ) -> Result<Skipped> {
+        let stopped = AtomicBool::new(false);
+        let mut skipped = Skipped::default();
+        let mut take = |found: Found<T>| {
+            skipped.absorb(found.skipped);
+            let flow = found.items.into_iter().try_for_each(&mut emit);
+            let is_over = flow.is_break() || skipped.timed_out;
+            stopped.store(is_over, Relaxed);
+            if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        if let Ok(file) = start.on_disk(Kind::File) {
+            let entry = Visit {
+                folder: &file.parent,
+                name: &file.name,
+                path: &start.path,
+                kind: Kind::File,
+                depth: 0,
+                listed: None,
+                is_entered: false,
+                start_length: start.path.as_os_str().len() - file.name.len(),
+                rules: &self.sandbox.rules,
+                standing: self.sandbox.rules.standing(&start.path, Kind::File),
+                job: self.job,
+                stopped: &stopped,
+            };
+            let mut found = Found::default();
+            visit(&mut local(), &entry, &mut found);
+            found.skipped.timed_out = self.job.check().is_err();
+            _ = take(found);
+        } else {
+            let top = self.open_start(start)?;
+            let start_length = start.path.join("_").as_os_str().len() - 1;
+            let work = |(local, path): &mut (Local, PathBuf), task: Task| {
+                let outcome = self.work(task, path, start_length, &stopped, |entry, found| visit(local, entry, found));
+                self.job.idle();
+                outcome
+            };
+            scheduler::run((top, 0..0), || (local(), PathBuf::new()), work, &mut take);
+        }
+        self.job.check_wanted()?;
+        Ok(skipped)
+    }
+
+    /// Visits a task's entries. Gives what was found, and the tasks that come next in order. `path` is scratch space.
+    fn work<T>(
+        &self,
+        (directory, run): Task,
+        path: &mut PathBuf,
+        start_length: usize,
+        stopped: &AtomicBool,
+        mut visit: impl FnMut(&Visit, &mut Found<T>),
+    ) -> (Found<T>, Vec<Task>) {
+        // The walk begins with a task of no entries, whose children are the start's.
+        let (mut found, mut next) = (Found::default(), if run.is_empty() { runs(&directory) } else { Vec::new() });
+        self.job.working_on(&directory.path);
+        let mut visited = 0;
+        for (at, (name, kind)) in run.clone().zip(&directory.listing[run.clone()]) {
+            if self.is_prompt && !found.items.is_empty() {
+                next.push((directory.clone(), at..run.end));
+                break;
+            }
+            visited += 1;
+            path.clone_from(&directory.path);
+            path.push(name);
+            let mut entry = Visit {
+                folder: &directory.folder,
+                name,
+                path,
+                kind: *kind,
+                depth: directory.depth + 1,
+                listed: Some(Listed {
+                    listing: &directory.listing,
+                    at,
+                    run_end: run.end,
+                    stamp: directory.stamp.as_ref(),
+                }),
+                is_entered: false,
+                start_length,
+                rules: &self.sandbox.rules,
+                standing: directory.standing,
+                job: self.job,
+                stopped,
+            };
+            if !self.admits(&entry, &directory.ignores, &mut found.skipped) {
+                continue;
+            }
+            if entry.kind == Kind::Directory && entry.depth < self.max_depth {
+                match self.enter(&entry, &directory.ignores) {
+                    Ok(child) => (next, entry.is_entered) = (runs(&child), true),
+                    Err(why) => found.skipped.add(why, path),
+                }
+            }
+            visit(&entry, &mut found);
+        }
+        self.job.advance(visited);
+        if self.job.check().is_ok() {
+            return (found, next);
+        }
+        // A visitor that ran out of time may have passed over entries, or read a file in part.
+        (Found { items: Vec::new(), skipped: Skipped { timed_out: true, ..Skipped::default() } }, Vec::new())
+    }
+
+    fn admits(&self, entry: &Visit, ignores: &Ignores, skipped: &mut Skipped) -> bool {
+        if entry.matches(&self.exclude) {
+            return false;
+        }
+        let why = if !self.include_hidden && entry.name.as_encoded_bytes().starts_with(b".") {
+            Skip::Hidden
+        } else if !self.include_ignored && ignores.hides(entry.path, entry.name, entry.kind) {
+            Skip::Ignored
+        } else {
+            return true;
+        };
+        skipped.add(why, entry.path);
+        false
+    }
+
+    fn list(&self, parent: &Folder, name: &OsStr) -> io::Result<Opened> {
+        let fresh = |(folder, listing): (Folder, Listing), stamp| (folder, Arc::new(listing), stamp);
+        let Some(recall) = self.recall else { return Ok(fresh(parent.list(name)?, None)) };
+        let (folder, itself) = (parent.child(name)?, OsStr::new(platform::ITSELF));
+        let stamp = folder.meta(itself)?.stamp;
+        match recall(&stamp) {
+            Some(listing) => Ok((folder, listing, Some(stamp))),
+            None => Ok(fresh(folder.list(itself)?, Some(stamp))),
+        }
+    }
+
+    fn open_start(&self, start: &Place) -> Result<Arc<Directory>> {
+        let entry = start.on_disk(Kind::Directory)?;
+        let listed = self.list(&entry.parent, &entry.name).doing("list", &start.path)?;
+        let above = match self.include_ignored {
+            true => Ignores::default(),
+            false => Ignores::above(&mut Handles::new(self.sandbox), &start.path),
+        };
+        Ok(self.directory(listed, &start.path, 0, self.sandbox.rules.standing(&start.path, Kind::Directory), &above))
+    }
+
+    fn enter(&self, entry: &Visit, ignores: &Ignores) -> Result<Arc<Directory>, Skip> {
+        let standing = entry.rules.step(entry.standing, entry.path, entry.name.as_encoded_bytes(), entry.kind);
+        if entry.rules.in_force(standing, entry.kind).denies() {
+            return Err(Skip::Denied);
+        }
+        if entry.depth > limits::DIRECTORY_DEPTH {
+            return Err(Skip::TooDeep);
+        }
+        self.job.working_on(entry.path);
+        let listed = self.list(entry.folder, entry.name).map_err(|_| Skip::Unreadable)?;
+        Ok(self.directory(listed, entry.path, entry.depth, standing, ignores))
+    }
+
+    fn directory(
+        &self,
+        listed: Opened,
+        path: &Path,
+        depth: usize,
+        standing: Standing,
+        above: &Ignores,
+    ) -> Arc<Directory> {
+        let (folder, listing, stamp) = listed;
+        let has = |wanted: &OsStr| listing.binary_search_by(|(name, _)| OsStr::cmp(name, wanted)).is_ok();
+        let ignores = if self.include_ignored { Ignores::default() } else { above.within(&folder, path, has) };
+        Arc::new(Directory { folder, path: path.to_owned(), listing, stamp, depth, standing, ignores })
+    }
+}
+
+fn runs(directory: &Arc<Directory>) -> Vec<Task> {
+    let (mut tasks, mut start) = (Vec::new(), 0);
+    for (end, (_, kind)) in (1..).zip(directory.listing.iter()) {
+        if *kind == Kind::Directory || end - start == RUN || end == directory.listing.len() {
+            tasks.push((directory.clone(), std::mem::replace(&mut start, end)..end));
+        }
+    }
+    tasks
+}

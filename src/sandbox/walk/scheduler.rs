@@ -1,0 +1,126 @@
+//! Runs a growing tree of tasks on all cores, and hands their results over in the tree's own order.
+//!
+//! The earliest task always goes first, so a caller that has enough can stop early, and few directories are
+//! open at once. The threads belong to one call: a shared pool would let one stalled directory hold up all.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::sync::{Condvar, LazyLock, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::job::lock;
+
+/// A job that is over by now is not worth starting threads for.
+const ALONE_FOR: Duration = Duration::from_micros(400);
+
+static THREADS: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from).min(12));
+
+/// A task's place in the tree. Depth-first order is the keys' own order.
+type Key = Vec<u32>;
+
+struct Queue<Task, Output, Emit> {
+    waiting: BTreeMap<Key, Task>,
+    /// Tasks that are running, and results that wait for earlier ones.
+    begun: BTreeMap<Key, Option<Output>>,
+    emit: Emit,
+    stopped: bool,
+    idle: usize,
+}
+
+/// Lets the other workers go when one ends, even by a panic.
+struct Ending<'a, Task, Output, Emit>(&'a Mutex<Queue<Task, Output, Emit>>, &'a Condvar);
+
+impl<Task, Output, Emit> Drop for Ending<'_, Task, Output, Emit> {
+    fn drop(&mut self) {
+        lock(self.0).stopped = true;
+        self.1.notify_all();
+    }
+}
+
+/// `work` gives a task's result and its children, whose results come right after its own.
+pub fn run<Task: Send, Output: Send, Local>(
+    first: Task,
+    local: impl Fn() -> Local + Sync,
+    work: impl Fn(&mut Local, Task) -> (Output, Vec<Task>) + Sync,
+    emit: impl FnMut(Output) -> ControlFlow<()> + Send,
+) {
+    let waiting = BTreeMap::from([(Key::new(), first)]);
+    let queue = Mutex::new(Queue { waiting, begun: BTreeMap::new(), emit, stopped: false, idle: 0 });
+    let changed = Condvar::new();
+    let worker = |before_task: &mut dyn FnMut(usize)| {
+        let _ending = Ending(&queue, &changed);
+        let mut local = local();
+        let mut held = lock(&queue);
+        while !held.stopped {
+            let Some((key, task)) = held.waiting.pop_first() else {
+                if held.begun.is_empty() {
+                    break;
+                }
+                held.idle += 1;
+                held = changed.wait(held).unwrap_or_else(PoisonError::into_inner);
+                held.idle -= 1;
+                continue;
+            };
+            held.begun.insert(key.clone(), None);
+            let others = held.waiting.len();
+            drop(held);
+            before_task(others);
+            let (output, children) = work(&mut local, task);
+            let children: Vec<_> = (0..).zip(children).map(|(at, child)| ([&key[..], &[at]].concat(), child)).collect();
+            held = lock(&queue);
+            held.waiting.extend(children);
+            held.begun.insert(key, Some(output));
+            held.emit_ready();
+            if held.idle > 0 && held.waiting.len() > 1 {
+                changed.notify_all();
+            }
+        }
+        drop(held);
+    };
+    let (started, mut helped) = (Instant::now(), false);
+    std::thread::scope(|scope| {
+        worker(&mut |others| {
+            if !helped && others > 0 && started.elapsed() > ALONE_FOR {
+                helped = true;
+                // If no thread can be had, this one does all the work.
+                (1..*THREADS)
+                    .for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, || worker(&mut |_| {}))));
+            }
+        });
+    });
+}
+
+/// Runs tasks that have no results or children on all cores. `local` makes each thread's scratch space.
+pub fn for_each<Task: Send, Local>(
+    tasks: impl Iterator<Item = Task> + Send,
+    local: impl Fn() -> Local + Sync,
+    work: impl Fn(&mut Local, Task) + Sync,
+) {
+    let tasks = Mutex::new(tasks);
+    let worker = || {
+        let mut local = local();
+        while let Some(task) = { lock(&tasks).next() } {
+            work(&mut local, task);
+        }
+    };
+    std::thread::scope(|scope| {
+        for _ in 1..*THREADS {
+            // If no thread can be had, this one does all the work.
+            _ = std::thread::Builder::new().spawn_scoped(scope, worker);
+        }
+        worker();
+    });
+}
+
+impl<Task, Output, Emit: FnMut(Output) -> ControlFlow<()>> Queue<Task, Output, Emit> {
+    fn emit_ready(&mut self) {
+        while !self.stopped
+            && let Some(next) = self.begun.first_entry()
+            && next.get().is_some()
+            && self.waiting.first_key_value().is_none_or(|(earliest, _)| earliest > next.key())
+            && let Some(output) = next.remove()
+        {
+            self.stopped = (self.emit)(output).is_break();
+        }
+    }
+}
