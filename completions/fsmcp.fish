@@ -27,7 +27,7 @@ end
 complete -c fsmcp -n "__fish_fsmcp_needs_command" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_needs_command" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_needs_command" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_needs_command" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_needs_command" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_needs_command" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -95,7 +95,7 @@ complete -c fsmcp -n "__fish_fsmcp_needs_command" -f -a "help" -d 'Print this me
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand serve" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand serve" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand serve" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand serve" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand serve" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand serve" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -132,7 +132,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand serve" -s h -l help -d 'Prin
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -172,7 +172,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -s h -l help -d 'Pr
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -212,7 +212,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -s h -l help -d '
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -249,7 +249,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -s h -l help -d 'Pri
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -297,7 +297,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s h -l help -d 'Print
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -337,7 +337,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -s h -l help -d 'Print
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -380,7 +380,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -s h -l help -d 'Print
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -417,7 +417,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -s h -l help -d 'Print
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -466,7 +466,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s h -l help -d 'Print
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -524,7 +524,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s h -l help -d 'Pri
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -564,7 +564,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -s h -l help -d 'Prin
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -610,7 +610,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -s h -l help -d 'Print
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -658,7 +658,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -s h -l help -d 'Pr
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -698,7 +698,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -s h -l help -d 'Prin
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -739,7 +739,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -s h -l help -d 'Print
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -780,7 +780,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -s h -l help -d 'Print
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -823,7 +823,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -s h -l help -d 'Pri
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -862,7 +862,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -s h -l help -d 'Prin
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -903,7 +903,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -s h -l help -d 'Pr
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -942,7 +942,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -s h -l help -d 'Print
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -983,7 +983,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -s h -l help -d 'Pri
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -1023,7 +1023,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -s h -l help -d 'Pr
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -1063,7 +1063,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -s h -l help -d 
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -1102,7 +1102,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -s h -l help -d 'Prin
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand diff" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand diff" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand diff" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand diff" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand diff" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand diff" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -1139,7 +1139,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand diff" -s h -l help -d 'Print
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand allowed" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand allowed" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand allowed" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand allowed" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand allowed" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand allowed" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -1176,7 +1176,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand allowed" -s h -l help -d 'Pr
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -1213,7 +1213,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -s h -l help -d 'Prin
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''
@@ -1250,7 +1250,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -s h -l help -d 'Print
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l request-timeout -d 'End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
 warn\t''
 info\t''

@@ -42,7 +42,7 @@ pub enum Phase {
 }
 
 #[derive(Default)]
-struct State {
+struct JobState {
     limit: Option<Duration>,
     /// Its `done` is the job's count when the stage began.
     stage: Stage,
@@ -55,7 +55,7 @@ struct State {
     release: Option<Box<dyn FnOnce() + Send>>,
 }
 
-struct Shared {
+struct JobData {
     started: Instant,
     /// In nanoseconds after `started`.
     deadline: AtomicU64,
@@ -63,16 +63,16 @@ struct Shared {
     abandoned: AtomicBool,
     heartbeat: AtomicBool,
     done: AtomicU64,
-    state: Mutex<State>,
+    state: Mutex<JobState>,
 }
 
 #[derive(Clone)]
-pub struct Job(Arc<Shared>);
+pub struct Job(Arc<JobData>);
 
 /// A job without a deadline.
 impl Default for Job {
     fn default() -> Self {
-        Self(Arc::new(Shared {
+        Self(Arc::new(JobData {
             started: Instant::now(),
             deadline: AtomicU64::new(NO_DEADLINE),
             cancelled: AtomicBool::new(false),
@@ -98,7 +98,7 @@ impl Job {
         job
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, JobState> {
         lock(&self.0.state)
     }
 

@@ -6,11 +6,11 @@ mod plan;
 pub mod review;
 
 pub use self::commit::recovery::recover;
-pub use self::history::{Change, History, reaching};
+pub use self::history::{Change, History, unconfined_context};
 pub use self::plan::Plan;
 pub use self::plan::content::Content;
 pub use self::plan::preview::{Diffs, Effect, Verb};
-pub use self::plan::step::Traits;
+pub use self::plan::step::FileAttrs;
 pub use self::plan::undo::plan_undo;
 use crate::advice::Note;
 use crate::context::Context;
@@ -24,7 +24,7 @@ const ATTEMPTS: usize = 5;
 pub type Approver<'a> = &'a dyn Fn(&[Effect]) -> Result<()>;
 
 #[derive(Clone, Copy)]
-pub struct Options<'a> {
+pub struct RunOptions<'a> {
     /// The name under which the history shows the change.
     pub tool: &'a str,
     pub dry_run: bool,
@@ -46,7 +46,7 @@ pub struct Report {
 ///
 /// Planning holds no lock. If the files turn out to have changed meanwhile, the plan is made again under the
 /// lock, so changes from several processes never lose each other.
-pub fn run(context: &Context, options: Options, planner: impl Fn(&mut Plan) -> Result<()>) -> Result<Report> {
+pub fn run(context: &Context, options: RunOptions, planner: impl Fn(&mut Plan) -> Result<()>) -> Result<Report> {
     let (job, is_reviewed) = (&context.job, options.approver.is_some());
     let (mut lock, mut notes, mut attempt, mut has_recovered) = (None, Vec::new(), 0, false);
     loop {
@@ -65,7 +65,7 @@ pub fn run(context: &Context, options: Options, planner: impl Fn(&mut Plan) -> R
         }
         if let Some(approve) = options.approver {
             // No directory stays open while a person decides.
-            plan.resolver.handles.close_all();
+            plan.resolver.dirs.close_all();
             job.paused(|| approve(&steps))?;
         }
         hold_lock(&mut lock, &plan)?;

@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::Effect;
-use super::history::state_dir::{Journal, create_private, numbers_in, private_file};
+use super::history::state_dir::{StateDir, create_private, numbers_in, private_file};
 use crate::context::Context;
 use crate::display::clipped;
 use crate::error::{Code, Error, Result};
@@ -33,11 +33,11 @@ pub enum Verdict {
     Rejected(String),
 }
 
-pub struct Reviews(Journal);
+pub struct Reviews(StateDir);
 
 impl Reviews {
     pub fn open(context: &Context) -> Result<Self> {
-        Journal::open(context).map(Self)
+        StateDir::open(context).map(Self)
     }
 
     fn proposal_path(&self, id: u64) -> PathBuf {

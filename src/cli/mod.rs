@@ -25,7 +25,7 @@ use crate::context::Context;
 use crate::error::{Code, Error, IoContext, Result};
 use crate::job::{Job, Phase};
 use crate::mcp::table;
-use crate::sandbox::{Root, Sandbox, Source, platform};
+use crate::sandbox::{Root, RootSource, Sandbox, platform};
 use crate::settings::{Options, Settings, ToolSet};
 use crate::{change, logs, mcp};
 
@@ -42,7 +42,7 @@ enum Done {
     Failed(Code),
 }
 
-struct Session<'a> {
+struct Terminal<'a> {
     context: Context,
     screen: &'a mut Screen,
 }
@@ -140,7 +140,7 @@ fn run(
     let here = std::env::current_dir().doing("find", "the current directory".as_ref());
     let base = if command.needs_directories() { Some(here?) } else { here.ok() };
     if settings.dirs.is_empty() {
-        settings.dirs.extend(base.iter().map(|here| Root::new(here, Source::CurrentDirectory)));
+        settings.dirs.extend(base.iter().map(|here| Root::new(here, RootSource::CurrentDirectory)));
     } else if command.needs_directories() {
         settings.check_dirs()?;
     }
@@ -153,17 +153,17 @@ fn run(
     if let Command::Batch(_) = command {
         screen.flags = screen.flags.clone().with_json_keys(table::vocabulary(table::named("batch"), &context.settings));
     }
-    let mut session = Session { context, screen };
+    let mut terminal = Terminal { context, screen };
     if let Command::Call(call) = command {
-        return call.run(&mut session);
+        return call.run(&mut terminal);
     }
-    let audit = Audit { name: invoked.get_name().to_owned(), job: session.context.job.clone(), paths };
+    let audit = Audit { name: invoked.get_name().to_owned(), job: terminal.context.job.clone(), paths };
     if audit.job.time_left(Duration::ZERO).is_some() {
-        answer_when_overdue(audit.clone(), session.screen, command.changes_files());
+        answer_when_overdue(audit.clone(), terminal.screen, command.changes_files());
     }
-    let outcome = session.run(command);
+    let outcome = terminal.run(command);
     watchdog::stand_down();
-    session.screen.flush();
+    terminal.screen.flush();
     audit.record(outcome)
 }
 
@@ -210,7 +210,7 @@ fn paths_in(invoked: &clap::Command, matches: &ArgMatches) -> Vec<PathBuf> {
     operands.filter_map(|arg| own.get_raw(arg.get_id().as_str())).flatten().map(PathBuf::from).collect()
 }
 
-impl Session<'_> {
+impl Terminal<'_> {
     fn run(&mut self, command: &Command) -> Result<Done> {
         command.operation().map_or(Ok(()), |operation| self.context.settings.check_enabled(operation))?;
         self.screen.notes(change::recover(&self.context));

@@ -18,7 +18,7 @@ const CHECK_EVERY: Duration = Duration::from_millis(20);
 
 /// Does `task` on `bytes` in a worker, and returns what it wrote.
 pub fn run(task: Task, bytes: &[u8], job: &Job) -> Result<Vec<u8>> {
-    let _slot = Slot::take(job)?;
+    let _slot = WorkerPermit::take(job)?;
     let broken = |cause: io::Error| {
         Error::new(Code::Io, format!("Cannot run the process that reads the {task}: {cause}"))
             .hint("Try again, and restart fsmcp if that fails.")
@@ -41,7 +41,7 @@ pub fn run(task: Task, bytes: &[u8], job: &Job) -> Result<Vec<u8>> {
         exchanged
     });
     let status = child.wait();
-    let Reply { output, complaint } = exchanged?;
+    let WorkerOutput { output, complaint } = exchanged?;
     let status = status.map_err(broken)?;
     // Only something outside sends this, such as the kernel when it runs out of memory. The file may be sound.
     #[cfg(unix)]
@@ -72,14 +72,14 @@ fn start(task: Task, length: usize) -> io::Result<Child> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()
 }
 
-struct Reply {
+struct WorkerOutput {
     output: Vec<u8>,
     complaint: String,
 }
 
 /// A worker reads everything before it writes, so one thread can do both without deadlock.
-fn exchange(bytes: &[u8], input: &mut ChildStdin, output: &mut ChildStdout, errors: &mut ChildStderr) -> Reply {
-    let mut reply = Reply { output: Vec::new(), complaint: String::new() };
+fn exchange(bytes: &[u8], input: &mut ChildStdin, output: &mut ChildStdout, errors: &mut ChildStderr) -> WorkerOutput {
+    let mut reply = WorkerOutput { output: Vec::new(), complaint: String::new() };
     // A pipe fails only when the worker has ended, and then its status says why.
     _ = input.write_all(bytes);
     _ = output.take(caps::REPLY_BYTES).read_to_end(&mut reply.output);
@@ -87,7 +87,7 @@ fn exchange(bytes: &[u8], input: &mut ChildStdin, output: &mut ChildStdout, erro
     reply
 }
 
-fn wait_for(finished: &mpsc::Receiver<Reply>, task: Task, job: &Job) -> Result<Reply> {
+fn wait_for(finished: &mpsc::Receiver<WorkerOutput>, task: Task, job: &Job) -> Result<WorkerOutput> {
     let started = Instant::now();
     while started.elapsed() < caps::TIME {
         match finished.recv_timeout(CHECK_EVERY) {
@@ -103,9 +103,9 @@ static RUNNING: Mutex<usize> = Mutex::new(0);
 static FREED: Condvar = Condvar::new();
 
 /// The right to run one worker.
-struct Slot;
+struct WorkerPermit;
 
-impl Slot {
+impl WorkerPermit {
     fn take(job: &Job) -> Result<Self> {
         let mut running = lock(&RUNNING);
         loop {
@@ -119,7 +119,7 @@ impl Slot {
     }
 }
 
-impl Drop for Slot {
+impl Drop for WorkerPermit {
     fn drop(&mut self) {
         *lock(&RUNNING) -= 1;
         FREED.notify_one();

@@ -23,7 +23,7 @@ const LARGEST_FILE: u64 = 256 << 20;
 const SETTLED_AFTER: Duration = Duration::from_secs(2);
 
 /// Why a file has no filter.
-enum Left {
+enum Unfiltered {
     TooRecent,
     ForGood,
 }
@@ -69,18 +69,18 @@ fn run(index: &Index, context: &Context, scope: &Scope, number: usize) -> Missed
     let settled = jiff::Timestamp::now().as_nanosecond() - SETTLED_AFTER.as_nanos() as i128;
     let (pass, everything, mut left) =
         (Pass { index, job: &context.job, number, settled }, Globs::default(), Missed::default());
-    let visit = |buffer: &mut Vec<u8>, entry: &Visit, found: &mut Found<Left>| {
+    let visit = |buffer: &mut Vec<u8>, entry: &Visit, found: &mut Found<Unfiltered>| {
         let directory = pass.directory(entry);
         if entry.is_candidate(&everything, &mut found.skipped) {
-            found
-                .items
-                .extend(directory.ok_or(Left::ForGood).and_then(|directory| pass.add(&directory, entry, buffer)).err());
+            found.items.extend(
+                directory.ok_or(Unfiltered::ForGood).and_then(|directory| pass.add(&directory, entry, buffer)).err(),
+            );
         }
     };
     _ = Walk { recall: Some(&|stamp| index.listing(stamp)), ..walk }.run(&start, Vec::new, visit, |why| {
         match why {
-            Left::ForGood => left.unindexable += 1,
-            Left::TooRecent => left.too_recent += 1,
+            Unfiltered::ForGood => left.unindexable += 1,
+            Unfiltered::TooRecent => left.too_recent += 1,
         }
         ControlFlow::Continue(())
     });
@@ -125,17 +125,19 @@ impl Pass<'_> {
         Some(known)
     }
 
-    fn add(&self, directory: &KnownDirectory, entry: &Visit, buffer: &mut Vec<u8>) -> Result<(), Left> {
-        let (at, stamp) =
-            (entry.listed.ok_or(Left::ForGood)?.at, entry.folder.meta(entry.name).map_err(|_| Left::ForGood)?.stamp);
+    fn add(&self, directory: &KnownDirectory, entry: &Visit, buffer: &mut Vec<u8>) -> Result<(), Unfiltered> {
+        let (at, stamp) = (
+            entry.listed.ok_or(Unfiltered::ForGood)?.at,
+            entry.folder.meta(entry.name).map_err(|_| Unfiltered::ForGood)?.stamp,
+        );
         if lock(&directory.files)[at].as_ref().is_some_and(|known| known.stamp == stamp) {
             return Ok(());
         }
         if stamp.changed >= self.settled {
-            return Err(Left::TooRecent);
+            return Err(Unfiltered::TooRecent);
         }
         if self.index.bytes.load(Relaxed) > MOST_BYTES || stamp.size > LARGEST_FILE {
-            return Err(Left::ForGood);
+            return Err(Unfiltered::ForGood);
         }
         let known = KnownFile { stamp, filter: self.filter(entry, stamp, buffer)? };
         self.index.bytes.fetch_add(known.bytes(), Relaxed);
@@ -144,9 +146,9 @@ impl Pass<'_> {
     }
 
     /// The filter of the text that a search would see while the file has this stamp. A binary file has none.
-    fn filter(&self, entry: &Visit, stamp: Stamp, buffer: &mut Vec<u8>) -> Result<Option<Filter>, Left> {
+    fn filter(&self, entry: &Visit, stamp: Stamp, buffer: &mut Vec<u8>) -> Result<Option<Filter>, Unfiltered> {
         let opened = entry.folder.open(entry.name, Open::Read).ok();
-        let (file, _) = opened.filter(|(file, _)| platform::stamp_is_reliable(file)).ok_or(Left::ForGood)?;
+        let (file, _) = opened.filter(|(file, _)| platform::stamp_is_reliable(file)).ok_or(Unfiltered::ForGood)?;
         let (file, mut builder) = (OpenFile { file, size: stamp.size }, FilterBuilder::new(stamp.size));
         let is_text = match scan(&file, entry.name, buffer, self.job) {
             Ok(Scanned::Whole(text)) => {
@@ -155,15 +157,15 @@ impl Pass<'_> {
             }
             Ok(Scanned::Stream(mut reader)) => {
                 let mut piece = vec![0; 64 << 10];
-                while let read @ 1.. = reader.read(&mut piece).map_err(|_| Left::ForGood)? {
+                while let read @ 1.. = reader.read(&mut piece).map_err(|_| Unfiltered::ForGood)? {
                     builder.feed(&piece[..read]);
                 }
                 true
             }
             Err(Skip::Binary) => false,
-            Ok(Scanned::Document(_)) | Err(_) => return Err(Left::ForGood),
+            Ok(Scanned::Document(_)) | Err(_) => return Err(Unfiltered::ForGood),
         };
         let is_unchanged = platform::meta_of(&file.file).is_ok_and(|meta| meta.stamp == stamp);
-        if is_unchanged { Ok(is_text.then(|| builder.finish())) } else { Err(Left::TooRecent) }
+        if is_unchanged { Ok(is_text.then(|| builder.finish())) } else { Err(Unfiltered::TooRecent) }
     }
 }

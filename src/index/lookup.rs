@@ -17,7 +17,7 @@ use crate::text::Pattern;
 const LEAST_FILES: usize = 1000;
 
 #[derive(Clone, Copy)]
-enum Verdict {
+enum Prefilter {
     Unknown,
     MayMatch,
     CannotMatch(Stamp),
@@ -30,7 +30,7 @@ enum Verdict {
 pub struct Cursor {
     listing: Arc<Listing>,
     start: usize,
-    verdicts: Vec<Verdict>,
+    prefilters: Vec<Prefilter>,
 }
 
 pub struct Lookup<'a> {
@@ -55,41 +55,41 @@ impl<'a> Lookup<'a> {
         self.query.is_some()
     }
 
-    fn verdict(&self, cursor: &mut Cursor, entry: &Visit) -> Option<Verdict> {
+    fn prefilter(&self, cursor: &mut Cursor, entry: &Visit) -> Option<Prefilter> {
         let (query, listed) = (self.query.as_ref()?, entry.listed?);
         if !Arc::ptr_eq(&cursor.listing, listed.listing)
-            || !(cursor.start..cursor.start + cursor.verdicts.len()).contains(&listed.at)
+            || !(cursor.start..cursor.start + cursor.prefilters.len()).contains(&listed.at)
         {
             let known = self.index.directory(listed.stamp?)?;
             let files = lock(&known.files);
             let judge = |at| match known.position(listed.listing, at).and_then(|at| files[at].as_ref()) {
-                None => Verdict::Unknown,
+                None => Prefilter::Unknown,
                 Some(file) => match &file.filter {
-                    None => Verdict::Binary(file.stamp),
-                    Some(filter) if query.may_match(filter) => Verdict::MayMatch,
-                    Some(_) => Verdict::CannotMatch(file.stamp),
+                    None => Prefilter::Binary(file.stamp),
+                    Some(filter) if query.may_match(filter) => Prefilter::MayMatch,
+                    Some(_) => Prefilter::CannotMatch(file.stamp),
                 },
             };
             (cursor.listing, cursor.start) = (listed.listing.clone(), listed.at);
-            cursor.verdicts.clear();
-            cursor.verdicts.extend((listed.at..listed.run_end).map(judge));
+            cursor.prefilters.clear();
+            cursor.prefilters.extend((listed.at..listed.run_end).map(judge));
         }
-        cursor.verdicts.get(listed.at - cursor.start).copied()
+        cursor.prefilters.get(listed.at - cursor.start).copied()
     }
 
     /// If a file need not be read: its size, and why it is skipped unless it simply has no match.
     pub fn rules_out(&self, cursor: &mut Cursor, entry: &Visit) -> Option<(u64, Result<(), Skip>)> {
         let is_unchanged = |stamp| entry.folder.meta(entry.name).is_ok_and(|meta| meta.stamp == stamp);
-        match self.verdict(cursor, entry).unwrap_or(Verdict::Unknown) {
-            Verdict::CannotMatch(stamp) if is_unchanged(stamp) => {
+        match self.prefilter(cursor, entry).unwrap_or(Prefilter::Unknown) {
+            Prefilter::CannotMatch(stamp) if is_unchanged(stamp) => {
                 if let Some(ruled_out) = &self.ruled_out {
                     ruled_out.fetch_add(1, Relaxed);
                 }
                 return Some((stamp.size, Ok(())));
             }
-            Verdict::Binary(stamp) if is_unchanged(stamp) => return Some((stamp.size, Err(Skip::Binary))),
-            Verdict::MayMatch => {}
-            Verdict::Unknown | Verdict::CannotMatch(_) | Verdict::Binary(_) => {
+            Prefilter::Binary(stamp) if is_unchanged(stamp) => return Some((stamp.size, Err(Skip::Binary))),
+            Prefilter::MayMatch => {}
+            Prefilter::Unknown | Prefilter::CannotMatch(_) | Prefilter::Binary(_) => {
                 self.misses.fetch_add(1, Relaxed);
             }
         }

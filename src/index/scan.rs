@@ -5,14 +5,14 @@ use std::ffi::OsStr;
 use crate::document::Format;
 use crate::job::Job;
 use crate::sandbox::{OpenFile, Skip};
-use crate::text::{self, Pager, Reader, Source};
+use crate::text::{self, Pager, Source, Utf8Stream};
 
 /// A larger file is streamed, which keeps it in the processor's cache as well as out of memory.
 const TAKEN_WHOLE: u64 = 256 << 10;
 
 pub enum Scanned<'a> {
     Whole(std::borrow::Cow<'a, str>),
-    Stream(Box<Reader<'a>>),
+    Stream(Box<Utf8Stream<'a>>),
     Document(Format),
 }
 
@@ -22,7 +22,7 @@ pub fn scan<'a>(file: &'a OpenFile, name: &OsStr, buffer: &'a mut Vec<u8>, job: 
         let pager = Pager::new(file, None, job).map_err(|_| Skip::Unreadable)?;
         return match Format::of(pager.head(), name) {
             Some(format) => Ok(Scanned::Document(format)),
-            None => Reader::new(pager).map(|reader| Scanned::Stream(Box::new(reader))).map_err(|_| Skip::Binary),
+            None => Utf8Stream::new(pager).map(|reader| Scanned::Stream(Box::new(reader))).map_err(|_| Skip::Binary),
         };
     }
     buffer.resize(buffer.len().max(file.size as usize), 0);

@@ -60,7 +60,7 @@ pub(super) struct ChangeOrder {
 }
 
 /// A change's place in the order, until it is dropped.
-pub(super) struct Place {
+pub(super) struct Position {
     number: u64,
     footprint: Footprint,
     turn: Option<OwnedMutexGuard<u64>>,
@@ -70,23 +70,23 @@ pub(super) struct Place {
 
 impl ChangeOrder {
     /// Waits until every earlier change has ended, or has let others pass and is to other paths.
-    pub async fn join(&self, footprint: Footprint, job: &Job) -> Place {
+    pub async fn join(&self, footprint: Footprint, job: &Job) -> Position {
         job.set_blocker(Some("earlier changes".to_owned()));
         let mut turn = self.turn.clone().lock_owned().await;
         *turn += 1;
         let (number, overtaken) = (*turn, self.overtaken.clone());
-        let mut place = Place { number, footprint, turn: Some(turn), overtaken, ended: watch::Sender::new(()) };
-        while let Some((blocker, mut ended)) = place.blocker() {
+        let mut position = Position { number, footprint, turn: Some(turn), overtaken, ended: watch::Sender::new(()) };
+        while let Some((blocker, mut ended)) = position.blocker() {
             job.set_blocker(Some(blocker));
-            place.let_others_pass();
+            position.let_others_pass();
             _ = ended.changed().await;
         }
         job.set_blocker(None);
-        place
+        position
     }
 }
 
-impl Place {
+impl Position {
     /// The latest earlier change that this one must wait for.
     fn blocker(&self) -> Option<(String, watch::Receiver<()>)> {
         let overtaken = lock(&self.overtaken);
@@ -106,7 +106,7 @@ impl Place {
     }
 }
 
-impl Drop for Place {
+impl Drop for Position {
     fn drop(&mut self) {
         lock(&self.overtaken).remove(&self.number);
     }

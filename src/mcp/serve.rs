@@ -7,10 +7,10 @@ use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use tokio::sync::watch;
 
-use super::server::{Link, Server};
+use super::server::{ClientLink, Server};
 use super::session::Session;
 use super::tools::table;
-use super::transport::connection::Transport;
+use super::transport::connection::Connection;
 use super::transport::executor;
 use super::transport::stdio::{self, Input, Output};
 use crate::display::Shown;
@@ -56,8 +56,8 @@ pub fn serve(settings: Arc<Settings>, sandbox: Arc<Sandbox>) -> Result<()> {
 
 async fn on_stdio(server: Arc<Server>) -> Result<()> {
     let (output, (closer, closing)) = (Output::open(), watch::channel(false));
-    let transport = Transport::new(Input::open().map_err(broken)?, output.clone(), closer);
-    let session = Session::new(server, Link { closing, is_draining: output.is_draining() });
+    let transport = Connection::new(Input::open().map_err(broken)?, output.clone(), closer);
+    let session = Session::new(server, ClientLink { closing, is_draining: output.is_draining() });
     // Boxed, since a request's future is many kilobytes, which rmcp would otherwise copy several times.
     let outcome = match session.into_dyn().serve(transport).await {
         Ok(service) => service.waiting().await.map(drop).map_err(broken),

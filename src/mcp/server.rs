@@ -8,10 +8,10 @@ use serde_json::{Map, Value};
 use tokio::sync::watch;
 
 use super::call::{Finished, Host, Invocation};
-use super::order::{ChangeOrder, Footprint, Place};
+use super::order::{ChangeOrder, Footprint, Position};
 use super::roots::{Roots, Uris};
 use super::transport::admission::{Admission, Slot};
-use super::transport::executor::Relay;
+use super::transport::executor::Executor;
 use crate::context::Context;
 use crate::index::Index;
 use crate::job::{GRACE, Job, lock};
@@ -26,14 +26,14 @@ pub(super) struct Server {
     /// The sandbox before any client's roots.
     pub configured: Arc<Sandbox>,
     index: Option<Arc<Index>>,
-    executor: Relay,
+    executor: Executor,
     admission: Admission,
     order: ChangeOrder,
 }
 
 /// What a transport tells the server about its client.
 #[derive(Clone)]
-pub(super) struct Link {
+pub(super) struct ClientLink {
     /// Set once the client will send nothing more.
     pub closing: watch::Receiver<bool>,
     /// Whether the client is keeping up with its replies. No call starts while it is not.
@@ -45,13 +45,13 @@ pub(super) struct Origin {
     pub roots: Arc<Roots>,
     /// The roots that came with the call itself, if it is stateless.
     pub uris: Option<Uris>,
-    pub link: Link,
+    pub link: ClientLink,
 }
 
 /// What a running call keeps other calls from having.
 #[derive(Default)]
 struct Held {
-    place: Option<Place>,
+    position: Option<Position>,
     slot: Option<Slot>,
 }
 
@@ -70,7 +70,7 @@ impl Drop for Waiting<'_> {
             self.call.job.abandon();
         }
         let mut held = lock(&self.held);
-        held.place = None;
+        held.position = None;
         if let Some(slot) = &mut held.slot {
             self.server.admission.set_aside(slot);
         }
@@ -78,7 +78,7 @@ impl Drop for Waiting<'_> {
 }
 
 impl Server {
-    pub fn new(settings: Arc<Settings>, configured: Arc<Sandbox>, executor: Relay) -> Self {
+    pub fn new(settings: Arc<Settings>, configured: Arc<Sandbox>, executor: Executor) -> Self {
         let index = settings.index.then(Arc::default);
         Self { settings, configured, index, executor, admission: Admission::default(), order: ChangeOrder::default() }
     }
@@ -111,8 +111,8 @@ impl Server {
     ) -> Finished {
         let job = &call.job;
         if call.row.changes() {
-            let place = self.order.join(Footprint::new(&call.named_paths, roots.latest().root_paths()), job).await;
-            lock(held).place = Some(place);
+            let position = self.order.join(Footprint::new(&call.named_paths, roots.latest().root_paths()), job).await;
+            lock(held).position = Some(position);
         }
         let uris = match uris {
             Some(uris) => uris,
@@ -148,12 +148,12 @@ impl Server {
                 Some(Duration::ZERO) => return,
                 left => tokio::time::sleep(left.unwrap_or(TICK).min(TICK)).await,
             }
-            let Held { place, slot: Some(slot) } = &mut *lock(held) else { continue };
+            let Held { position, slot: Some(slot) } = &mut *lock(held) else { continue };
             if call.job.is_stalled() && has_run_a_tick {
                 self.admission.set_aside(slot);
             }
-            if let (Some(place), true) = (place, has_run_a_tick) {
-                place.let_others_pass();
+            if let (Some(position), true) = (position, has_run_a_tick) {
+                position.let_others_pass();
             }
             has_run_a_tick = true;
         }

@@ -17,7 +17,7 @@ use super::call::Invocation;
 use super::call::row::Row;
 use super::instructions::instructions;
 use super::roots::{Roots, uris_in};
-use super::server::{Link, Origin, Server};
+use super::server::{ClientLink, Origin, Server};
 use super::tools::table;
 use crate::error::Error;
 use crate::job::Job;
@@ -30,11 +30,11 @@ const ROOTS_KEY: &str = "roots";
 pub(super) struct Session {
     server: Arc<Server>,
     roots: Arc<Roots>,
-    link: Link,
+    link: ClientLink,
 }
 
 impl Session {
-    pub fn new(server: Arc<Server>, link: Link) -> Self {
+    pub fn new(server: Arc<Server>, link: ClientLink) -> Self {
         Self { roots: Arc::new(Roots::new(server.settings.clone(), server.configured.clone())), server, link }
     }
 
@@ -183,7 +183,7 @@ mod tests {
     /// A session over rmcp's own transport, which has none of the limits of ours.
     async fn connect(server: &Arc<Server>, root: String) -> RunningService<RoleClient, Client> {
         let (near, far) = tokio::io::duplex(1 << 20);
-        let link = Link { closing: watch::channel(false).1, is_draining: watch::channel(true).1 };
+        let link = ClientLink { closing: watch::channel(false).1, is_draining: watch::channel(true).1 };
         let session = Session::new(server.clone(), link);
         tokio::spawn(async { session.serve(far).await.unwrap().waiting().await });
         Client(root).serve(near).await.unwrap()
@@ -212,6 +212,6 @@ mod tests {
             let countless = json!({"paths": vec![0; 500_001]});
             assert!(call(&clients[1], "read_multiple_files", countless).await.contains("500,000 values"));
         };
-        relay::drive(|| {}, run).unwrap();
+        executor::drive(|| {}, run).unwrap();
     }
 }

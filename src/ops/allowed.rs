@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::context::Context;
 use crate::display;
-use crate::sandbox::{Disk, Kind, Links, Need, Restrictions, Source};
+use crate::sandbox::{Disk, Kind, Links, Need, Restrictions, RootSource};
 
 #[derive(Debug, Serialize)]
 pub struct Allowed {
@@ -38,7 +38,7 @@ impl Access {
 pub struct Directory {
     #[serde(serialize_with = "display::serialize_path")]
     pub path: PathBuf,
-    pub source: Source,
+    pub source: RootSource,
     pub access: Access,
 }
 
@@ -62,7 +62,7 @@ pub fn directories(context: &Context) -> Allowed {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Verdict {
+pub struct PathAccess {
     /// Where the path ends, if it may be followed.
     #[serde(serialize_with = "display::serialize_path")]
     pub path: PathBuf,
@@ -72,13 +72,13 @@ pub struct Verdict {
     pub reason: Option<String>,
 }
 
-pub fn judge(context: &Context, path: &Path) -> Verdict {
+pub fn judge(context: &Context, path: &Path) -> PathAccess {
     let attempt = |need| {
         let place = context.resolver().resolve(path, Links::Follow, need, &Disk)?;
         context.sandbox.check(&place.path, place.kind().unwrap_or(Kind::File), need).map(|()| place.path)
     };
     let (read, change) = (attempt(Need::Read), attempt(Need::Change));
-    Verdict {
+    PathAccess {
         reason: read.as_ref().err().or(change.as_ref().err()).map(ToString::to_string),
         read: read.is_ok(),
         change: change.is_ok(),

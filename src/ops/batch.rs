@@ -9,7 +9,7 @@ use crate::limits;
 use crate::settings::Operation;
 
 #[derive(Debug)]
-pub enum Step {
+pub enum BatchItem {
     Write(write::Request),
     Edit(edit::Request),
     Mkdir { path: PathBuf, with_parents: bool },
@@ -18,7 +18,7 @@ pub enum Step {
     Delete(delete::Request),
 }
 
-impl Step {
+impl BatchItem {
     fn plan(&self, plan: &mut Plan) -> Result<()> {
         let enabled = |operation| plan.context.settings.check_enabled(operation);
         match self {
@@ -36,7 +36,7 @@ impl Step {
     }
 }
 
-pub fn plan(plan: &mut Plan, steps: &[Step]) -> Result<()> {
+pub fn plan(plan: &mut Plan, steps: &[BatchItem]) -> Result<()> {
     limits::check_items(steps.len(), "changes")?;
     if steps.is_empty() {
         return Err(Error::argument("The list of changes is empty").hint("Give at least one."));

@@ -11,7 +11,7 @@ use crate::context::Context;
 use crate::display;
 use crate::error::Result;
 use crate::sandbox::scheduler;
-use crate::sandbox::{Found, Handles, Kind, Open, OpenFile, Scope, Skip, Skipped, Visit};
+use crate::sandbox::{DirCache, Found, Kind, Open, OpenFile, Scope, Skip, Skipped, Visit};
 use crate::text::Source;
 
 const FILES_IN_A_TASK: usize = 8;
@@ -66,10 +66,10 @@ pub fn find(context: &Context, path: PathBuf, min_size: u64, exclude: Vec<String
     let (seed, mut from) = (std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0), 0);
     for to in ROUNDS {
         keep_alike(&mut files);
-        let local = || (Handles::new(&context.sandbox), vec![0; 128 << 10]);
-        scheduler::for_each(files.chunks_mut(FILES_IN_A_TASK), local, |(handles, buffer), task| {
+        let local = || (DirCache::new(&context.sandbox), vec![0; 128 << 10]);
+        scheduler::for_each(files.chunks_mut(FILES_IN_A_TASK), local, |(dirs, buffer), task| {
             for file in task.iter_mut().filter(|file| file.size > from) {
-                file.hash = extend_hash(context, handles, buffer, file, from..to.min(file.size), seed);
+                file.hash = extend_hash(context, dirs, buffer, file, from..to.min(file.size), seed);
             }
             context.job.idle();
         });
@@ -99,7 +99,7 @@ fn keep_alike(files: &mut Vec<Candidate>) {
 
 fn extend_hash(
     context: &Context,
-    handles: &mut Handles,
+    dirs: &mut DirCache,
     buffer: &mut [u8],
     file: &Candidate,
     part: Range<u64>,
@@ -107,7 +107,7 @@ fn extend_hash(
 ) -> Option<u128> {
     context.job.check().ok()?;
     context.job.working_on(&file.path);
-    let (parent, name) = handles.locate(&file.path).ok()?;
+    let (parent, name) = dirs.locate(&file.path).ok()?;
     let (opened, _) = parent.open(name, Open::Read).ok().filter(|(_, meta)| meta.size() == file.size)?;
     let (source, mut hasher, mut at) = (OpenFile { file: opened, size: part.end }, Xxh3::with_seed(seed), part.start);
     hasher.update(&file.hash?.to_le_bytes());

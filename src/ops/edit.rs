@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::write::{check_not_a_cut_page, check_not_a_document, target};
-use crate::change::{Plan, Traits};
+use crate::change::{FileAttrs, Plan};
 use crate::display::Shown;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -45,7 +45,7 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
     }
     let new = buffer.into_bytes().map_err(|error| error.within(&file.path))?;
     match old {
-        None => plan.create(&file, new.into(), Traits::default(), true)?,
+        None => plan.create(&file, new.into(), FileAttrs::default(), true)?,
         Some(old) if *old == new => {
             plan.notes.push(format!("the edits leave {} as it was", file.path.shown()).into());
             return Ok(());

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::read::CUT_NOTE;
 use crate::advice::{Term, advice};
-use crate::change::{Plan, Traits};
+use crate::change::{FileAttrs, Plan};
 use crate::display::{self, Shown};
 use crate::document::Format;
 use crate::error::{Code, Error, Result};
-use crate::sandbox::{Kind, Links, Need, OpenFile, Place, State, ends_in_separator};
+use crate::sandbox::{Kind, Links, Need, OpenFile, Place, Presence, ends_in_separator};
 use crate::text::{self, Pager, Source};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,7 +67,7 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
         check_not_a_cut_page(plan, &file, text)?;
     }
     if file.kind().is_none() || request.mode == Mode::Create {
-        let created = plan.create(&file, bytes.to_vec().into(), Traits::default(), request.make_dirs);
+        let created = plan.create(&file, bytes.to_vec().into(), FileAttrs::default(), request.make_dirs);
         return created.map_err(|error| {
             if error.code == Code::NotFound {
                 error.hint(advice!["Set ", Term::MakeParents, " to make it."])
@@ -103,7 +103,7 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
 
 pub fn plan_directory(plan: &mut Plan, path: &Path, with_parents: bool) -> Result<()> {
     let directory = plan.resolve(path, Links::Follow, Need::Read)?;
-    if !matches!(directory.state, State::Missing { .. }) {
+    if !matches!(directory.state, Presence::Missing { .. }) {
         plan.notes.push(format!("{} already exists", directory.path.shown()).into());
     } else {
         plan.resolve(path, Links::Follow, Need::Change)?;

@@ -12,7 +12,7 @@ mod walk;
 
 use std::path::{Path, PathBuf};
 
-pub use self::fs::dir_cache::{Handles, is_within};
+pub use self::fs::dir_cache::{DirCache, is_within};
 pub use self::fs::flush::Flusher;
 pub use self::fs::folder::{Entry, Folder, Kind, Listing, Meta, Open, Owner, Stamp, temporary_name};
 pub use self::fs::open_file::OpenFile;
@@ -21,9 +21,9 @@ use self::fs::tree_lock::LockMode;
 pub use self::fs::tree_lock::{LockSet, TreeLock};
 pub use self::glob::Globs;
 pub use self::path::disk_case::differ_only_in_case;
-pub use self::path::resolve::{Disk, Links, Overlay, Place, Planned, Resolver, State, ends_in_separator};
+pub use self::path::resolve::{Disk, Links, Overlay, Place, Planned, Presence, Resolver, ends_in_separator};
 pub use self::path::syntax::{expand_home, slashed};
-pub use self::policy::roots::{Root, RootsMode, Source, real_path, root_from_uri};
+pub use self::policy::roots::{Root, RootSource, RootsMode, real_path, root_from_uri};
 pub use self::policy::rules::{Need, Policy, Restrictions, Rules, folded};
 pub use self::walk::scheduler;
 pub use self::walk::{Found, Scope, Skip, Skipped, Visit, Walk, too_deep};
@@ -39,7 +39,7 @@ pub struct Sandbox {
     /// Every root that the client has named so far, since rules outlast a change of roots.
     past_roots: Vec<PathBuf>,
     pub rules: Rules,
-    /// Where the undo history lies. Commits reach it by `Handles`; no resolved path does.
+    /// Where the undo history lies. Commits reach it by `DirCache`; no resolved path does.
     state_dir: Option<PathBuf>,
 }
 
@@ -52,8 +52,11 @@ impl Sandbox {
     /// `--read-only` and the guard on fsmcp's own files hold.
     pub fn unconfined<'p>(paths: impl Iterator<Item = &'p Path>, policy: &Policy) -> Result<Self> {
         let tops: std::collections::BTreeSet<&Path> = paths.filter_map(|path| path.ancestors().last()).collect();
-        let volumes: Vec<Root> =
-            tops.into_iter().filter(|top| top.is_absolute()).map(|top| Root::new(top, Source::CommandLine)).collect();
+        let volumes: Vec<Root> = tops
+            .into_iter()
+            .filter(|top| top.is_absolute())
+            .map(|top| Root::new(top, RootSource::CommandLine))
+            .collect();
         let Policy { read_only, state_dir, own_files, .. } = policy.clone();
         Self::new(
             &volumes,

@@ -15,7 +15,7 @@ pub use self::sources::from_bytes as parse_config;
 use crate::advice::{HAVE_USER, advice};
 use crate::display::Shown;
 use crate::error::{Code, Error, Result};
-use crate::sandbox::{Policy, Root, RootsMode, Source, expand_home, real_path};
+use crate::sandbox::{Policy, Root, RootSource, RootsMode, expand_home, real_path};
 
 /// Room for a note and a little text.
 const LEAST_OUTPUT: u64 = 200;
@@ -80,12 +80,12 @@ impl Settings {
         let listed =
             |options: &Options| options.allowed_dirs.iter().filter_map(|dir| listed_dir(dir)).collect::<Vec<_>>();
         let named = match [positional, &listed(&given)].concat() {
-            dirs if dirs.is_empty() => (listed(&variables), Source::Environment),
-            dirs => (dirs, Source::CommandLine),
+            dirs if dirs.is_empty() => (listed(&variables), RootSource::Environment),
+            dirs => (dirs, RootSource::CommandLine),
         };
-        let in_file = (file.allowed_dirs.clone(), Source::ConfigFile);
+        let in_file = (file.allowed_dirs.clone(), RootSource::ConfigFile);
         let options = given.over(variables).over(file);
-        let sources = [named, in_file, (options.read_only_dir, Source::ReadOnlyDir)];
+        let sources = [named, in_file, (options.read_only_dir, RootSource::ReadOnlyDir)];
         let dirs = sources.iter().flat_map(|(dirs, source)| dirs.iter().map(|dir| Root::new(dir, *source))).collect();
         let (log_file, audit_log) =
             (options.log_file.as_deref().map(absolute), options.audit_log.as_deref().map(absolute));

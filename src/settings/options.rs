@@ -73,7 +73,7 @@ pub struct Options {
     /// The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]
     #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
     pub max_file_size: Option<u64>,
-    /// End reading and planning after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]
+    /// Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     pub request_timeout: Option<Duration>,
     /// How much to log [default: warn] [env: FS_LOG_LEVEL]

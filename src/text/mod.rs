@@ -17,7 +17,7 @@ pub use self::edit::Edit;
 pub use self::endings::{lone_returns, without_ending};
 pub use self::page::{Page, Pager, Source, Span};
 pub use self::pattern::{Pattern, Replacer};
-pub use self::reader::Reader;
+pub use self::reader::Utf8Stream;
 
 /// At most about `most` bytes of a line around byte `focus`, with an ellipsis at each cut.
 pub fn window(line: &str, focus: usize, most: usize) -> std::borrow::Cow<'_, str> {

@@ -8,7 +8,7 @@ use super::Pager;
 use super::page::whole_characters;
 use crate::error::Result;
 
-pub struct Reader<'a> {
+pub struct Utf8Stream<'a> {
     pager: Pager<'a>,
     offset: u64,
     /// Absent for as long as the bytes are sound UTF-8, which passes through without a copy.
@@ -16,7 +16,7 @@ pub struct Reader<'a> {
     decoded: io::Cursor<String>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Utf8Stream<'a> {
     /// Fails if the file is binary.
     pub fn new(pager: Pager<'a>) -> Result<Self> {
         if pager.declared.is_binary(pager.head()) {
@@ -27,7 +27,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Read for Reader<'_> {
+impl Read for Utf8Stream<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             let (given, size) = (self.decoded.read(buffer)?, self.pager.source.size());

@@ -7,6 +7,7 @@ mod faults;
 mod files;
 mod fixtures;
 mod folders;
+mod layout;
 mod rules;
 mod server;
 mod support;

@@ -3,43 +3,43 @@
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use super::fingerprint::Print;
-use super::tree_copy::{Cloner, move_piecemeal, remove_tree};
-use crate::change::history::record::{Action, Incoming, Line, Record, Role};
-use crate::change::history::state_dir::Journal;
-use crate::change::plan::overlay::Tree;
+use super::fingerprint::Fingerprint;
+use super::tree_copy::{TreeCopier, move_piecemeal, remove_tree};
+use crate::change::history::record::{Action, Incoming, Record, RecordLine, TempRole};
+use crate::change::history::state_dir::StateDir;
+use crate::change::plan::overlay::PlannedTree;
 use crate::error::{IoContext, Result};
 use crate::fault;
 use crate::job::Job;
 use crate::sandbox::{Kind, Open, Resolver};
 
 /// A change under way: its record, and the means to act on it.
-pub struct Work<'a> {
+pub struct Transaction<'a> {
     pub resolver: Resolver<'a>,
     pub record: Record,
-    pub journal: Option<Journal>,
+    pub state_dir: Option<StateDir>,
     /// Whether its own process is gone, so that any time may have passed.
     pub was_interrupted: bool,
 }
 
-impl Work<'_> {
+impl Transaction<'_> {
     pub fn exists(&mut self, path: &Path) -> io::Result<bool> {
-        Ok(self.resolver.handles.find(path)?.is_some())
+        Ok(self.resolver.dirs.find(path)?.is_some())
     }
 
-    pub fn temporary(&self, beside: &Path, number: usize, role: Role) -> PathBuf {
+    pub fn temporary(&self, beside: &Path, number: usize, role: TempRole) -> PathBuf {
         self.record.header.temporary(beside, number, role)
     }
 
     pub fn slot(&self, number: usize) -> Option<PathBuf> {
-        self.journal.as_ref().map(|journal| journal.slot(self.record.header.id, number))
+        self.state_dir.as_ref().map(|state_dir| state_dir.slot(self.record.header.id, number))
     }
 
     fn rename(&mut self, from: &Path, to: &Path, replace: bool) -> io::Result<()> {
-        match self.resolver.handles.rename(from, to, replace) {
+        match self.resolver.dirs.rename(from, to, replace) {
             Err(cause) if cause.kind() == ErrorKind::CrossesDevices && !self.exists(to)? => {
-                self.record.push(Line::Piecemeal { from: from.into(), to: to.into() })?;
-                move_piecemeal(&mut self.resolver.handles, from, to)
+                self.record.push(RecordLine::Piecemeal { from: from.into(), to: to.into() })?;
+                move_piecemeal(&mut self.resolver.dirs, from, to)
             }
             renamed => renamed,
         }
@@ -50,19 +50,20 @@ impl Work<'_> {
         let (path, new, old) = match action {
             Action::Swap { path, new, old } => (&**path, new, old),
             Action::Append(tail) => {
-                let (mut file, _) = self.resolver.handles.entry(&tail.path)?.open(Open::Append)?;
+                let (mut file, _) = self.resolver.dirs.entry(&tail.path)?.open(Open::Append)?;
                 return file.write_all(added).and_then(|()| fault::point(true)).and_then(|()| file.sync_data());
             }
             Action::Truncate(tail) => {
-                let (file, _) = self.resolver.handles.entry(&tail.path)?.open(Open::Write)?;
+                let (file, _) = self.resolver.dirs.entry(&tail.path)?.open(Open::Write)?;
                 return file.set_len(tail.at).and_then(|()| file.sync_data());
             }
         };
-        let (staged, aside) = (self.temporary(path, number, Role::New), self.temporary(path, number, Role::Old));
+        let (staged, aside) =
+            (self.temporary(path, number, TempRole::New), self.temporary(path, number, TempRole::Old));
         let mut is_held_by_link = false;
         if let Some(old) = old {
             // With a second name for the old file, one rename can replace it, so that the path is never empty.
-            let (parent, name) = self.resolver.handles.locate(path)?;
+            let (parent, name) = self.resolver.dirs.locate(path)?;
             is_held_by_link = old.kind == Kind::File
                 && !matches!(new, Incoming::Nothing)
                 && parent.hard_link(name, aside.file_name().unwrap_or_default()).is_ok();
@@ -76,15 +77,11 @@ impl Work<'_> {
             Incoming::Moved { from, .. } | Incoming::Restored { from, .. } => {
                 self.rename(from, path, is_held_by_link)?;
                 // Renaming a file onto another of its own hard links does nothing at all.
-                if is_held_by_link && self.exists(from)? {
-                    remove_tree(&mut self.resolver.handles, from)
-                } else {
-                    Ok(())
-                }
+                if is_held_by_link && self.exists(from)? { remove_tree(&mut self.resolver.dirs, from) } else { Ok(()) }
             }
             Incoming::Carried { from, .. } => {
                 self.rename(&staged, path, is_held_by_link)?;
-                self.rename(from, &self.temporary(from, number, Role::Source), false)
+                self.rename(from, &self.temporary(from, number, TempRole::Source), false)
             }
             Incoming::Respelled { from } => {
                 self.rename(from, &staged, false).and_then(|()| self.rename(&staged, path, false))
@@ -93,20 +90,20 @@ impl Work<'_> {
     }
 
     /// Puts what an action set aside into the history: by a rename where that gives the history sole hold of it,
-    /// and otherwise by a copy, which `cloner` has yet to flush. Says whether it was copied.
-    pub fn keep(&mut self, number: usize, aside: &Path, cloner: &mut Cloner, job: &Job) -> Result<bool> {
-        let entry = self.resolver.handles.find(aside).doing("keep", aside)?;
+    /// and otherwise by a copy, which `copier` has yet to flush. Says whether it was copied.
+    pub fn keep(&mut self, number: usize, aside: &Path, copier: &mut TreeCopier, job: &Job) -> Result<bool> {
+        let entry = self.resolver.dirs.find(aside).doing("keep", aside)?;
         let Some((entry, slot)) = entry.zip(self.slot(number)) else { return Ok(false) };
         // A copy that a kill cut short.
-        remove_tree(&mut self.resolver.handles, &slot).doing("keep", aside)?;
+        remove_tree(&mut self.resolver.dirs, &slot).doing("keep", aside)?;
         let is_shared = entry.meta.kind == Kind::File && entry.meta.links > 1;
-        if !is_shared && self.resolver.handles.rename(aside, &slot, false).is_ok() {
+        if !is_shared && self.resolver.dirs.rename(aside, &slot, false).is_ok() {
             return Ok(false);
         }
-        cloner.tree(&mut self.resolver, aside, &slot, job).map(|()| true)
+        copier.tree(&mut self.resolver, aside, &slot, job).map(|()| true)
     }
 
-    pub fn print(&mut self, path: &Path, by_content: bool, job: &Job) -> Result<Print> {
-        Print::of(&mut self.resolver, &Tree::default(), path, by_content, job)
+    pub fn fingerprint(&mut self, path: &Path, by_content: bool, job: &Job) -> Result<Fingerprint> {
+        Fingerprint::of(&mut self.resolver, &PlannedTree::default(), path, by_content, job)
     }
 }

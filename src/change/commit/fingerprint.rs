@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::change::plan::overlay::Tree;
+use crate::change::plan::overlay::PlannedTree;
 use crate::error::{IoContext, Result};
 use crate::job::Job;
 use crate::sandbox::{Kind, Place, Resolver, slashed};
@@ -15,7 +15,7 @@ use crate::sandbox::{Kind, Place, Resolver, slashed};
 pub const HASHED_UP_TO: u64 = 16 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Print {
+pub struct Fingerprint {
     pub kind: Kind,
     /// The bytes in all its files.
     pub size: u64,
@@ -25,25 +25,25 @@ pub struct Print {
     marks: Vec<u64>,
 }
 
-impl Default for Print {
+impl Default for Fingerprint {
     fn default() -> Self {
         Self { kind: Kind::File, size: 0, by_content: false, marks: Vec::new() }
     }
 }
 
-impl Print {
-    pub fn of(resolver: &mut Resolver, tree: &Tree, top: &Path, by_content: bool, job: &Job) -> Result<Self> {
-        let mut print = Self { by_content, ..Self::default() };
+impl Fingerprint {
+    pub fn of(resolver: &mut Resolver, tree: &PlannedTree, top: &Path, by_content: bool, job: &Job) -> Result<Self> {
+        let mut fingerprint = Self { by_content, ..Self::default() };
         tree.walk(resolver, top, job, |place, below| {
             if below.as_os_str().is_empty() {
-                print.kind = place.kind().unwrap_or(Kind::File);
+                fingerprint.kind = place.kind().unwrap_or(Kind::File);
             }
-            print.size += place.file_size();
-            print.marks.push(mark(place, below, by_content, u64::MAX)?);
+            fingerprint.size += place.file_size();
+            fingerprint.marks.push(mark(place, below, by_content, u64::MAX)?);
             Ok(true)
         })?;
-        print.marks.sort_unstable();
-        Ok(print)
+        fingerprint.marks.sort_unstable();
+        Ok(fingerprint)
     }
 
     pub fn is_cheap_to_hash(&self) -> bool {
@@ -56,7 +56,13 @@ impl Print {
     }
 
     /// The first entry at or below `top` that is new or has changed. One that has gone is no work to lose.
-    pub fn first_change(&self, resolver: &mut Resolver, tree: &Tree, top: &Path, job: &Job) -> Result<Option<PathBuf>> {
+    pub fn first_change(
+        &self,
+        resolver: &mut Resolver,
+        tree: &PlannedTree,
+        top: &Path,
+        job: &Job,
+    ) -> Result<Option<PathBuf>> {
         let mut changed = None;
         tree.walk(resolver, top, job, |place, below| {
             if changed.is_none() && self.marks.binary_search(&mark(place, below, self.by_content, u64::MAX)?).is_err() {

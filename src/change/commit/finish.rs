@@ -1,14 +1,13 @@
-//! Ends a change one way or the other: finishes it or rolls it back, in its own process or after a kill.
+//! Finishes a change whose actions have all applied, in its own process or after a kill.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::apply::Work;
-use super::tree_copy::{Cloner, move_piecemeal, remove_tree};
-use crate::change::history::record::{Action, Incoming, Line, Role};
-use crate::display::Shown;
-use crate::error::{Code, Error, IoContext, Result};
+use super::apply::Transaction;
+use super::tree_copy::{TreeCopier, remove_tree};
+use crate::change::history::record::{Action, Incoming, TempRole};
+use crate::error::{IoContext, Result};
 use crate::job::Job;
 use crate::sandbox::{Kind, Open, is_within};
 
@@ -28,7 +27,7 @@ impl Aside {
     }
 }
 
-impl Work<'_> {
+impl Transaction<'_> {
     /// Where each thing that was set aside lies now, since later actions may have moved its directory.
     fn asides(&self) -> Vec<Aside> {
         let mut asides: Vec<Aside> = Vec::new();
@@ -45,11 +44,11 @@ impl Work<'_> {
                     aside.path = to.join(below);
                 }
             };
-            let displaced = old.as_ref().map(|old| (self.temporary(path, number, Role::Old), old.kind));
+            let displaced = old.as_ref().map(|old| (self.temporary(path, number, TempRole::Old), old.kind));
             let source = action
                 .source()
                 .filter(|_| matches!(new, Incoming::Carried { .. }))
-                .map(|from| self.temporary(from, number, Role::Source));
+                .map(|from| self.temporary(from, number, TempRole::Source));
             if let Some((aside, Kind::Directory)) = &displaced {
                 follow(path, aside, self.slot(number));
             }
@@ -57,7 +56,7 @@ impl Work<'_> {
                 (Incoming::Moved { from, kind: Kind::Directory, .. } | Incoming::Respelled { from }, _) => {
                     follow(from, path, None)
                 }
-                (Incoming::Carried { from, print }, Some(source)) if print.kind == Kind::Directory => {
+                (Incoming::Carried { from, fingerprint }, Some(source)) if fingerprint.kind == Kind::Directory => {
                     follow(from, source, None)
                 }
                 _ => {}
@@ -70,16 +69,16 @@ impl Work<'_> {
 
     /// Puts all that the change displaced into the history. Until this is done, it can still be rolled back.
     pub fn keep_displaced(&mut self, job: &Job) -> Result<()> {
-        let Some(journal) = self.journal.clone().filter(|_| self.record.header.keeps) else { return Ok(()) };
-        let (mut cloner, mut has_copies) = (Cloner::default(), false);
+        let Some(state_dir) = self.state_dir.clone().filter(|_| self.record.header.keeps) else { return Ok(()) };
+        let (mut copier, mut has_copies) = (TreeCopier::default(), false);
         for aside in self.asides().iter().filter(|aside| aside.is_displaced) {
             job.working_on(&aside.path);
-            let kept = self.keep(aside.number, &aside.path, &mut cloner, job);
+            let kept = self.keep(aside.number, &aside.path, &mut copier, job);
             has_copies |=
-                kept.map_err(|error| if error.is_interruption() { error } else { journal.unwritable(error) })?;
+                kept.map_err(|error| if error.is_interruption() { error } else { state_dir.unwritable(error) })?;
         }
         if has_copies {
-            cloner.finish(&mut self.resolver.handles).map_err(|cause| journal.failure(&cause))
+            copier.finish(&mut self.resolver.dirs).map_err(|cause| state_dir.failure(&cause))
         } else {
             Ok(())
         }
@@ -89,13 +88,13 @@ impl Work<'_> {
     /// comes back as notes, and the next call tries once more.
     pub fn finish(&mut self, undo_limit: u64) -> Vec<String> {
         let mut notes = Vec::new();
-        let Some(journal) = self.journal.clone() else { return self.clear_asides() };
-        if !journal.is_sealed(self.record.header.id) {
+        let Some(state_dir) = self.state_dir.clone() else { return self.clear_asides() };
+        if !state_dir.is_sealed(self.record.header.id) {
             self.touch_restored();
         }
         // Says that the history has all it needs, so that a half-cleared tree is never kept again in its place.
-        let sealed = journal.seal(self.record.header.id);
-        notes.extend(sealed.as_ref().err().map(|cause| journal.unwritable(cause).to_string()));
+        let sealed = state_dir.seal(self.record.header.id);
+        notes.extend(sealed.as_ref().err().map(|cause| state_dir.unwritable(cause).to_string()));
         if sealed.is_ok() {
             notes.extend(self.clear_asides());
         }
@@ -104,23 +103,23 @@ impl Work<'_> {
             return notes;
         }
         if !self.record.header.keeps {
-            journal.discard(self.record.header.id);
+            state_dir.discard(self.record.header.id);
             return notes;
         }
         let bytes = self.record.actions().map(|action| match action {
             Action::Swap { new, old, .. } => {
-                let taken = if let Incoming::Restored { print, .. } = new { print.size } else { 0 };
+                let taken = if let Incoming::Restored { fingerprint, .. } = new { fingerprint.size } else { 0 };
                 (old.as_ref().map_or(0, |old| old.size) as i64).saturating_sub_unsigned(taken)
             }
             Action::Truncate(tail) => tail.size as i64,
             Action::Append(_) => 0,
         });
-        let completed = journal.for_cleanup().complete(&self.record, bytes.fold(0, i64::saturating_add));
+        let completed = state_dir.for_cleanup().complete(&self.record, bytes.fold(0, i64::saturating_add));
         self.record.file = None;
         let retained =
-            completed.and_then(|()| journal.retain(&mut self.resolver.handles, self.record.header.id, undo_limit));
+            completed.and_then(|()| state_dir.retain(&mut self.resolver.dirs, self.record.header.id, undo_limit));
         // The next change prunes what this one had no time for.
-        let failure = retained.err().map(|cause| journal.failure(&cause)).filter(|error| !error.is_interruption());
+        let failure = retained.err().map(|cause| state_dir.failure(&cause)).filter(|error| !error.is_interruption());
         notes.extend(failure.map(|error| error.to_string()));
         notes
     }
@@ -134,12 +133,15 @@ impl Work<'_> {
         for action in actions.into_iter().rev() {
             let is_final = !action.path().ancestors().any(|level| later.contains(level));
             later.extend([action.path()].into_iter().chain(action.source()));
-            if let Action::Swap { path, new: Incoming::Staged(print) | Incoming::Restored { print, .. }, old: Some(_) } =
-                action
+            if let Action::Swap {
+                path,
+                new: Incoming::Staged(fingerprint) | Incoming::Restored { fingerprint, .. },
+                old: Some(_),
+            } = action
                 && is_final
-                && print.is_exact_file()
-                && let Ok((file, meta)) = self.resolver.handles.entry(path).and_then(|entry| entry.open(Open::Write))
-                && meta.size() == print.size
+                && fingerprint.is_exact_file()
+                && let Ok((file, meta)) = self.resolver.dirs.entry(path).and_then(|entry| entry.open(Open::Write))
+                && meta.size() == fingerprint.size
             {
                 _ = file.set_modified(SystemTime::now());
             }
@@ -148,67 +150,7 @@ impl Work<'_> {
 
     fn clear_asides(&mut self) -> Vec<String> {
         let places = self.asides().into_iter().flat_map(|aside| [Some(aside.path), aside.in_history]).flatten();
-        let clear = |place: PathBuf| remove_tree(&mut self.resolver.handles, &place).doing("clear away", &place).err();
+        let clear = |place: PathBuf| remove_tree(&mut self.resolver.dirs, &place).doing("clear away", &place).err();
         places.filter_map(clear).map(|error| error.to_string()).collect()
     }
-
-    /// Takes back all that the record says, last first. Gives a note on each path that had to be left as it is.
-    pub fn roll_back(&mut self) -> Result<Vec<String>> {
-        let (mut notes, mut number) = (Vec::new(), self.record.actions().count());
-        self.resolver.handles.close_all();
-        while let Some(line) = self.record.last().cloned() {
-            match &line {
-                Line::Applied(_) => {}
-                Line::Staging(path) => remove_tree(&mut self.resolver.handles, path).doing("clear away", path)?,
-                Line::Piecemeal { from, to } => {
-                    move_piecemeal(&mut self.resolver.handles, to, from).doing("restore", from)?
-                }
-                Line::Action(action) => {
-                    number -= 1;
-                    if let Some(changed) = self.revert(number, action)? {
-                        notes.push(self.spare(number, action, &changed)?);
-                    }
-                }
-            }
-            self.record.pop().doing("roll back", &self.record.header.paths[0].0)?;
-        }
-        if let Some(journal) = &self.journal {
-            journal.discard(self.record.header.id);
-            // Failing that, the ledger only starts its pruning a little late.
-            _ = journal.for_cleanup().release(&self.record.header, 0);
-        }
-        Ok(notes)
-    }
-
-    /// Leaves a path that somebody has changed, and saves what the action had set aside for it.
-    fn spare(&mut self, number: usize, action: &Action, changed: &Path) -> Result<String> {
-        let mut note = format!("{} has been changed since, so it was left as it is", changed.shown());
-        let old = self.temporary(action.path(), number, Role::Old);
-        let mut cloner = Cloner::default();
-        if self.keep(number, &old, &mut cloner, &Job::default())? {
-            cloner
-                .finish(&mut self.resolver.handles)
-                .and_then(|()| remove_tree(&mut self.resolver.handles, &old))
-                .doing("keep", &old)?;
-        }
-        let source = action.source().map(|from| self.temporary(from, number, Role::Source));
-        for place in [Some(old), self.slot(number), source].into_iter().flatten() {
-            if self.exists(&place).unwrap_or(false) {
-                note += &format!("; its earlier form is at {}", place.shown());
-            }
-        }
-        Ok(note)
-    }
-}
-
-/// The error for a commit that failed, once it has been rolled back as far as it can be.
-pub fn abandon(work: &mut Work, error: Error) -> Error {
-    // The copy for an append or a truncation that was not recorded any more.
-    _ = work.clear_slot(work.record.actions().count());
-    let trouble = match work.roll_back() {
-        Ok(left) if left.is_empty() => return error,
-        Ok(left) => left.join("; "),
-        Err(failure) => format!("{failure}; the next call will try again"),
-    };
-    error.with_code(Code::Incomplete).hint(format!("It could not be wholly taken back: {trouble}."))
 }

@@ -1,11 +1,12 @@
 //! Carries a plan out. Steps that do not depend on each other form a group: all of it is staged under temporary
 //! names, recorded and flushed, and only then swapped in.
 
-pub mod apply;
+mod apply;
 pub mod fingerprint;
-pub mod finish;
+mod finish;
 pub mod recovery;
-pub mod revert;
+mod revert;
+mod rollback;
 pub mod tree_copy;
 
 use std::collections::{HashMap, HashSet};
@@ -16,15 +17,15 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use xxhash_rust::xxh3::xxh3_64;
 
-use self::apply::Work;
-use self::fingerprint::{Print, hash_part};
-use self::tree_copy::{Cloner, check_can_go};
-use super::history::record::{Action, FORMAT, Header, Incoming, Line, Record, Role, Tail};
-use super::history::state_dir::Journal;
+use self::apply::Transaction;
+use self::fingerprint::{Fingerprint, hash_part};
+use self::tree_copy::{TreeCopier, check_removable};
+use super::history::record::{Action, FORMAT, Header, Incoming, Record, RecordLine, Tail, TempRole};
+use super::history::state_dir::StateDir;
 use super::plan::Plan;
-use super::plan::overlay::Tree;
+use super::plan::overlay::PlannedTree;
 use super::plan::precondition::{Precondition, changed_meanwhile};
-use super::plan::step::{Mutation, New, Step, Traits};
+use super::plan::step::{FileAttrs, Mutation, New, Step};
 use super::{Content, Effect, Verb};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::job::{Job, Phase};
@@ -33,29 +34,29 @@ use crate::sandbox::{Entry, Flusher, Kind, Open, Owner, Stamp, platform};
 /// Gives the change's number, if the history keeps it.
 pub(super) fn commit(plan: &mut Plan, tool: &str, effects: &[Effect]) -> Result<Option<u64>> {
     let context = plan.context;
-    plan.resolver.handles.close_all();
+    plan.resolver.dirs.close_all();
     let resolver = context.resolver();
-    let (record, journal) = begin(plan, tool, effects)?;
+    let (record, state_dir) = begin(plan, tool, effects)?;
     let job = context.job.clone();
     job.begin_counted("writing", plan.steps.len());
-    let work = Work { resolver, record, journal, was_interrupted: false };
-    let mut commit = Commit { plan, job, work, group: Group::default(), done: 0 };
+    let transaction = Transaction { resolver, record, state_dir, was_interrupted: false };
+    let mut commit = Commit { plan, job, transaction, group: Group::default(), done: 0 };
     if let Err(error) = commit.run() {
         // Open files must be closed before Windows will remove them.
         commit.group = Group::default();
-        let error = finish::abandon(&mut commit.work, error);
+        let error = rollback::roll_back_after(&mut commit.transaction, error);
         if error.code != Code::Incomplete {
             commit.job.enter(Phase::Untouched)?;
         }
         return Err(error);
     }
-    let (id, notes) = (commit.work.record.header.id, commit.work.finish(context.settings.undo_limit));
+    let (id, notes) = (commit.transaction.record.header.id, commit.transaction.finish(context.settings.undo_limit));
     plan.notes.extend(notes.into_iter().map(Into::into));
     Ok(plan.keeps.then_some(id))
 }
 
 /// Opens the record. A change that keeps nothing uses one only for recovery, and can go without.
-fn begin(plan: &Plan, tool: &str, effects: &[Effect]) -> Result<(Record, Option<Journal>)> {
+fn begin(plan: &Plan, tool: &str, effects: &[Effect]) -> Result<(Record, Option<StateDir>)> {
     let time = Timestamp::now();
     let changed = effects.iter().flat_map(|effect| {
         let paths = (effect.action != Verb::Copy).then_some(&effect.path).into_iter().chain(&effect.destination);
@@ -72,14 +73,14 @@ fn begin(plan: &Plan, tool: &str, effects: &[Effect]) -> Result<(Record, Option<
         steps_back: plan.undoes.is_some_and(|(_, was_back)| !was_back),
         paths: changed.collect(),
     };
-    let recorded = Journal::open(plan.context).and_then(|journal| {
-        let record = journal.begin(header.clone()).map_err(|cause| journal.failure(&cause))?;
-        let stored = journal.store_preview(
+    let recorded = StateDir::open(plan.context).and_then(|state_dir| {
+        let record = state_dir.begin(header.clone()).map_err(|cause| state_dir.failure(&cause))?;
+        let stored = state_dir.store_preview(
             record.header.id,
             &if plan.keeps { super::plan::preview::storable(effects) } else { Vec::new() },
         );
-        stored.map_err(|cause| journal.failure(&cause)).inspect_err(|_| journal.discard(record.header.id))?;
-        Ok((record, Some(journal)))
+        stored.map_err(|cause| state_dir.failure(&cause)).inspect_err(|_| state_dir.discard(record.header.id))?;
+        Ok((record, Some(state_dir)))
     });
     match recorded {
         Err(error) if !plan.keeps && !error.is_interruption() => {
@@ -95,7 +96,7 @@ struct Prepared {
     /// The stamp of the entry that it displaces or cuts, when the record's description of that was taken.
     stamp: Option<Stamp>,
     /// The original of a move between file systems, as it was before it was copied.
-    original: Option<Print>,
+    original: Option<Fingerprint>,
     added: Arc<Vec<u8>>,
 }
 
@@ -112,7 +113,7 @@ struct Group<'p> {
     above_changed: HashSet<PathBuf>,
     /// Each staged directory's temporary path. New entries go straight into it, and come in with it.
     directories: HashMap<PathBuf, PathBuf>,
-    cloner: Cloner,
+    copier: TreeCopier,
 }
 
 impl Group<'_> {
@@ -135,7 +136,7 @@ impl Group<'_> {
 struct Commit<'p, 'a> {
     plan: &'p Plan<'a>,
     job: Job,
-    work: Work<'a>,
+    transaction: Transaction<'a>,
     group: Group<'p>,
     /// The actions of earlier groups.
     done: usize,
@@ -151,8 +152,8 @@ fn failure(action: &str, path: &Path, cause: &io::Error) -> Error {
 
 impl<'p> Commit<'p, '_> {
     fn run(&mut self) -> Result<()> {
-        if let Some(((undone, _), journal)) = self.plan.undoes.zip(self.work.journal.as_ref())
-            && !journal.holds(undone)?
+        if let Some(((undone, _), state_dir)) = self.plan.undoes.zip(self.transaction.state_dir.as_ref())
+            && !state_dir.holds(undone)?
         {
             return Err(Error::new(Code::Conflict, format!("Change {undone} has just been dropped from the history")));
         }
@@ -162,32 +163,32 @@ impl<'p> Commit<'p, '_> {
             self.add(step)?;
         }
         self.apply_group()?;
-        self.note(Line::Applied(self.done))?;
+        self.note(RecordLine::Applied(self.done))?;
         self.flush_record()?;
-        self.work.keep_displaced(&self.job)?;
-        self.job.enter(Phase::Committed(self.plan.keeps.then_some(self.work.record.header.id)))
+        self.transaction.keep_displaced(&self.job)?;
+        self.job.enter(Phase::Committed(self.plan.keeps.then_some(self.transaction.record.header.id)))
     }
 
-    fn note(&mut self, line: Line) -> Result<()> {
-        self.work.record.push(line).map_err(|cause| self.history_failure(&cause))
+    fn note(&mut self, line: RecordLine) -> Result<()> {
+        self.transaction.record.push(line).map_err(|cause| self.history_failure(&cause))
     }
 
     fn flush_record(&self) -> Result<()> {
-        if let Some(journal) = &self.work.journal {
-            self.job.working_on(&journal.dir);
+        if let Some(state_dir) = &self.transaction.state_dir {
+            self.job.working_on(&state_dir.dir);
         }
-        self.work.record.flush().map_err(|cause| self.history_failure(&cause))
+        self.transaction.record.flush().map_err(|cause| self.history_failure(&cause))
     }
 
     fn history_failure(&self, cause: &io::Error) -> Error {
-        self.work
-            .journal
+        self.transaction
+            .state_dir
             .as_ref()
-            .map_or_else(|| Error::new(Code::History, cause.to_string()), |journal| journal.failure(cause))
+            .map_or_else(|| Error::new(Code::History, cause.to_string()), |state_dir| state_dir.failure(cause))
     }
 
     fn entry(&mut self, path: &Path) -> Result<Entry> {
-        self.work.resolver.handles.entry(path).map_err(|cause| failure("reach", path, &cause))
+        self.transaction.resolver.dirs.entry(path).map_err(|cause| failure("reach", path, &cause))
     }
 
     fn add(&mut self, step: &'p Step) -> Result<()> {
@@ -215,7 +216,7 @@ impl<'p> Commit<'p, '_> {
     }
 
     fn check(&mut self, preconditions: &[Precondition]) -> Result<()> {
-        preconditions.iter().try_for_each(|precondition| precondition.check(&mut self.work.resolver, &self.job))
+        preconditions.iter().try_for_each(|precondition| precondition.check(&mut self.transaction.resolver, &self.job))
     }
 
     fn number(&self) -> usize {
@@ -224,12 +225,13 @@ impl<'p> Commit<'p, '_> {
 
     /// The next action's temporary name beside `path`, on record before it is used.
     fn staging(&mut self, path: &Path) -> Result<PathBuf> {
-        let staged = self.work.temporary(path, self.number(), Role::New);
-        self.note(Line::Staging(staged.as_path().into())).map(|()| staged)
+        let staged = self.transaction.temporary(path, self.number(), TempRole::New);
+        self.note(RecordLine::Staging(staged.as_path().into())).map(|()| staged)
     }
 
     fn shares_mount(&mut self, from: &Path, to: &Path) -> Result<bool> {
-        let mut parent = |path| self.work.resolver.handles.locate(path).map_err(|cause| failure("reach", path, &cause));
+        let mut parent =
+            |path| self.transaction.resolver.dirs.locate(path).map_err(|cause| failure("reach", path, &cause));
         Ok(parent(from)?.0.shares_mount(&parent(to)?.0))
     }
 
@@ -241,7 +243,7 @@ impl<'p> Commit<'p, '_> {
 
     fn stage_tree(&mut self, from: &Path, path: &Path) -> Result<()> {
         let staged = self.staging(path)?;
-        self.group.cloner.tree(&mut self.work.resolver, from, &staged, &self.job)
+        self.group.copier.tree(&mut self.transaction.resolver, from, &staged, &self.job)
     }
 
     fn prepare(&mut self, mutation: &Mutation) -> Result<Prepared> {
@@ -277,15 +279,15 @@ impl<'p> Commit<'p, '_> {
         let stamp = old.as_ref().map(|old| old.meta.stamp);
         // Hashing all of a tree would make deleting it as slow as copying it.
         let by_content = self.plan.keeps && old.as_ref().is_some_and(|old| old.meta.kind == Kind::File);
-        let old = old.map(|_| self.work.print(path, by_content, &self.job)).transpose()?;
+        let old = old.map(|_| self.transaction.fingerprint(path, by_content, &self.job)).transpose()?;
         Ok(Prepared { stamp, ..Action::Swap { path: path.into(), new, old }.into() })
     }
 
     /// Readies `new` to take the place of `old`.
     fn stage(&mut self, new: &New, path: &Path, old: Option<&Entry>) -> Result<Incoming> {
-        if let New::Kept(slot, print) = new {
+        if let New::Kept(slot, fingerprint) = new {
             if self.can_take_out(slot, path)? {
-                return Ok(Incoming::Restored { from: slot.as_path().into(), print: print.clone() });
+                return Ok(Incoming::Restored { from: slot.as_path().into(), fingerprint: fingerprint.clone() });
             }
             self.stage_tree(slot, path)?;
         } else {
@@ -295,7 +297,7 @@ impl<'p> Commit<'p, '_> {
                 self.group.directories.insert(path.to_owned(), staged);
             }
         }
-        Ok(Incoming::Staged(Print::default()))
+        Ok(Incoming::Staged(Fingerprint::default()))
     }
 
     fn prepare_move(&mut self, from: &Path, to: &Path, replaces: bool) -> Result<Prepared> {
@@ -305,16 +307,16 @@ impl<'p> Commit<'p, '_> {
             let (kind, inode, size, modified) = (meta.kind, meta.stamp.identity.1, meta.size(), meta.modified());
             return self.swap(to, Incoming::Moved { from: from.into(), kind, inode, size, modified }, old);
         }
-        Tree::default()
-            .walk(&mut self.work.resolver, from, &self.job, |place, _| check_can_go(place).map(|()| true))?;
-        let original = Some(self.work.print(from, false, &self.job)?);
+        PlannedTree::default()
+            .walk(&mut self.transaction.resolver, from, &self.job, |place, _| check_removable(place).map(|()| true))?;
+        let original = Some(self.transaction.fingerprint(from, false, &self.job)?);
         self.stage_tree(from, to)?;
-        let swap = self.swap(to, Incoming::Carried { from: from.into(), print: Print::default() }, old)?;
+        let swap = self.swap(to, Incoming::Carried { from: from.into(), fingerprint: Fingerprint::default() }, old)?;
         Ok(Prepared { original, ..swap })
     }
 
     fn prepare_append(&mut self, path: &Path, content: &Content) -> Result<Prepared> {
-        let added = content.load_whole(&mut self.work.resolver.handles, path)?;
+        let added = content.load_whole(&mut self.transaction.resolver.dirs, path)?;
         // The copy lets a rollback tell a write that was cut short from somebody else's.
         self.keep_bytes(&mut added.as_slice()).map_err(|cause| self.history_failure(&cause))?;
         let meta = self.entry(path)?.meta;
@@ -325,19 +327,17 @@ impl<'p> Commit<'p, '_> {
 
     /// Makes `new` at `staged`, on its way to `path`, where `old` stands.
     fn make(&mut self, new: &New, staged: &Path, path: &Path, old: Option<&Entry>) -> Result<()> {
-        let handles = &mut self.work.resolver.handles;
+        let dirs = &mut self.transaction.resolver.dirs;
         match new {
-            New::Directory(mode) => self.group.cloner.make_dir(handles, staged, None).and_then(|()| {
-                mode.map_or(Ok(()), |mode| {
-                    platform::set_mode(&super::commit::tree_copy::open_dir(handles, staged)?, mode)
-                })
+            New::Directory(mode) => self.group.copier.make_dir(dirs, staged, None).and_then(|()| {
+                mode.map_or(Ok(()), |mode| platform::set_mode(&super::commit::tree_copy::open_dir(dirs, staged)?, mode))
             }),
-            New::Link(target) => handles.locate(staged).and_then(|(parent, name)| parent.make_link(name, target, None)),
-            New::File(content, traits) => return self.write_file(content, *traits, staged, path, old),
+            New::Link(target) => dirs.locate(staged).and_then(|(parent, name)| parent.make_link(name, target, None)),
+            New::File(content, attrs) => return self.write_file(content, *attrs, staged, path, old),
             New::CopyOf(from, seen) => {
                 self.copy_entry(from, staged)?;
                 // After the copy, so that a write during it is caught too.
-                return seen.check(&mut self.work.resolver, from);
+                return seen.check(&mut self.transaction.resolver, from);
             }
             New::Kept(from, _) => return self.copy_entry(from, staged),
         }
@@ -346,63 +346,71 @@ impl<'p> Commit<'p, '_> {
 
     fn copy_entry(&mut self, from: &Path, to: &Path) -> Result<()> {
         let source = self.entry(from)?;
-        self.group.cloner.entry(&mut self.work.resolver.handles, (from, &source), to, Owner::Ours, &self.job)
+        self.group.copier.entry(&mut self.transaction.resolver.dirs, (from, &source), to, Owner::Ours, &self.job)
     }
 
     fn write_file(
         &mut self,
         content: &Content,
-        traits: Traits,
+        attrs: FileAttrs,
         staged: &Path,
         path: &Path,
         old: Option<&Entry>,
     ) -> Result<()> {
         let fail = |cause| failure("write", path, &cause);
-        let handles = &mut self.work.resolver.handles;
-        let how = if old.is_some() || traits.mode == Some(0o600) { Open::CreatePrivate } else { Open::Create };
-        let (mut file, made) =
-            handles.locate(staged).and_then(|(parent, name)| parent.open(name, how)).map_err(fail)?;
-        content.write_to(&mut file, handles, path)?;
+        let dirs = &mut self.transaction.resolver.dirs;
+        let how = if old.is_some() || attrs.mode == Some(0o600) { Open::CreatePrivate } else { Open::Create };
+        let (mut file, made) = dirs.locate(staged).and_then(|(parent, name)| parent.open(name, how)).map_err(fail)?;
+        content.write_to(&mut file, dirs, path)?;
         if let Some(old) = old {
             let (original, meta) = old.open(Open::Read).or_else(|_| old.open(Open::Append)).map_err(fail)?;
             platform::copy_attributes(&original, &meta, &file, Owner::Required).doing("replace", path)?;
         }
-        if let Some(mode) = traits.mode {
+        if let Some(mode) = attrs.mode {
             // What the umask took from the new file is taken from this mode too. Some file systems have no modes.
             _ = platform::set_mode(&file, mode & (made.permissions() | (made.permissions() & 0o444) >> 2));
         }
-        _ = traits.modified.map(|modified| file.set_modified(modified));
-        self.group.cloner.flusher.add(file, Kind::File).map_err(fail)
+        _ = attrs.modified.map(|modified| file.set_modified(modified));
+        self.group.copier.flusher.add(file, Kind::File).map_err(fail)
     }
 
     /// Copies bytes into the next action's slot, if there is a history, and gives their number and hash.
     fn keep_bytes(&mut self, source: &mut impl Read) -> io::Result<Option<(u64, u64)>> {
-        let Some(slot) = self.work.slot(self.number()) else { return Ok(None) };
-        let (parent, name) = self.work.resolver.handles.locate(&slot)?;
+        let Some(slot) = self.transaction.slot(self.number()) else { return Ok(None) };
+        let (parent, name) = self.transaction.resolver.dirs.locate(&slot)?;
         let (mut kept, _) = parent.open(name, Open::CreatePrivate)?;
         let size = io::copy(source, &mut kept)?;
         let hash = hash_part(&kept, 0, size)?;
-        self.group.cloner.flusher.add(kept, Kind::File).map(|()| Some((size, hash)))
+        self.group.copier.flusher.add(kept, Kind::File).map(|()| Some((size, hash)))
     }
 
     /// Copies what a truncation will cut off into the history.
     fn keep_tail(&mut self, path: &Path, at: u64) -> io::Result<(Tail, Stamp)> {
-        let (mut file, meta) = self.work.resolver.handles.entry(path)?.open(Open::Read)?;
+        let (mut file, meta) = self.transaction.resolver.dirs.entry(path)?.open(Open::Read)?;
         file.seek(io::SeekFrom::Start(at))?;
         let (size, hash) = self.keep_bytes(&mut file)?.ok_or(ErrorKind::Unsupported)?;
         Ok((Tail { path: path.into(), at, size, hash, modified: meta.modified() }, meta.stamp))
     }
 
     fn apply_group(&mut self) -> Result<()> {
-        let Group { mut prepared, mut cloner, .. } = std::mem::take(&mut self.group);
+        let Group { mut prepared, mut copier, .. } = std::mem::take(&mut self.group);
         let Some(first) = prepared.first().map(|(_, first)| first.action.path().to_owned()) else { return Ok(()) };
         self.job.working_on(&first);
-        cloner.finish(&mut self.work.resolver.handles).map_err(|cause| failure("write", &first, &cause))?;
+        copier.finish(&mut self.transaction.resolver.dirs).map_err(|cause| failure("write", &first, &cause))?;
         for (number, (_, Prepared { action, .. })) in (self.done..).zip(&mut prepared) {
-            if let Action::Swap { path, new: Incoming::Staged(print) | Incoming::Carried { print, .. }, .. } = action {
-                *print = self.work.print(&self.work.temporary(path, number, Role::New), true, &self.job)?;
+            if let Action::Swap {
+                path,
+                new: Incoming::Staged(fingerprint) | Incoming::Carried { fingerprint, .. },
+                ..
+            } = action
+            {
+                *fingerprint = self.transaction.fingerprint(
+                    &self.transaction.temporary(path, number, TempRole::New),
+                    true,
+                    &self.job,
+                )?;
             }
-            self.note(Line::Action(action.clone()))?;
+            self.note(RecordLine::Action(action.clone()))?;
         }
         self.flush_record()?;
         let mut parents = HashSet::new();
@@ -413,7 +421,7 @@ impl<'p> Commit<'p, '_> {
             self.check(&step.preconditions)?;
             self.check_record_holds(step, prepared)?;
             self.job.enter(Phase::Applying)?;
-            self.work
+            self.transaction
                 .apply(self.done, action, &prepared.added)
                 .map_err(|cause| failure("change", action.path(), &cause))?;
             self.done += 1;
@@ -421,9 +429,9 @@ impl<'p> Commit<'p, '_> {
         }
         let mut flusher = Flusher::default();
         // A directory that can be written but not read cannot be opened to be flushed.
-        let mut opened = parents
-            .into_iter()
-            .filter_map(|parent| self.work.resolver.handles.folder(parent).and_then(|parent| parent.as_file()).ok());
+        let mut opened = parents.into_iter().filter_map(|parent| {
+            self.transaction.resolver.dirs.folder(parent).and_then(|parent| parent.as_file()).ok()
+        });
         opened
             .try_for_each(|parent| flusher.add(parent, Kind::Directory))
             .and_then(|()| flusher.finish())
@@ -434,7 +442,7 @@ impl<'p> Commit<'p, '_> {
     fn check_record_holds(&mut self, step: &Step, prepared: &Prepared) -> Result<()> {
         let path = prepared.action.path();
         if let Some(then) = prepared.stamp {
-            let place = self.work.resolver.place(path.to_owned(), &Tree::default())?;
+            let place = self.transaction.resolver.place(path.to_owned(), &PlannedTree::default())?;
             let entry = place.entry().ok_or_else(|| changed_meanwhile(path))?;
             let holds = match &prepared.action {
                 Action::Swap { old: Some(old), .. }
@@ -453,7 +461,9 @@ impl<'p> Commit<'p, '_> {
             }
         }
         match prepared.original.as_ref().zip(prepared.action.source()) {
-            Some((then, from)) if self.work.print(from, false, &self.job)? != *then => Err(changed_meanwhile(from)),
+            Some((then, from)) if self.transaction.fingerprint(from, false, &self.job)? != *then => {
+                Err(changed_meanwhile(from))
+            }
             _ => Ok(()),
         }
     }

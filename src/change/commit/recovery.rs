@@ -4,15 +4,15 @@ use std::path::Path;
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::apply::Work;
+use super::apply::Transaction;
 use crate::advice::Note;
 use crate::change::history::record::Record;
-use crate::change::history::state_dir::Journal;
+use crate::change::history::state_dir::StateDir;
 use crate::context::Context;
 use crate::display::Shown;
 use crate::error::Result;
 use crate::job::{Job, lock};
-use crate::sandbox::{Handles, Kind, LockSet, Need, TreeLock};
+use crate::sandbox::{DirCache, Kind, LockSet, Need, TreeLock};
 
 /// How long other calls wait for a recovery. Past this it may be stuck, on a disk that they do not need.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -51,7 +51,7 @@ fn is_in_reach(Context { sandbox, job, .. }: &Context, record: &Record) -> bool 
     // While a directory is unmounted, what is in it only seems to be gone.
     let is_mounted = |fixed: &Path| {
         job.working_on(fixed);
-        Handles::new(sandbox).folder(fixed).is_ok()
+        DirCache::new(sandbox).folder(fixed).is_ok()
     };
     record.header.paths.iter().all(|(path, kind)| sandbox.check(path, *kind, Need::Change).is_ok())
         && record.paths().all(|path| sandbox.check(path, Kind::Directory, Need::Nothing).is_ok())
@@ -59,18 +59,18 @@ fn is_in_reach(Context { sandbox, job, .. }: &Context, record: &Record) -> bool 
 }
 
 /// The abandoned changes within reach that `matter`, newest first.
-fn abandoned(context: &Context, matters: impl Fn(&Record) -> bool) -> Option<(Journal, Vec<Record>)> {
+fn abandoned(context: &Context, matters: impl Fn(&Record) -> bool) -> Option<(StateDir, Vec<Record>)> {
     if context.settings.policy.read_only {
         return None;
     }
     context.job.working_on(context.settings.policy.state_dir.as_ref()?);
-    if !Journal::has_active(&context.settings) {
+    if !StateDir::has_active(&context.settings) {
         return None;
     }
-    let journal = Journal::open(context).ok()?;
-    let records = journal.active_ids().into_iter().rev().filter_map(|id| journal.abandoned(id));
+    let state_dir = StateDir::open(context).ok()?;
+    let records = state_dir.active_ids().into_iter().rev().filter_map(|id| state_dir.abandoned(id));
     let records: Vec<Record> = records.filter(|record| matters(record) && is_in_reach(context, record)).collect();
-    (!records.is_empty()).then_some((journal, records))
+    (!records.is_empty()).then_some((state_dir, records))
 }
 
 /// Finishes or rolls back each change that a killed process left in these directories, and says what it did.
@@ -78,22 +78,24 @@ pub fn recover(context: &Context) -> Vec<Note> {
     let Some(_turn) = Turn::take() else {
         return vec!["another call is still checking for an interrupted change, part of which may show".into()];
     };
-    abandoned(context, |_| true).map(|(journal, records)| settle_all(context, &journal, &records)).unwrap_or_default()
+    abandoned(context, |_| true)
+        .map(|(state_dir, records)| settle_all(context, &state_dir, &records))
+        .unwrap_or_default()
 }
 
 /// Settles the abandoned changes to what `held` has locked, whose last holder may have been killed. Gives None if
 /// there are none; otherwise the lock has been let go.
 pub fn recover_under(context: &Context, held: &mut Option<TreeLock>) -> Option<Vec<Note>> {
     let set = &held.as_ref()?.set;
-    let (journal, records) = abandoned(context, |record| record.paths().any(|path| set.overlaps(path)))?;
+    let (state_dir, records) = abandoned(context, |record| record.paths().any(|path| set.overlaps(path)))?;
     *held = None;
-    Some(settle_all(context, &journal, &records))
+    Some(settle_all(context, &state_dir, &records))
 }
 
-fn settle_all(context: &Context, journal: &Journal, records: &[Record]) -> Vec<Note> {
+fn settle_all(context: &Context, state_dir: &StateDir, records: &[Record]) -> Vec<Note> {
     let mut notes = Vec::new();
     for record in records {
-        let outcome = settle(context, journal, record)
+        let outcome = settle(context, state_dir, record)
             .unwrap_or_else(|error| vec![format!("it could not be settled yet: {error}")]);
         if !outcome.is_empty() {
             let (id, first) = (record.header.id, record.header.paths[0].0.shown());
@@ -106,19 +108,20 @@ fn settle_all(context: &Context, journal: &Journal, records: &[Record]) -> Vec<N
 }
 
 /// Says what was done, which is nothing if another process came first.
-fn settle(context: &Context, journal: &Journal, seen: &Record) -> Result<Vec<String>> {
+fn settle(context: &Context, state_dir: &StateDir, seen: &Record) -> Result<Vec<String>> {
     // The tree is locked before the record is claimed, so whoever holds the tree sees that it is still half changed.
     let _lock = TreeLock::take(LockSet::for_paths(seen.paths(), &context.job)?, &context.job)?;
-    let Some(record) = journal.claim(seen.header.id)? else { return Ok(Vec::new()) };
-    let mut work = Work { resolver: context.resolver(), record, journal: Some(journal.clone()), was_interrupted: true };
-    if work.record.is_applied() {
+    let Some(record) = state_dir.claim(seen.header.id)? else { return Ok(Vec::new()) };
+    let mut transaction =
+        Transaction { resolver: context.resolver(), record, state_dir: Some(state_dir.clone()), was_interrupted: true };
+    if transaction.record.is_applied() {
         // If the history cannot take what was displaced, the change goes back, as it would have in its own process.
-        if journal.is_sealed(seen.header.id) || work.keep_displaced(&Job::default()).is_ok() {
-            return Ok([vec!["it was finished".to_owned()], work.finish(context.settings.undo_limit)].concat());
+        if state_dir.is_sealed(seen.header.id) || transaction.keep_displaced(&Job::default()).is_ok() {
+            return Ok([vec!["it was finished".to_owned()], transaction.finish(context.settings.undo_limit)].concat());
         }
-    } else if work.record.is_damaged {
-        journal.shelve(seen.header.id);
+    } else if transaction.record.is_damaged {
+        state_dir.shelve(seen.header.id);
         return Ok(vec!["its record is damaged, so all was left as it is".to_owned()]);
     }
-    Ok([vec!["it was rolled back".to_owned()], work.roll_back()?].concat())
+    Ok([vec!["it was rolled back".to_owned()], transaction.roll_back()?].concat())
 }

@@ -3,16 +3,16 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::apply::Work;
+use super::apply::Transaction;
 use super::fingerprint::hash_part;
 use super::tree_copy::remove_tree;
-use crate::change::history::record::{Action, Incoming, Role, Tail};
-use crate::change::plan::overlay::Tree;
+use crate::change::history::record::{Action, Incoming, Tail, TempRole};
+use crate::change::plan::overlay::PlannedTree;
 use crate::error::{IoContext, Result};
 use crate::job::Job;
 use crate::sandbox::{Entry, Kind, Open};
 
-impl Work<'_> {
+impl Transaction<'_> {
     /// Takes back as much of an action as was done. Gives the path that stood in the way, if somebody has changed
     /// it since; then that is not touched.
     pub fn revert(&mut self, number: usize, action: &Action) -> Result<Option<PathBuf>> {
@@ -40,18 +40,18 @@ impl Work<'_> {
     }
 
     fn in_slot(&mut self, number: usize) -> io::Result<Option<Entry>> {
-        self.slot(number).map_or(Ok(None), |slot| self.resolver.handles.find(&slot))
+        self.slot(number).map_or(Ok(None), |slot| self.resolver.dirs.find(&slot))
     }
 
     pub fn clear_slot(&mut self, number: usize) -> io::Result<()> {
-        self.slot(number).map_or(Ok(()), |slot| remove_tree(&mut self.resolver.handles, &slot))
+        self.slot(number).map_or(Ok(()), |slot| remove_tree(&mut self.resolver.dirs, &slot))
     }
 
     /// Gives the original of a move between file systems its name again, unless that has been taken.
     fn return_source(&mut self, number: usize, from: &Path) -> io::Result<bool> {
-        let source = self.temporary(from, number, Role::Source);
+        let source = self.temporary(from, number, TempRole::Source);
         match (self.exists(&source)?, self.exists(from)?) {
-            (true, false) => self.resolver.handles.rename(&source, from, false).map(|()| true),
+            (true, false) => self.resolver.dirs.rename(&source, from, false).map(|()| true),
             (is_aside, _) => Ok(!is_aside),
         }
     }
@@ -60,7 +60,7 @@ impl Work<'_> {
     fn waiting_place(&self, number: usize, path: &Path, new: &Incoming) -> Option<PathBuf> {
         match new {
             Incoming::Nothing | Incoming::Respelled { .. } => None,
-            Incoming::Staged(_) | Incoming::Carried { .. } => Some(self.temporary(path, number, Role::New)),
+            Incoming::Staged(_) | Incoming::Carried { .. } => Some(self.temporary(path, number, TempRole::New)),
             Incoming::Moved { from, .. } | Incoming::Restored { from, .. } => Some(from.to_path_buf()),
         }
     }
@@ -72,12 +72,14 @@ impl Work<'_> {
             return Ok(None);
         }
         match new {
-            Incoming::Staged(print) | Incoming::Carried { print, .. } | Incoming::Restored { print, .. } => {
-                print.first_change(&mut self.resolver, &Tree::default(), path, &Job::default())
+            Incoming::Staged(fingerprint)
+            | Incoming::Carried { fingerprint, .. }
+            | Incoming::Restored { fingerprint, .. } => {
+                fingerprint.first_change(&mut self.resolver, &PlannedTree::default(), path, &Job::default())
             }
             // A live log changes at any moment, and its own process still takes its move back.
             Incoming::Moved { kind, size, modified, .. } if self.was_interrupted => {
-                let now = self.resolver.handles.find(path).doing("restore", path)?.map(|entry| entry.meta);
+                let now = self.resolver.dirs.find(path).doing("restore", path)?.map(|entry| entry.meta);
                 let is_changed = now.is_some_and(|now| {
                     now.kind != *kind || *kind == Kind::File && (now.size(), now.modified()) != (*size, *modified)
                 });
@@ -88,17 +90,17 @@ impl Work<'_> {
     }
 
     fn revert_respelling(&mut self, number: usize, path: &Path, from: &Path) -> io::Result<()> {
-        let staged = self.temporary(path, number, Role::New);
+        let staged = self.temporary(path, number, TempRole::New);
         if !self.exists(&staged)? && self.exists(path)? {
-            self.resolver.handles.rename(path, &staged, false)?;
+            self.resolver.dirs.rename(path, &staged, false)?;
         }
-        if self.exists(&staged)? { self.resolver.handles.rename(&staged, from, false) } else { Ok(()) }
+        if self.exists(&staged)? { self.resolver.dirs.rename(&staged, from, false) } else { Ok(()) }
     }
 
     /// Where the entry that an action displaced lies now.
     fn displaced(&mut self, number: usize, path: &Path) -> io::Result<Option<(PathBuf, Entry)>> {
-        let aside = self.temporary(path, number, Role::Old);
-        match self.resolver.handles.find(&aside)? {
+        let aside = self.temporary(path, number, TempRole::Old);
+        match self.resolver.dirs.find(&aside)? {
             // The slot then holds a copy at most, which must be gone before it could pass for the original.
             Some(entry) => self.clear_slot(number).map(|()| Some((aside, entry))),
             None => Ok(self.slot(number).zip(self.in_slot(number)?)),
@@ -110,9 +112,9 @@ impl Work<'_> {
         if had_old && held.is_none() {
             return Ok(true);
         }
-        if let Some((waiting, there)) = self.waiting_place(number, path, new).zip(self.resolver.handles.find(path)?) {
-            match (self.resolver.handles.find(&waiting)?, new) {
-                (None, _) => self.resolver.handles.rename(path, &waiting, false)?,
+        if let Some((waiting, there)) = self.waiting_place(number, path, new).zip(self.resolver.dirs.find(path)?) {
+            match (self.resolver.dirs.find(&waiting)?, new) {
+                (None, _) => self.resolver.dirs.rename(path, &waiting, false)?,
                 // It was moved, and something else has taken its old name.
                 (Some(other), Incoming::Moved { inode, .. })
                     if there.meta.stamp.identity.1 == *inode && other.meta.stamp.identity.1 != *inode =>
@@ -122,11 +124,11 @@ impl Work<'_> {
                 _ => {}
             }
         }
-        match (held, self.resolver.handles.find(path)?) {
+        match (held, self.resolver.dirs.find(path)?) {
             (None, _) => Ok(true),
-            (Some((place, _)), None) => self.resolver.handles.rename(&place, path, false).map(|()| true),
+            (Some((place, _)), None) => self.resolver.dirs.rename(&place, path, false).map(|()| true),
             (Some((place, old)), Some(there)) if old.meta.stamp.identity == there.meta.stamp.identity => {
-                remove_tree(&mut self.resolver.handles, &place).map(|()| true)
+                remove_tree(&mut self.resolver.dirs, &place).map(|()| true)
             }
             (Some(_), Some(_)) => Ok(false),
         }
@@ -134,7 +136,7 @@ impl Work<'_> {
 
     fn revert_append(&mut self, number: usize, tail: &Tail) -> io::Result<bool> {
         let mut is_back = true;
-        if let Some(entry) = self.resolver.handles.find(&tail.path)?.filter(|entry| entry.meta.size() != tail.at) {
+        if let Some(entry) = self.resolver.dirs.find(&tail.path)?.filter(|entry| entry.meta.size() != tail.at) {
             let (file, meta) = entry.open(Open::Write)?;
             is_back = match meta.size().checked_sub(tail.at) {
                 Some(added) if added == tail.size => hash_part(&file, tail.at, added)? == tail.hash,
@@ -154,7 +156,7 @@ impl Work<'_> {
     }
 
     fn revert_truncate(&mut self, number: usize, tail: &Tail) -> io::Result<bool> {
-        let Some((entry, cut)) = self.resolver.handles.find(&tail.path)?.zip(self.in_slot(number)?) else {
+        let Some((entry, cut)) = self.resolver.dirs.find(&tail.path)?.zip(self.in_slot(number)?) else {
             return Ok(true);
         };
         let Some(back) = entry.meta.size().checked_sub(tail.at).filter(|back| *back <= tail.size) else {

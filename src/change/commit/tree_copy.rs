@@ -5,24 +5,24 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::advice::{HAVE_USER, advice};
-use crate::change::plan::overlay::{Tree, join};
+use crate::change::plan::overlay::{PlannedTree, join};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::job::Job;
-use crate::sandbox::{Entry, Flusher, Handles, Kind, Meta, Open, Owner, Place, Resolver, platform};
+use crate::sandbox::{DirCache, Entry, Flusher, Kind, Meta, Open, Owner, Place, Resolver, platform};
 
 /// Copied between two looks at whether the call was cancelled.
 const STRIDE: u64 = 32 << 20;
 
 #[derive(Default)]
-pub struct Cloner {
+pub struct TreeCopier {
     pub flusher: Flusher,
     /// New directories, with their originals. They get their attributes last, since those may forbid filling them.
     directories: Vec<(PathBuf, Option<(PathBuf, Owner)>)>,
 }
 
-impl Cloner {
-    pub fn make_dir(&mut self, handles: &mut Handles, path: &Path, like: Option<(PathBuf, Owner)>) -> io::Result<()> {
-        let (parent, name) = handles.locate(path)?;
+impl TreeCopier {
+    pub fn make_dir(&mut self, dirs: &mut DirCache, path: &Path, like: Option<(PathBuf, Owner)>) -> io::Result<()> {
+        let (parent, name) = dirs.locate(path)?;
         parent.make_dir(name, like.is_some())?;
         self.directories.push((path.to_owned(), like));
         Ok(())
@@ -31,16 +31,16 @@ impl Cloner {
     /// Copies one entry with its attributes, without what is beneath it.
     pub fn entry(
         &mut self,
-        handles: &mut Handles,
+        dirs: &mut DirCache,
         (from, source): (&Path, &Entry),
         to: &Path,
         owner: Owner,
         job: &Job,
     ) -> Result<()> {
         job.working_on(from);
-        let (parent, name) = handles.locate(to).doing("copy", from)?;
+        let (parent, name) = dirs.locate(to).doing("copy", from)?;
         match source.meta.kind {
-            Kind::Directory => self.make_dir(handles, to, Some((from.to_owned(), owner))),
+            Kind::Directory => self.make_dir(dirs, to, Some((from.to_owned(), owner))),
             Kind::Link => source.read_link().and_then(|target| parent.make_link(name, &target, Some(source))),
             Kind::Special => parent.make_special(name, &source.meta),
             Kind::File => {
@@ -52,7 +52,7 @@ impl Cloner {
                     copied += STRIDE;
                     job.advance_in_file(copied, meta.size(), STRIDE);
                 }
-                imitate(&original, &meta, &copy, owner).and_then(|()| self.flusher.add(copy, Kind::File))
+                copy_metadata(&original, &meta, &copy, owner).and_then(|()| self.flusher.add(copy, Kind::File))
             }
         }
         .doing("copy", from)
@@ -60,20 +60,20 @@ impl Cloner {
 
     /// Copies a tree as exactly as this process may, for a move or for the history.
     pub fn tree(&mut self, resolver: &mut Resolver, from: &Path, to: &Path, job: &Job) -> Result<()> {
-        let mut handles = Handles::new(resolver.handles.sandbox);
-        Tree::default().walk(resolver, from, job, |place, below| {
+        let mut dirs = DirCache::new(resolver.dirs.sandbox);
+        PlannedTree::default().walk(resolver, from, job, |place, below| {
             let Some(entry) = place.entry() else { return Ok(false) };
-            self.entry(&mut handles, (&place.path, entry), &join(to, below), Owner::IfPossible, job).map(|()| true)
+            self.entry(&mut dirs, (&place.path, entry), &join(to, below), Owner::IfPossible, job).map(|()| true)
         })
     }
 
     /// Completes the new directories, and flushes all that was made.
-    pub fn finish(&mut self, handles: &mut Handles) -> io::Result<()> {
+    pub fn finish(&mut self, dirs: &mut DirCache) -> io::Result<()> {
         while let Some((path, like)) = self.directories.pop() {
-            let made = open_dir(handles, &path)?;
+            let made = open_dir(dirs, &path)?;
             if let Some((original, owner)) = like {
-                let original = open_dir(handles, &original)?;
-                imitate(&original, &platform::meta_of(&original)?, &made, owner)?;
+                let original = open_dir(dirs, &original)?;
+                copy_metadata(&original, &platform::meta_of(&original)?, &made, owner)?;
             }
             self.flusher.add(made, Kind::Directory)?;
         }
@@ -81,12 +81,12 @@ impl Cloner {
     }
 }
 
-pub fn open_dir(handles: &mut Handles, path: &Path) -> io::Result<File> {
-    let (parent, name) = handles.locate(path)?;
+pub fn open_dir(dirs: &mut DirCache, path: &Path) -> io::Result<File> {
+    let (parent, name) = dirs.locate(path)?;
     parent.open_dir_file(name)
 }
 
-fn imitate(original: &File, meta: &Meta, copy: &File, owner: Owner) -> io::Result<()> {
+fn copy_metadata(original: &File, meta: &Meta, copy: &File, owner: Owner) -> io::Result<()> {
     let times = original
         .metadata()
         .and_then(|meta| Ok(FileTimes::new().set_modified(meta.modified()?).set_accessed(meta.accessed()?)));
@@ -96,7 +96,7 @@ fn imitate(original: &File, meta: &Meta, copy: &File, owner: Owner) -> io::Resul
 }
 
 /// Refuses a directory at which `remove_tree` would stop. By then the change stands, and what is left is litter.
-pub fn check_can_go(place: &Place) -> Result<()> {
+pub fn check_removable(place: &Place) -> Result<()> {
     let Some(directory) = place.entry().filter(|entry| entry.meta.kind == Kind::Directory) else { return Ok(()) };
     if directory.is_mount_point() {
         return Err(Error::about(Code::WrongKind, &place.path, "is another file system, mounted here").hint(advice![
@@ -114,14 +114,14 @@ pub fn check_can_go(place: &Place) -> Result<()> {
 }
 
 /// Removes whatever is at a path, with all beneath it. It fails at a file system that is mounted there.
-pub fn remove_tree(handles: &mut Handles, top: &Path) -> io::Result<()> {
+pub fn remove_tree(dirs: &mut DirCache, top: &Path) -> io::Result<()> {
     let mut pending: Vec<_> =
-        handles.find(top)?.map(|entry| (top.to_owned(), entry.meta.kind, false)).into_iter().collect();
+        dirs.find(top)?.map(|entry| (top.to_owned(), entry.meta.kind, false)).into_iter().collect();
     while let Some((path, kind, emptied)) = pending.pop() {
-        let (parent, name) = handles.locate(&path)?;
+        let (parent, name) = dirs.locate(&path)?;
         if kind != Kind::Directory || emptied {
             parent.remove(name, kind)?;
-            handles.forget(&path);
+            dirs.forget(&path);
             continue;
         }
         let (folder, listing) = parent.list_all(name)?;
@@ -140,22 +140,22 @@ pub fn remove_tree(handles: &mut Handles, top: &Path) -> io::Result<()> {
 
 /// Moves a directory entry by entry, into one that may already hold part of it. Overlay file systems, which
 /// containers use, will not rename a directory that came with the image.
-pub fn move_piecemeal(handles: &mut Handles, from: &Path, to: &Path) -> io::Result<()> {
-    let Some(source) = handles.find(from)? else { return Ok(()) };
-    let is_begun = handles.find(to)?.is_some_and(|entry| entry.meta.kind == Kind::Directory);
+pub fn move_piecemeal(dirs: &mut DirCache, from: &Path, to: &Path) -> io::Result<()> {
+    let Some(source) = dirs.find(from)? else { return Ok(()) };
+    let is_begun = dirs.find(to)?.is_some_and(|entry| entry.meta.kind == Kind::Directory);
     if !is_begun {
-        match handles.rename(from, to, false) {
+        match dirs.rename(from, to, false) {
             Err(cause) if cause.kind() == io::ErrorKind::CrossesDevices && source.meta.kind == Kind::Directory => {}
             renamed => return renamed,
         }
-        let (parent, name) = handles.locate(to)?;
+        let (parent, name) = dirs.locate(to)?;
         parent.make_dir(name, true)?;
-        imitate(&open_dir(handles, from)?, &source.meta, &open_dir(handles, to)?, Owner::IfPossible)?;
+        copy_metadata(&open_dir(dirs, from)?, &source.meta, &open_dir(dirs, to)?, Owner::IfPossible)?;
     }
     let (kind, listing) = (source.meta.kind, source.parent.list_all(&source.name)?.1);
     drop(source);
-    listing.iter().try_for_each(|(name, _)| move_piecemeal(handles, &from.join(name), &to.join(name)))?;
-    let (parent, name) = handles.locate(from)?;
-    handles.forget(from);
+    listing.iter().try_for_each(|(name, _)| move_piecemeal(dirs, &from.join(name), &to.join(name)))?;
+    let (parent, name) = dirs.locate(from)?;
+    dirs.forget(from);
     parent.remove(name, kind)
 }

@@ -1,7 +1,7 @@
 //! The finished changes, as far as one caller may see them.
 
 pub mod record;
-pub mod retention;
+mod retention;
 pub mod state_dir;
 
 use std::path::PathBuf;
@@ -10,13 +10,13 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use self::record::{Header, Record};
-use self::state_dir::Journal;
+use self::state_dir::StateDir;
 use super::Effect;
 use crate::advice::{Note, Term, advice};
 use crate::context::Context;
 use crate::display::{self, Shown};
 use crate::error::{Code, Error, Result};
-use crate::sandbox::{Handles, Need, Root, RootsMode, Sandbox};
+use crate::sandbox::{DirCache, Need, Root, RootsMode, Sandbox};
 
 #[derive(Debug, Serialize)]
 pub struct Change {
@@ -41,7 +41,7 @@ impl Change {
 
 pub struct History<'a> {
     context: &'a Context,
-    pub(super) journal: Journal,
+    pub(super) state_dir: StateDir,
 }
 
 fn damaged(id: u64) -> Error {
@@ -51,12 +51,12 @@ fn damaged(id: u64) -> Error {
 
 /// A context for rescue, which reaches one change or all of them wherever they were made. With `lifts_rules`, only
 /// `--read-only` and the guard on fsmcp's own files still hold.
-pub fn reaching(context: &Context, id: Option<u64>, lifts_rules: bool) -> Result<Context> {
-    let (journal, settings) = (Journal::open(context)?, &context.settings);
+pub fn unconfined_context(context: &Context, id: Option<u64>, lifts_rules: bool) -> Result<Context> {
+    let (state_dir, settings) = (StateDir::open(context)?, &context.settings);
     let headers = id
-        .map_or_else(|| journal.ids(), |id| vec![id])
+        .map_or_else(|| state_dir.ids(), |id| vec![id])
         .into_iter()
-        .filter_map(|id| Record::read_header(&mut journal.open_record(id)?));
+        .filter_map(|id| Record::read_header(&mut state_dir.open_record(id)?));
     let paths: Vec<PathBuf> = headers.flat_map(|(header, _)| header.paths).map(|(path, _)| path.0).collect();
     let mut sandbox = Sandbox::unconfined(paths.iter().map(PathBuf::as_path), &settings.policy)?;
     if !lifts_rules {
@@ -68,24 +68,24 @@ pub fn reaching(context: &Context, id: Option<u64>, lifts_rules: bool) -> Result
 
 impl<'a> History<'a> {
     pub fn open(context: &'a Context) -> Result<Self> {
-        Ok(Self { context, journal: Journal::open(context)? })
+        Ok(Self { context, state_dir: StateDir::open(context)? })
     }
 
     /// The change, if it is finished and lies inside the sandbox.
     fn visible(&self, id: u64) -> Result<Option<Change>> {
-        let Some(mut record) = self.journal.open_record(id) else { return Ok(None) };
+        let Some(mut record) = self.state_dir.open_record(id) else { return Ok(None) };
         let (Header { time, tool, paths, undoes, steps_back, .. }, _) =
             Record::read_header(&mut record).ok_or_else(|| damaged(id))?;
         if paths.iter().any(|(path, kind)| self.context.sandbox.check(path, *kind, Need::Read).is_err()) {
             return Ok(None);
         }
         let (tool, paths) = (tool.shown().into_owned(), paths.into_iter().map(|(path, _)| path.0).collect());
-        Ok(Some(Change { id, time, tool, paths, undoes, undone_by: self.journal.undone_by(id), steps_back }))
+        Ok(Some(Change { id, time, tool, paths, undoes, undone_by: self.state_dir.undone_by(id), steps_back }))
     }
 
     /// The changes, newest first, with an error in place of each damaged one.
     pub fn changes(&self) -> impl Iterator<Item = Result<Change>> {
-        self.journal.ids().into_iter().rev().filter_map(|id| self.visible(id).transpose())
+        self.state_dir.ids().into_iter().rev().filter_map(|id| self.visible(id).transpose())
     }
 
     pub fn change(&self, id: u64) -> Result<Change> {
@@ -114,25 +114,25 @@ impl<'a> History<'a> {
 
     /// What a change did, as it was previewed.
     pub fn steps(&self, change: &Change) -> Result<Vec<Effect>> {
-        self.journal.preview(change.id).ok_or_else(|| damaged(change.id))
+        self.state_dir.preview(change.id).ok_or_else(|| damaged(change.id))
     }
 
     pub(super) fn record(&self, id: u64) -> Result<Record> {
         self.change(id)?;
-        let record = self.journal.open_record(id).and_then(|mut record| Record::read(&mut record));
+        let record = self.state_dir.open_record(id).and_then(|mut record| Record::read(&mut record));
         record.filter(Record::is_applied).ok_or_else(|| damaged(id))
     }
 
     /// The numbers of all entries, with those that are damaged or left from a rollback.
     pub fn all_entries(&self) -> Vec<u64> {
-        self.journal.ids()
+        self.state_dir.ids()
     }
 
     /// Drops changes from the history for good, and gives the bytes freed.
     pub fn prune(&self, ids: &[u64]) -> Result<u64> {
-        let mut handles = Handles::new(&self.context.sandbox);
+        let mut dirs = DirCache::new(&self.context.sandbox);
         ids.iter()
-            .map(|id| self.journal.drop_change(&mut handles, *id).map_err(|cause| self.journal.failure(&cause)))
+            .map(|id| self.state_dir.drop_change(&mut dirs, *id).map_err(|cause| self.state_dir.failure(&cause)))
             .sum()
     }
 }

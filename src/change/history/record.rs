@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::change::commit::fingerprint::Print;
+use crate::change::commit::fingerprint::Fingerprint;
 use crate::fault;
 use crate::sandbox::{Kind, temporary_name};
 
@@ -16,38 +16,38 @@ pub const FORMAT: u32 = 1;
 
 /// A real path, stored without loss.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "Spelled", into = "Spelled")]
-pub struct Stored(pub PathBuf);
+#[serde(from = "PathInJson", into = "PathInJson")]
+pub struct StoredPath(pub PathBuf);
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
-enum Spelled {
+enum PathInJson {
     Text(String),
     Raw(OsString),
 }
 
-impl From<Stored> for Spelled {
-    fn from(path: Stored) -> Self {
+impl From<StoredPath> for PathInJson {
+    fn from(path: StoredPath) -> Self {
         path.0.into_os_string().into_string().map_or_else(Self::Raw, Self::Text)
     }
 }
 
-impl From<Spelled> for Stored {
-    fn from(spelled: Spelled) -> Self {
+impl From<PathInJson> for StoredPath {
+    fn from(spelled: PathInJson) -> Self {
         Self(match spelled {
-            Spelled::Text(text) => text.into(),
-            Spelled::Raw(raw) => raw.into(),
+            PathInJson::Text(text) => text.into(),
+            PathInJson::Raw(raw) => raw.into(),
         })
     }
 }
 
-impl From<&Path> for Stored {
+impl From<&Path> for StoredPath {
     fn from(path: &Path) -> Self {
         Self(path.to_owned())
     }
 }
 
-impl std::ops::Deref for Stored {
+impl std::ops::Deref for StoredPath {
     type Target = Path;
 
     fn deref(&self) -> &Path {
@@ -69,32 +69,32 @@ pub struct Header {
     /// Whether it takes work back. The undo of an undo does not.
     pub steps_back: bool,
     /// What it changes, by which a listing is confined.
-    pub paths: Vec<(Stored, Kind)>,
+    pub paths: Vec<(StoredPath, Kind)>,
 }
 
 /// The three things that an action may hold under a temporary name.
 #[derive(Clone, Copy)]
-pub enum Role {
+pub enum TempRole {
     New,
     Old,
     Source,
 }
 
 impl Header {
-    pub fn temporary(&self, beside: &Path, action: usize, role: Role) -> PathBuf {
+    pub fn temporary(&self, beside: &Path, action: usize, role: TempRole) -> PathBuf {
         let role = match role {
-            Role::New => "new",
-            Role::Old => "old",
-            Role::Source => "source",
+            TempRole::New => "new",
+            TempRole::Old => "old",
+            TempRole::Source => "source",
         };
         beside.with_file_name(temporary_name(&format!("{}-{action}-{role}", self.tag)))
     }
 
     /// A rollback removes what was staged without a look at it, so no damage may make that a file of the user's.
-    fn could_precede(&self, line: &Line) -> bool {
-        let Line::Staging(path) = line else { return true };
+    fn could_precede(&self, line: &RecordLine) -> bool {
+        let RecordLine::Staging(path) = line else { return true };
         let number = path.file_name().and_then(|name| name.to_str()?.rsplit('-').nth(1)?.parse().ok());
-        number.is_some_and(|number| self.temporary(path, number, Role::New) == **path)
+        number.is_some_and(|number| self.temporary(path, number, TempRole::New) == **path)
     }
 }
 
@@ -104,9 +104,9 @@ impl Header {
 pub enum Incoming {
     Nothing,
     /// Made under a temporary name.
-    Staged(Print),
+    Staged(Fingerprint),
     Moved {
-        from: Stored,
+        from: StoredPath,
         kind: Kind,
         inode: u64,
         size: u64,
@@ -114,23 +114,25 @@ pub enum Incoming {
     },
     /// Copied from another file system, where the original is then removed.
     Carried {
-        from: Stored,
-        print: Print,
+        from: StoredPath,
+        #[serde(rename = "print")]
+        fingerprint: Fingerprint,
     },
     /// Taken out of the history.
     Restored {
-        from: Stored,
-        print: Print,
+        from: StoredPath,
+        #[serde(rename = "print")]
+        fingerprint: Fingerprint,
     },
     Respelled {
-        from: Stored,
+        from: StoredPath,
     },
 }
 
 /// Bytes at the end of a file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tail {
-    pub path: Stored,
+    pub path: StoredPath,
     pub at: u64,
     pub size: u64,
     pub hash: u64,
@@ -142,7 +144,7 @@ pub struct Tail {
 #[serde(rename_all = "snake_case")]
 pub enum Action {
     /// `old` is what stood at the path, which the history keeps under the action's number.
-    Swap { path: Stored, new: Incoming, old: Option<Print> },
+    Swap { path: StoredPath, new: Incoming, old: Option<Fingerprint> },
     /// Until the change is finished, the history holds what is added under the action's number.
     Append(Tail),
     /// The history keeps what was cut off under the action's number.
@@ -168,14 +170,14 @@ impl Action {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Line {
+pub enum RecordLine {
     /// A temporary name that is about to be used.
-    Staging(Stored),
+    Staging(StoredPath),
     Action(Action),
     /// A directory is about to be moved entry by entry.
     Piecemeal {
-        from: Stored,
-        to: Stored,
+        from: StoredPath,
+        to: StoredPath,
     },
     /// All of so many actions are done, so the change is to be finished and no longer taken back.
     Applied(usize),
@@ -184,7 +186,7 @@ pub enum Line {
 pub struct Record {
     pub header: Header,
     /// Each with the file's length before it.
-    lines: Vec<(Line, u64)>,
+    lines: Vec<(RecordLine, u64)>,
     length: u64,
     /// Whether a whole line could not be read, so that more was done than `lines` tell.
     pub is_damaged: bool,
@@ -235,14 +237,14 @@ impl Record {
         Ok(())
     }
 
-    pub fn push(&mut self, line: Line) -> io::Result<()> {
+    pub fn push(&mut self, line: RecordLine) -> io::Result<()> {
         let before = self.length;
         self.write(&line)?;
         self.lines.push((line, before));
         Ok(())
     }
 
-    pub fn last(&self) -> Option<&Line> {
+    pub fn last(&self) -> Option<&RecordLine> {
         self.lines.last().map(|(line, _)| line)
     }
 
@@ -262,11 +264,13 @@ impl Record {
     }
 
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
-        self.lines.iter().filter_map(|(line, _)| if let Line::Action(action) = line { Some(action) } else { None })
+        self.lines
+            .iter()
+            .filter_map(|(line, _)| if let RecordLine::Action(action) = line { Some(action) } else { None })
     }
 
     pub fn is_applied(&self) -> bool {
-        matches!(self.last(), Some(Line::Applied(actions)) if *actions == self.actions().count())
+        matches!(self.last(), Some(RecordLine::Applied(actions)) if *actions == self.actions().count())
     }
 
     /// Every path of the user's that its lines name.
@@ -274,9 +278,9 @@ impl Record {
         self.lines
             .iter()
             .flat_map(|(line, _)| match line {
-                Line::Staging(path) => [Some(&**path), None],
-                Line::Action(action) => [Some(action.path()), action.source()],
-                Line::Piecemeal { .. } | Line::Applied(_) => [None, None],
+                RecordLine::Staging(path) => [Some(&**path), None],
+                RecordLine::Action(action) => [Some(action.path()), action.source()],
+                RecordLine::Piecemeal { .. } | RecordLine::Applied(_) => [None, None],
             })
             .flatten()
     }

@@ -4,13 +4,13 @@
 use std::time::Duration;
 use std::{fs, io};
 
-use super::state_dir::{Journal, Ledger, numbers_in, private_file};
+use super::state_dir::{Ledger, StateDir, numbers_in, private_file};
 use crate::change::commit::tree_copy::remove_tree;
-use crate::sandbox::Handles;
+use crate::sandbox::DirCache;
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
-impl Journal {
+impl StateDir {
     pub(in crate::change) fn bytes_in(&self, id: u64) -> u64 {
         let entries = walkdir::WalkDir::new(self.entry(id)).into_iter().flatten();
         entries
@@ -31,7 +31,7 @@ impl Journal {
     }
 
     /// Removes one change from the history, unless it is in use, and gives the bytes freed.
-    pub(in crate::change) fn drop_change(&self, handles: &mut Handles, id: u64) -> io::Result<u64> {
+    pub(in crate::change) fn drop_change(&self, dirs: &mut DirCache, id: u64) -> io::Result<u64> {
         let bytes = self.bytes_in(id);
         let is_free = self.with_ledger(|ledger| {
             let is_free = !self.is_in_use(id);
@@ -44,11 +44,11 @@ impl Journal {
         if !is_free {
             return Ok(0);
         }
-        remove_tree(handles, &self.entry(id)).map(|()| bytes)
+        remove_tree(dirs, &self.entry(id)).map(|()| bytes)
     }
 
     /// Drops changes older than `newest` until the rest are young enough and fit in `limit`.
-    pub(in crate::change) fn retain(&self, handles: &mut Handles, newest: u64, limit: u64) -> io::Result<()> {
+    pub(in crate::change) fn retain(&self, dirs: &mut DirCache, newest: u64, limit: u64) -> io::Result<()> {
         let mut pruning = None;
         loop {
             let Ledger { oldest_id, bytes, .. } = self.with_ledger(|ledger| Ok(*ledger))?;
@@ -66,7 +66,7 @@ impl Journal {
                 }
                 pruning = Some(lock);
             }
-            if let Err(cause) = self.drop_change(handles, oldest_id) {
+            if let Err(cause) = self.drop_change(dirs, oldest_id) {
                 tracing::warn!("change {oldest_id} cannot be dropped from the history: {cause}");
             }
             // A long gap, as `history --prune` leaves, is crossed in one step.

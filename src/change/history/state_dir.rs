@@ -30,7 +30,7 @@ pub struct Ledger {
 }
 
 #[derive(Clone)]
-pub struct Journal {
+pub struct StateDir {
     pub dir: PathBuf,
     /// Bounds each wait for another process.
     job: Job,
@@ -78,21 +78,21 @@ pub fn numbers_in(dir: &Path) -> Vec<u64> {
     numbers
 }
 
-impl Journal {
+impl StateDir {
     /// The journal, whether or not it has been made yet. One of a newer format is an error.
     pub fn open(Context { settings, job, .. }: &Context) -> Result<Self> {
         let unknown =
             || Error::new(Code::History, "There is no home directory to keep the undo history in").hint(ways_round());
-        let journal = Self { dir: settings.policy.state_dir.clone().ok_or_else(unknown)?, job: job.clone() };
-        job.working_on(&journal.dir);
+        let state_dir = Self { dir: settings.policy.state_dir.clone().ok_or_else(unknown)?, job: job.clone() };
+        job.working_on(&state_dir.dir);
         // Each record has its own format too, so a damaged number here need not stop anything.
-        match fs::read_to_string(journal.dir.join("format")).ok().and_then(|text| text.trim().parse::<u32>().ok()) {
+        match fs::read_to_string(state_dir.dir.join("format")).ok().and_then(|text| text.trim().parse::<u32>().ok()) {
             Some(format) if format > FORMAT => {
                 let cause = format!("holds a history of format {format}, and this fsmcp knows only format {FORMAT}");
-                Err(Error::about(Code::History, &journal.dir, cause)
+                Err(Error::about(Code::History, &state_dir.dir, cause)
                     .hint("Upgrade fsmcp, or set another --state-dir or --no-undo."))
             }
-            _ => Ok(journal),
+            _ => Ok(state_dir),
         }
     }
 

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::error::{Code, Error, IoContext, Result};
-use crate::sandbox::Handles;
+use crate::sandbox::DirCache;
 
 type Transform = dyn Fn(Vec<u8>) -> Result<Vec<u8>>;
 type Writer = dyn Fn(&mut File) -> Result<()>;
@@ -43,9 +43,9 @@ impl Content {
         self.in_memory().map_or(0, |bytes| bytes.len() as u64)
     }
     /// The bytes, unless they are a stream or come from a file of more than `most`.
-    pub(in crate::change) fn load(&self, handles: &mut Handles, most: u64) -> Result<Option<Arc<Vec<u8>>>> {
+    pub(in crate::change) fn load(&self, dirs: &mut DirCache, most: u64) -> Result<Option<Arc<Vec<u8>>>> {
         let mut read = |path: &Path| {
-            let entry = handles.entry(path).doing("read", path)?;
+            let entry = dirs.entry(path).doing("read", path)?;
             (entry.meta.size() <= most)
                 .then(|| entry.parent.read(&entry.name, u64::MAX))
                 .transpose()
@@ -59,16 +59,16 @@ impl Content {
         }
     }
 
-    pub(in crate::change) fn load_whole(&self, handles: &mut Handles, path: &Path) -> Result<Arc<Vec<u8>>> {
-        self.load(handles, u64::MAX)?.ok_or_else(|| Error::about(Code::NotFound, path, "has not been written yet"))
+    pub(in crate::change) fn load_whole(&self, dirs: &mut DirCache, path: &Path) -> Result<Arc<Vec<u8>>> {
+        self.load(dirs, u64::MAX)?.ok_or_else(|| Error::about(Code::NotFound, path, "has not been written yet"))
     }
 
-    pub(in crate::change) fn write_to(&self, file: &mut File, handles: &mut Handles, path: &Path) -> Result<()> {
+    pub(in crate::change) fn write_to(&self, file: &mut File, dirs: &mut DirCache, path: &Path) -> Result<()> {
         crate::fault::point(true).doing("write", path)?;
         match self {
             Self::Stream(write) => write(file),
             Self::Bytes(_) | Self::Disk(_) | Self::Derived(..) => {
-                file.write_all(&self.load_whole(handles, path)?).doing("write", path)
+                file.write_all(&self.load_whole(dirs, path)?).doing("write", path)
             }
         }
     }

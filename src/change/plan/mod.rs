@@ -1,8 +1,8 @@
 //! The steps of a change, worked out and checked against the rules before anything is touched.
 
-pub mod budget;
+mod budget;
 pub mod content;
-pub mod move_copy;
+mod move_copy;
 pub mod overlay;
 pub mod precondition;
 pub mod preview;
@@ -14,23 +14,23 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::budget::Budget;
-use self::overlay::{Becomes, Tree};
+use self::overlay::{OverlayNode, PlannedTree};
 use self::precondition::{Precondition, Snapshot, changed_meanwhile, judge_tree_entry};
 use self::preview::{Draft, Effect, Verb, extent};
-use self::step::{Mutation, New, Step, Traits};
+use self::step::{FileAttrs, Mutation, New, Step};
 use super::Content;
-use super::commit::tree_copy::check_can_go;
+use super::commit::tree_copy::check_removable;
 use crate::advice::{HAVE_USER, Note, Term, USER_CAN, advice};
 use crate::context::Context;
 use crate::display::{self, Shown, count};
 use crate::error::{Code, Error, Result};
-use crate::sandbox::{Kind, Links, Need, Place, Resolver, Restrictions, State};
+use crate::sandbox::{Kind, Links, Need, Place, Presence, Resolver, Restrictions};
 
 pub struct Plan<'a> {
     pub context: &'a Context,
     pub notes: Vec<Note>,
     pub(super) resolver: Resolver<'a>,
-    pub(super) tree: Tree,
+    pub(super) tree: PlannedTree,
     pub(super) steps: Vec<Step>,
     pub(super) drafts: Vec<Draft>,
     /// Whether all that it touches must stay exactly as it was seen, as for a change that a person approves.
@@ -51,7 +51,7 @@ impl<'a> Plan<'a> {
             context,
             notes: Vec::new(),
             resolver: context.resolver().for_changes(),
-            tree: Tree::default(),
+            tree: PlannedTree::default(),
             steps: Vec::new(),
             drafts: Vec::new(),
             strict,
@@ -88,7 +88,7 @@ impl<'a> Plan<'a> {
         file.require(Kind::File)?;
         self.context.check_size(&file.path, file.entry().map_or(0, |entry| entry.meta.size()))?;
         let content = self.tree.content(&file.path).ok_or_else(|| changed_meanwhile(&file.path))?;
-        content.load_whole(&mut self.resolver.handles, &file.path)
+        content.load_whole(&mut self.resolver.dirs, &file.path)
     }
 
     pub(super) fn push(&mut self, mutation: Mutation, preconditions: Vec<Precondition>) -> Result<()> {
@@ -127,8 +127,8 @@ impl<'a> Plan<'a> {
     }
 
     /// Makes a file that must not exist yet.
-    pub fn create(&mut self, file: &Place, content: Content, traits: Traits, with_parents: bool) -> Result<()> {
-        self.put_new(file, with_parents, New::File(content.clone(), traits), Kind::File)?;
+    pub fn create(&mut self, file: &Place, content: Content, attrs: FileAttrs, with_parents: bool) -> Result<()> {
+        self.put_new(file, with_parents, New::File(content.clone(), attrs), Kind::File)?;
         self.rewritable.insert(file.path.clone(), (self.steps.len() - 1, self.drafts.len()));
         let effect = Effect::new(Verb::Create, &file.path, Kind::File);
         self.drafts.push(Draft { effect, sides: Some((Vec::new().into(), content)) });
@@ -149,7 +149,7 @@ impl<'a> Plan<'a> {
         preconditions
             .extend(made_from.map(|hash| Precondition::Unchanged(file.path.clone(), Snapshot::of_content(hash))));
         let old = self.tree.content(&file.path);
-        self.tree.set(&file.path, Becomes::File(content.clone()));
+        self.tree.set(&file.path, OverlayNode::File(content.clone()));
         // Many edits to one file cost one write.
         if let Some(&(step, draft)) = self.rewritable.get(&file.path)
             && let Mutation::Put { new: New::File(planned, _), .. } = &mut self.steps[step].mutation
@@ -161,7 +161,7 @@ impl<'a> Plan<'a> {
             return Ok(());
         }
         self.rewritable.insert(file.path.clone(), (self.steps.len(), self.drafts.len()));
-        let new = New::File(content.clone(), Traits::default());
+        let new = New::File(content.clone(), FileAttrs::default());
         self.push(Mutation::Put { path: file.path.clone(), new, replaces: true }, preconditions)?;
         let effect = Effect { detail, ..Effect::new(Verb::Modify, &file.path, Kind::File) };
         self.drafts.push(Draft { effect, sides: old.map(|old| (old, content)) });
@@ -205,7 +205,7 @@ impl<'a> Plan<'a> {
                     " to delete it with all that it holds."
                 ]));
             }
-            check_can_go(place)?;
+            check_removable(place)?;
             judge_tree_entry(rules, place, below, waived)?;
             entries += 1;
             bytes += place.file_size();
@@ -221,7 +221,7 @@ impl<'a> Plan<'a> {
         let kind = place.kind().unwrap_or(Kind::File);
         self.kept_bytes += bytes;
         self.rewritable.clear();
-        self.tree.set(top, Becomes::Gone);
+        self.tree.set(top, OverlayNode::Gone);
         self.drafts.push(Effect::new(Verb::Delete, top, kind).detail(extent(kind, entries, bytes)).into());
         self.push(Mutation::Remove { path: top.clone(), recursive }, preconditions)
     }
@@ -232,9 +232,9 @@ impl<'a> Plan<'a> {
         self.tree.set(
             &place.path,
             match &new {
-                New::File(content, _) => Becomes::File(content.clone()),
-                New::Link(target) => Becomes::Link(target.clone()),
-                New::Directory(_) => Becomes::EmptyDirectory,
+                New::File(content, _) => OverlayNode::File(content.clone()),
+                New::Link(target) => OverlayNode::Link(target.clone()),
+                New::Directory(_) => OverlayNode::EmptyDirectory,
                 New::CopyOf(source, _) | New::Kept(source, _) => self.tree.at(source),
             },
         );
@@ -243,7 +243,7 @@ impl<'a> Plan<'a> {
 
     /// Checks that nothing is at a place, and plans the directories that are missing above it.
     pub(super) fn make_way(&mut self, place: &Place, with_parents: bool) -> Result<()> {
-        let State::Missing { parents } = place.state else {
+        let Presence::Missing { parents } = place.state else {
             return Err(Error::about(Code::AlreadyExists, &place.path, "already exists").hint("Choose another name."));
         };
         let missing: Vec<&Path> = place.path.ancestors().skip(1).take(parents).collect();
@@ -251,7 +251,7 @@ impl<'a> Plan<'a> {
             return Err(Error::about(Code::NotFound, top, "does not exist, so nothing can be put in it"));
         }
         for parent in missing.into_iter().rev() {
-            self.tree.set(parent, Becomes::EmptyDirectory);
+            self.tree.set(parent, OverlayNode::EmptyDirectory);
             self.push(
                 Mutation::Put { path: parent.to_owned(), new: New::Directory(None), replaces: false },
                 Vec::new(),
@@ -311,6 +311,6 @@ impl<'a> Plan<'a> {
     }
 }
 
-pub(super) fn snapshot(place: &Place, overlay: &Tree, exact: bool) -> Snapshot {
+pub(super) fn snapshot(place: &Place, overlay: &PlannedTree, exact: bool) -> Snapshot {
     if exact { Snapshot::exact(place, overlay) } else { Snapshot::of_kind(place.kind().unwrap_or(Kind::File)) }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::overlay::{Becomes, join};
+use super::overlay::{OverlayNode, join};
 use super::precondition::{Precondition, Snapshot, judge_move};
 use super::preview::{Draft, Effect, Verb, extent};
 use super::step::{Mutation, New};
@@ -10,7 +10,7 @@ use super::{Plan, snapshot};
 use crate::advice::{Term, advice};
 use crate::display::Shown;
 use crate::error::{Code, Error, Result};
-use crate::sandbox::{Kind, Need, Place, Restrictions, Skip, Skipped, State, differ_only_in_case};
+use crate::sandbox::{Kind, Need, Place, Presence, Restrictions, Skip, Skipped, differ_only_in_case};
 
 impl Plan<'_> {
     /// Moves `from`. With `overwrite`, a file or link at `to` gives way.
@@ -111,7 +111,7 @@ impl Plan<'_> {
             let target = if below.as_os_str().is_empty() {
                 to.clone()
             } else if is_inside_fresh {
-                Place { path, state: State::Missing { parents: 0 } }
+                Place { path, state: Presence::Missing { parents: 0 } }
             } else {
                 self.place(path)?
             };
@@ -145,8 +145,8 @@ impl Plan<'_> {
             let sides = self.tree.content(&target.path).zip(self.tree.content(&source)).filter(|_| both_files);
             self.drafts.push(Draft { effect: Effect::new(Verb::Modify, &target.path, kind), sides });
         }
-        let becomes = if kind == Kind::Directory { Becomes::EmptyDirectory } else { self.tree.at(&source) };
-        self.tree.set(&target.path, becomes);
+        let entry = if kind == Kind::Directory { OverlayNode::EmptyDirectory } else { self.tree.at(&source) };
+        self.tree.set(&target.path, entry);
         self.push(Mutation::Put { path: target.path.clone(), new: New::CopyOf(source, seen), replaces }, preconditions)
     }
 }

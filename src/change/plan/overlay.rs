@@ -11,7 +11,7 @@ use crate::limits;
 use crate::sandbox::{Kind, Overlay, Place, Planned, Resolver, too_deep};
 
 #[derive(Clone, Default)]
-pub enum Becomes {
+pub enum OverlayNode {
     /// Whatever its directory holds by this name.
     #[default]
     Same,
@@ -24,38 +24,40 @@ pub enum Becomes {
 }
 
 #[derive(Default)]
-pub struct Tree {
-    becomes: Becomes,
-    children: BTreeMap<OsString, Tree>,
+pub struct PlannedTree {
+    entry: OverlayNode,
+    children: BTreeMap<OsString, PlannedTree>,
 }
 
-impl Overlay for Tree {
+impl Overlay for PlannedTree {
     fn planned<'a>(&'a self, path: &'a Path) -> Planned<'a> {
         let (mut node, mut rest, mut nearest) = (self, path.iter(), None);
         while !node.children.is_empty()
             && let Some(child) = rest.next().and_then(|name| node.children.get(name))
         {
             node = child;
-            if !matches!(child.becomes, Becomes::Same) {
-                nearest = Some((&child.becomes, rest.as_path()));
+            if !matches!(child.entry, OverlayNode::Same) {
+                nearest = Some((&child.entry, rest.as_path()));
             }
         }
-        let Some((becomes, below)) = nearest else { return Planned::Disk(path.into()) };
+        let Some((entry, below)) = nearest else { return Planned::Disk(path.into()) };
         let is_exact = below.as_os_str().is_empty();
-        match becomes {
-            Becomes::Disk(origin) if is_exact => Planned::Disk(origin.into()),
-            Becomes::Disk(origin) => Planned::Disk(origin.join(below).into()),
-            Becomes::EmptyDirectory if is_exact => Planned::New(Kind::Directory),
-            Becomes::File(_) if is_exact => Planned::New(Kind::File),
-            Becomes::Link(target) if is_exact => Planned::NewLink(target),
-            Becomes::Same | Becomes::Gone | Becomes::EmptyDirectory | Becomes::File(_) | Becomes::Link(_) => {
-                Planned::Gone
-            }
+        match entry {
+            OverlayNode::Disk(origin) if is_exact => Planned::Disk(origin.into()),
+            OverlayNode::Disk(origin) => Planned::Disk(origin.join(below).into()),
+            OverlayNode::EmptyDirectory if is_exact => Planned::New(Kind::Directory),
+            OverlayNode::File(_) if is_exact => Planned::New(Kind::File),
+            OverlayNode::Link(target) if is_exact => Planned::NewLink(target),
+            OverlayNode::Same
+            | OverlayNode::Gone
+            | OverlayNode::EmptyDirectory
+            | OverlayNode::File(_)
+            | OverlayNode::Link(_) => Planned::Gone,
         }
     }
 }
 
-impl Tree {
+impl PlannedTree {
     fn node(&self, path: &Path) -> Option<&Self> {
         path.iter().try_fold(self, |node, name| node.children.get(name))
     }
@@ -70,35 +72,37 @@ impl Tree {
             *node = node.children.get(name)?;
             Some(*node)
         });
-        nodes.any(|node| !matches!(node.becomes, Becomes::Same))
+        nodes.any(|node| !matches!(node.entry, OverlayNode::Same))
     }
 
     /// What stands at a path, in a form that holds wherever it is put.
-    pub fn at(&self, path: &Path) -> Becomes {
+    pub fn at(&self, path: &Path) -> OverlayNode {
         match self.planned(path) {
-            Planned::Disk(origin) => Becomes::Disk(origin.into_owned()),
-            Planned::Gone => Becomes::Gone,
-            Planned::New(_) | Planned::NewLink(_) => self.node(path).map_or(Becomes::Gone, |node| node.becomes.clone()),
+            Planned::Disk(origin) => OverlayNode::Disk(origin.into_owned()),
+            Planned::Gone => OverlayNode::Gone,
+            Planned::New(_) | Planned::NewLink(_) => {
+                self.node(path).map_or(OverlayNode::Gone, |node| node.entry.clone())
+            }
         }
     }
 
     pub fn content(&self, path: &Path) -> Option<Content> {
         match self.at(path) {
-            Becomes::Disk(origin) => Some(Content::Disk(origin)),
-            Becomes::File(content) => Some(content),
-            Becomes::Same | Becomes::Gone | Becomes::EmptyDirectory | Becomes::Link(_) => None,
+            OverlayNode::Disk(origin) => Some(Content::Disk(origin)),
+            OverlayNode::File(content) => Some(content),
+            OverlayNode::Same | OverlayNode::Gone | OverlayNode::EmptyDirectory | OverlayNode::Link(_) => None,
         }
     }
 
-    pub fn set(&mut self, path: &Path, becomes: Becomes) {
-        *self.node_mut(path) = Self { becomes, children: BTreeMap::new() };
+    pub fn set(&mut self, path: &Path, entry: OverlayNode) {
+        *self.node_mut(path) = Self { entry, children: BTreeMap::new() };
     }
 
     pub fn relocate(&mut self, from: &Path, to: &Path) {
-        let becomes = self.at(from);
+        let entry = self.at(from);
         let children = std::mem::take(&mut self.node_mut(from).children);
-        self.set(from, Becomes::Gone);
-        *self.node_mut(to) = Self { becomes, children };
+        self.set(from, OverlayNode::Gone);
+        *self.node_mut(to) = Self { entry, children };
     }
 
     /// Shows `visit` a place and all beneath it, parents first and in name order, with each one's path below

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::overlay::{Tree, join};
+use super::overlay::{PlannedTree, join};
 use crate::change::commit::fingerprint::{HASHED_UP_TO, hash_part};
 use crate::error::{Code, Error, Result};
 use crate::job::Job;
@@ -57,7 +57,7 @@ impl Snapshot {
     }
 
     /// A place as the plan's earlier steps leave it.
-    pub fn exact(place: &Place, overlay: &Tree) -> Self {
+    pub fn exact(place: &Place, overlay: &PlannedTree) -> Self {
         let kind = place.kind().unwrap_or(Kind::File);
         let version = match place.entry() {
             // The commit's own temporary files change a directory's stamp.
@@ -88,7 +88,7 @@ impl Snapshot {
     }
 
     pub fn check(&self, resolver: &mut Resolver, path: &Path) -> Result<()> {
-        let place = resolver.place(path.to_owned(), &Tree::default())?;
+        let place = resolver.place(path.to_owned(), &PlannedTree::default())?;
         if self.matches(&place) { Ok(()) } else { Err(changed_meanwhile(path)) }
     }
 }
@@ -109,7 +109,7 @@ impl Precondition {
     }
     /// Judges the disk as it is now.
     pub fn check(&self, resolver: &mut Resolver, job: &Job) -> Result<()> {
-        let (disk, rules) = (Tree::default(), &resolver.handles.sandbox.rules);
+        let (disk, rules) = (PlannedTree::default(), &resolver.dirs.sandbox.rules);
         match self {
             Self::Unchanged(path, snapshot) => snapshot.check(resolver, path),
             Self::TreeUnchanged(top, snapshots) => {
@@ -147,8 +147,8 @@ pub fn judge_tree_entry(rules: &Rules, place: &Place, below: &Path, waived: Rest
 }
 
 /// Refuses a move by which any entry would gain or lose a rule.
-pub fn judge_move(resolver: &mut Resolver, tree: &Tree, from: &Path, to: &Path, job: &Job) -> Result<()> {
-    let rules = &resolver.handles.sandbox.rules;
+pub fn judge_move(resolver: &mut Resolver, tree: &PlannedTree, from: &Path, to: &Path, job: &Job) -> Result<()> {
+    let rules = &resolver.dirs.sandbox.rules;
     let descends = rules.reach_deep_into(from) || rules.reach_deep_into(to);
     tree.walk(resolver, from, job, |place, below| {
         let (kind, moved) = (place.kind().unwrap_or(Kind::File), join(to, below));

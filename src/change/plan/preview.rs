@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::change::{Content, Plan};
 use crate::display;
 use crate::error::Result;
-use crate::sandbox::{Handles, Kind};
+use crate::sandbox::{DirCache, Kind};
 use crate::text::diff::{self, DiffBudget};
 use crate::text::{Encoding, decode};
 
@@ -157,7 +157,7 @@ impl Plan<'_> {
             let mut effect = effect.clone();
             if let Some(sides) = sides {
                 let largest = if wanted.is_spent() && to_store.is_spent() { None } else { Some(largest) };
-                effect.no_diff = compare(&mut effect, sides, &mut self.resolver.handles, largest, diffs == Diffs::Raw)
+                effect.no_diff = compare(&mut effect, sides, &mut self.resolver.dirs, largest, diffs == Diffs::Raw)
                     .err()
                     .map(str::to_owned);
                 let diff = effect.diff.as_deref().unwrap_or_default();
@@ -187,7 +187,7 @@ pub fn storable(effects: &[Effect]) -> Vec<Effect> {
 fn compare(
     effect: &mut Effect,
     (old, new): &(Content, Content),
-    handles: &mut Handles,
+    dirs: &mut DirCache,
     largest: Option<u64>,
     raw: bool,
 ) -> Result<(), &'static str> {
@@ -195,7 +195,7 @@ fn compare(
     if matches!(new, Content::Stream(_)) {
         return Ok(());
     }
-    let mut load = |content: &Content| match content.load(handles, largest) {
+    let mut load = |content: &Content| match content.load(dirs, largest) {
         Ok(bytes) => bytes.filter(|bytes| bytes.len() as u64 <= largest).ok_or("too large"),
         Err(_) => Err("unreadable"),
     };

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use super::precondition::{Precondition, Snapshot};
 use crate::change::Content;
-use crate::change::commit::fingerprint::Print;
+use crate::change::commit::fingerprint::Fingerprint;
 
 pub struct Step {
     pub mutation: Mutation,
@@ -46,17 +46,17 @@ pub enum Mutation {
 pub enum New {
     /// With its mode, unless that is the default.
     Directory(Option<u32>),
-    File(Content, Traits),
+    File(Content, FileAttrs),
     Link(PathBuf),
     /// The one entry at this path, without what is beneath it. It must match the snapshot when it is copied.
     CopyOf(PathBuf, Snapshot),
     /// What the history keeps at this path, with all beneath it.
-    Kept(PathBuf, Print),
+    Kept(PathBuf, Fingerprint),
 }
 
 /// A new file's attributes, where they are not the defaults.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Traits {
+pub struct FileAttrs {
     pub mode: Option<u32>,
     pub modified: Option<SystemTime>,
 }

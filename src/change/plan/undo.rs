@@ -4,17 +4,17 @@ use std::path::{Path, PathBuf};
 
 use super::Plan;
 use super::move_copy::is_respelling;
-use super::overlay::Becomes;
+use super::overlay::OverlayNode;
 use super::precondition::judge_tree_entry;
 use super::preview::{Draft, Effect, Verb};
 use super::step::{Mutation, New};
 use crate::change::Content;
-use crate::change::commit::fingerprint::{Print, hash_part};
+use crate::change::commit::fingerprint::{Fingerprint, hash_part};
 use crate::change::history::History;
 use crate::change::history::record::{Action, Incoming, Tail};
 use crate::display::{self, Shown};
 use crate::error::{Code, Error, IoContext, Result};
-use crate::sandbox::{Kind, Need, Place, Restrictions, State};
+use crate::sandbox::{Kind, Need, Place, Presence, Restrictions};
 
 pub fn plan_undo(plan: &mut Plan, id: u64) -> Result<()> {
     if !plan.keeps {
@@ -24,8 +24,8 @@ pub fn plan_undo(plan: &mut Plan, id: u64) -> Result<()> {
     history.change(id)?;
     // After an undo and its undo, the work stands again under the latest number.
     let mut standing = id;
-    while let Some(undo) = history.journal.undone_by(standing) {
-        standing = history.journal.undone_by(undo).ok_or_else(|| {
+    while let Some(undo) = history.state_dir.undone_by(standing) {
+        standing = history.state_dir.undone_by(undo).ok_or_else(|| {
             Error::new(Code::InvalidArgument, format!("Change {id} has already been undone, by change {undo}"))
                 .hint(format!("To bring it back, undo change {undo}."))
         })?;
@@ -34,7 +34,7 @@ pub fn plan_undo(plan: &mut Plan, id: u64) -> Result<()> {
     (plan.strict, plan.undoes) = (true, Some((standing, record.header.steps_back)));
     let actions: Vec<&Action> = record.actions().collect();
     for (number, action) in actions.into_iter().enumerate().rev() {
-        let slot = history.journal.slot(standing, number);
+        let slot = history.state_dir.slot(standing, number);
         let undone = match action {
             Action::Swap { path, new, old } => plan.unswap(path, new, old.as_ref().map(|old| (slot, old))),
             Action::Append(tail) => plan.unappend(tail),
@@ -67,7 +67,7 @@ impl Plan<'_> {
         // What stands there under another spelling is in the way all the same, unless it is about to go.
         let stored = self.resolver.as_stored(place.clone(), &self.tree)?;
         let mut place = if stored.kind().is_some() { place } else { stored };
-        let State::Missing { parents } = &mut place.state else { return Ok(place) };
+        let Presence::Missing { parents } = &mut place.state else { return Ok(place) };
         for above in path.ancestors().skip(1) {
             match self.place(above.to_owned())?.kind() {
                 None => *parents += 1,
@@ -78,7 +78,7 @@ impl Plan<'_> {
         Ok(place)
     }
 
-    fn unswap(&mut self, path: &Path, new: &Incoming, old: Option<(PathBuf, &Print)>) -> Result<()> {
+    fn unswap(&mut self, path: &Path, new: &Incoming, old: Option<(PathBuf, &Fingerprint)>) -> Result<()> {
         let place = self.recorded(path)?;
         match new {
             Incoming::Moved { from, .. } | Incoming::Carried { from, .. } | Incoming::Respelled { from } => {
@@ -91,13 +91,15 @@ impl Plan<'_> {
                 }
                 self.relocate(&place, &origin, false)?;
             }
-            Incoming::Staged(print) | Incoming::Restored { print, .. } if place.kind().is_some() => {
-                if let Some(changed) = print.first_change(&mut self.resolver, &self.tree, path, &self.context.job)? {
+            Incoming::Staged(fingerprint) | Incoming::Restored { fingerprint, .. } if place.kind().is_some() => {
+                if let Some(changed) =
+                    fingerprint.first_change(&mut self.resolver, &self.tree, path, &self.context.job)?
+                {
                     return Err(later_work(&changed, "has been made or changed"));
                 }
                 // One file gives way to another in a single step.
                 if let Some((slot, old)) =
-                    old.as_ref().filter(|(_, old)| (old.kind, print.kind) == (Kind::File, Kind::File))
+                    old.as_ref().filter(|(_, old)| (old.kind, fingerprint.kind) == (Kind::File, Kind::File))
                 {
                     return self.restore(&place, slot, old);
                 }
@@ -113,13 +115,13 @@ impl Plan<'_> {
     }
 
     /// Brings back what the history keeps at `slot`, over a file or into an empty place.
-    fn restore(&mut self, place: &Place, slot: &Path, print: &Print) -> Result<()> {
+    fn restore(&mut self, place: &Place, slot: &Path, fingerprint: &Fingerprint) -> Result<()> {
         let (path, kept) = (&place.path, self.place(slot.to_owned())?);
-        if !print.is_intact(&kept)? {
+        if !fingerprint.is_intact(&kept)? {
             return Err(damaged(path, slot));
         }
-        let now = Print::of(&mut self.resolver, &self.tree, slot, print.by_content, &self.context.job)?;
-        if now != *print {
+        let now = Fingerprint::of(&mut self.resolver, &self.tree, slot, fingerprint.by_content, &self.context.job)?;
+        if now != *fingerprint {
             self.notes.push(
                 format!("{} changed while it was in the history, as when a program still has it open", path.shown())
                     .into(),
@@ -127,7 +129,7 @@ impl Plan<'_> {
         }
         // Known by its content, a tree is not taken for later work when a file in it has only a new time.
         let now = match now.is_cheap_to_hash() && !now.by_content {
-            true => Print::of(&mut self.resolver, &self.tree, slot, true, &self.context.job)?,
+            true => Fingerprint::of(&mut self.resolver, &self.tree, slot, true, &self.context.job)?,
             false => now,
         };
         let replaces = place.kind().is_some();
@@ -141,12 +143,12 @@ impl Plan<'_> {
         } else {
             self.make_way(place, true)?;
         }
-        self.tree.set(path, Becomes::Disk(slot.to_owned()));
+        self.tree.set(path, OverlayNode::Disk(slot.to_owned()));
         let rules = &self.context.sandbox.rules;
         self.tree.walk(&mut self.resolver, path, &self.context.job, |place, below| {
             judge_tree_entry(rules, place, below, Restrictions::WRITABLE).map(|()| true)
         })?;
-        let effect = Effect::new(if replaces { Verb::Modify } else { Verb::Restore }, path, print.kind);
+        let effect = Effect::new(if replaces { Verb::Modify } else { Verb::Restore }, path, fingerprint.kind);
         self.drafts.push(Draft { effect, sides });
         self.push(Mutation::Put { path: path.clone(), new: New::Kept(slot.to_owned(), now), replaces }, preconditions)
     }

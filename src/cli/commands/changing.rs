@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::json;
 
-use super::searching::Filter;
-use crate::change::{self, Diffs, Effect, Options, Plan, Report};
+use super::searching::FileFilter;
+use crate::change::{self, Diffs, Effect, Plan, Report, RunOptions};
 use crate::cli::output::{diffs, prompts};
-use crate::cli::{Done, Session};
+use crate::cli::{Done, Terminal};
 use crate::context::Context;
 use crate::error::{Code, Error, IoContext, Result};
 use crate::ops::write::{self, Data, Mode};
@@ -29,7 +29,7 @@ pub struct How {
     pub interactive: bool,
 }
 
-impl Session<'_> {
+impl Terminal<'_> {
     /// Carries a change out in `context`, or previews it or asks first, as `how` says.
     pub(in crate::cli) fn carry_out(
         &mut self,
@@ -49,7 +49,7 @@ impl Session<'_> {
         prompts::end_tidily_on_signal();
         let _changing = interrupt::guard(&context.job);
         context.job.begin("planning");
-        let options = Options { tool, dry_run: how.dry_run, diffs, approver: how.interactive.then_some(&ask) };
+        let options = RunOptions { tool, dry_run: how.dry_run, diffs, approver: how.interactive.then_some(&ask) };
         change::run(context, options, planner)
     }
 
@@ -146,15 +146,15 @@ pub struct Write {
 }
 
 impl Write {
-    pub fn run(&self, session: &mut Session) -> Result<Done> {
-        let data = Data::sniff(session.standard_input(session.context.settings.max_file_size)?);
+    pub fn run(&self, terminal: &mut Terminal) -> Result<Done> {
+        let data = Data::sniff(terminal.standard_input(terminal.context.settings.max_file_size)?);
         let request = write::Request {
             path: self.path.clone(),
             data,
             mode: if self.append { Mode::Append } else { Mode::Overwrite },
             make_dirs: true,
         };
-        session.change("write", self.how, |plan| write::plan(plan, &request))
+        terminal.change("write", self.how, |plan| write::plan(plan, &request))
     }
 }
 
@@ -188,12 +188,12 @@ pub struct Edit {
 }
 
 impl Edit {
-    pub fn run(&self, session: &mut Session) -> Result<Done> {
+    pub fn run(&self, terminal: &mut Terminal) -> Result<Done> {
         if self.old.len() != self.new.len() {
             return Err(Error::argument("Each --old needs its --new").hint("To delete the text, give --new ''."));
         }
         let edits = match &self.edits {
-            Some(file) => mcp::edits_from_json(session.instructions(file)?)?,
+            Some(file) => mcp::edits_from_json(terminal.instructions(file)?)?,
             None => self
                 .old
                 .iter()
@@ -209,7 +209,7 @@ impl Edit {
             create_if_missing: self.create_if_missing,
             backup: self.backup,
         };
-        session.change("edit", self.how, |plan| edit::plan(plan, &request))
+        terminal.change("edit", self.how, |plan| edit::plan(plan, &request))
     }
 }
 
@@ -234,17 +234,17 @@ pub struct Replace {
     #[arg(short = 's', long, hide = true, overrides_with = "ignore_case")]
     case_sensitive: bool,
     #[command(flatten)]
-    filter: Filter,
+    filter: FileFilter,
     #[command(flatten)]
     how: How,
 }
 
 impl Replace {
-    pub fn run(&self, session: &mut Session) -> Result<Done> {
+    pub fn run(&self, terminal: &mut Terminal) -> Result<Done> {
         let pattern =
             Pattern { text: self.old.clone(), regex: self.regex, case_sensitive: !self.ignore_case, word: self.word };
         let request = replace::Request { scope: self.filter.scope(&self.path), pattern, replacement: self.new.clone() };
-        session.change("replace", self.how, |plan| replace::plan(plan, &request))
+        terminal.change("replace", self.how, |plan| replace::plan(plan, &request))
     }
 }
 
@@ -260,9 +260,9 @@ pub struct Mkdir {
 }
 
 impl Mkdir {
-    pub fn run(&self, session: &mut Session) -> Result<Done> {
+    pub fn run(&self, terminal: &mut Terminal) -> Result<Done> {
         limits::check_items(self.paths.len(), "paths")?;
-        session.change("mkdir", self.how, |plan| {
+        terminal.change("mkdir", self.how, |plan| {
             self.paths.iter().try_for_each(|path| write::plan_directory(plan, path, true))
         })
     }
@@ -292,12 +292,12 @@ impl Transfer {
         }
     }
 
-    pub fn copy(&self, session: &mut Session) -> Result<Done> {
-        session.change("copy", self.how, |plan| move_copy::plan_copy(plan, &self.request(), true))
+    pub fn copy(&self, terminal: &mut Terminal) -> Result<Done> {
+        terminal.change("copy", self.how, |plan| move_copy::plan_copy(plan, &self.request(), true))
     }
 
-    pub fn relocate(&self, session: &mut Session) -> Result<Done> {
-        session.change("move", self.how, |plan| move_copy::plan_move(plan, &self.request()))
+    pub fn relocate(&self, terminal: &mut Terminal) -> Result<Done> {
+        terminal.change("move", self.how, |plan| move_copy::plan_move(plan, &self.request()))
     }
 }
 
@@ -323,7 +323,7 @@ pub struct Delete {
 }
 
 impl Delete {
-    pub fn run(&self, session: &mut Session) -> Result<Done> {
+    pub fn run(&self, terminal: &mut Terminal) -> Result<Done> {
         limits::check_items(self.paths.len(), "paths")?;
         let request = |path: &PathBuf| delete::Request {
             path: path.clone(),
@@ -332,7 +332,7 @@ impl Delete {
             permanent: self.permanent,
         };
         let asks = self.recursive && !self.yes && prompts::can_ask();
-        session.change("delete", How { interactive: self.how.interactive || asks, ..self.how }, |plan| {
+        terminal.change("delete", How { interactive: self.how.interactive || asks, ..self.how }, |plan| {
             self.paths.iter().try_for_each(|path| delete::plan(plan, &request(path)))
         })
     }
@@ -348,8 +348,8 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn run(&self, session: &mut Session) -> Result<Done> {
-        let steps = mcp::batch_from_json(session.instructions(&self.file)?)?;
-        session.change("batch", self.how, |plan| batch::plan(plan, &steps))
+    pub fn run(&self, terminal: &mut Terminal) -> Result<Done> {
+        let steps = mcp::batch_from_json(terminal.instructions(&self.file)?)?;
+        terminal.change("batch", self.how, |plan| batch::plan(plan, &steps))
     }
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::changing::How;
 use crate::cli::output::diffs;
-use crate::cli::{Done, Session};
+use crate::cli::{Done, Terminal};
 use crate::display::{self, Shown, count};
 use crate::error::Result;
 use crate::ops::usage::{self, Share};
@@ -44,18 +44,18 @@ impl Archive {
         !matches!(self.action, Action::List)
     }
 
-    pub fn run(&self, session: &mut Session) -> Result<Done> {
+    pub fn run(&self, terminal: &mut Terminal) -> Result<Done> {
         let request = archive::Request {
             path: self.path.clone(),
             destination: self.destination.clone(),
             exclude: self.exclude.clone(),
         };
         match self.action {
-            Action::Pack => return session.change("archive", self.how, |plan| archive::plan_pack(plan, &request)),
-            Action::Unpack => return session.change("archive", self.how, |plan| archive::plan_unpack(plan, &request)),
+            Action::Pack => return terminal.change("archive", self.how, |plan| archive::plan_pack(plan, &request)),
+            Action::Unpack => return terminal.change("archive", self.how, |plan| archive::plan_unpack(plan, &request)),
             Action::List => {}
         }
-        let (members, screen) = (archive::list(&session.context, &request)?, &mut session.screen);
+        let (members, screen) = (archive::list(&terminal.context, &request)?, &mut terminal.screen);
         if screen.json {
             screen.print_json(&json!({"entries": members}));
             return Ok(Done::Well);
@@ -88,7 +88,7 @@ pub struct Duplicates {
 }
 
 impl Duplicates {
-    pub fn run(&self, Session { context, screen }: &mut Session) -> Result<Done> {
+    pub fn run(&self, Terminal { context, screen }: &mut Terminal) -> Result<Done> {
         let (groups, skipped) = duplicates::find(context, self.path.clone(), self.min_size, self.exclude.clone())?;
         if screen.json {
             screen.print_json(&json!({"groups": groups, "skipped": skipped}));
@@ -128,7 +128,7 @@ pub struct Usage {
 }
 
 impl Usage {
-    pub fn run(&self, Session { context, screen }: &mut Session) -> Result<Done> {
+    pub fn run(&self, Terminal { context, screen }: &mut Terminal) -> Result<Done> {
         let usage = usage::measure(context, &self.path, self.depth)?;
         if screen.json {
             screen.print_json(&usage);
@@ -176,7 +176,7 @@ pub struct Diff {
 }
 
 impl Diff {
-    pub fn run(&self, Session { context, screen }: &mut Session) -> Result<Done> {
+    pub fn run(&self, Terminal { context, screen }: &mut Terminal) -> Result<Done> {
         let comparison = compare::run(context, &self.left, &self.right, crate::text::diff::DiffBudget::UNLIMITED)?;
         if screen.json {
             screen.print_json(&comparison);

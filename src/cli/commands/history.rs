@@ -8,7 +8,7 @@ use serde_json::json;
 use super::changing::How;
 use crate::change::{self, Change, plan_undo};
 use crate::cli::output::{diffs, prompts};
-use crate::cli::{Done, Session};
+use crate::cli::{Done, Terminal};
 use crate::context::Context;
 use crate::display::{self, count, some_of};
 use crate::error::{Code, Error, Result};
@@ -32,20 +32,20 @@ pub struct History {
 }
 
 impl History {
-    pub fn run(&self, session: &mut Session) -> Result<Done> {
+    pub fn run(&self, terminal: &mut Terminal) -> Result<Done> {
         let widened = (self.all || self.id.is_some())
-            .then(|| change::reaching(&session.context, self.id, self.all))
+            .then(|| change::unconfined_context(&terminal.context, self.id, self.all))
             .transpose()?;
-        let context = widened.unwrap_or_else(|| session.context.clone());
+        let context = widened.unwrap_or_else(|| terminal.context.clone());
         let history = change::History::open(&context)?;
         match self.id.map(|id| history.change(id)) {
-            _ if self.prune => self.prune(session, &context, &history),
-            Some(change) => show(session, &history, &change?),
-            None => self.list(session, &history),
+            _ if self.prune => self.prune(terminal, &context, &history),
+            Some(change) => show(terminal, &history, &change?),
+            None => self.list(terminal, &history),
         }
     }
 
-    fn list(&self, Session { screen, .. }: &mut Session, history: &change::History) -> Result<Done> {
+    fn list(&self, Terminal { screen, .. }: &mut Terminal, history: &change::History) -> Result<Done> {
         let most = self.limit.unwrap_or(if screen.is_terminal && !screen.json { 25 } else { usize::MAX });
         let (mut changes, mut notes) = (Vec::new(), Vec::new());
         for change in history.changes() {
@@ -87,7 +87,7 @@ impl History {
 
     fn prune(
         &self,
-        Session { screen, .. }: &mut Session,
+        Terminal { screen, .. }: &mut Terminal,
         context: &Context,
         history: &change::History,
     ) -> Result<Done> {
@@ -114,7 +114,7 @@ impl History {
     }
 }
 
-fn show(Session { screen, .. }: &mut Session, history: &change::History, change: &Change) -> Result<Done> {
+fn show(Terminal { screen, .. }: &mut Terminal, history: &change::History, change: &Change) -> Result<Done> {
     let steps = history.steps(change)?;
     if screen.json {
         screen.print_json(&json!({"change": change, "steps": steps}));
@@ -136,21 +136,21 @@ pub struct Undo {
 }
 
 impl Undo {
-    pub fn run(&self, session: &mut Session) -> Result<Done> {
+    pub fn run(&self, terminal: &mut Terminal) -> Result<Done> {
         let (context, id) = match self.id {
-            Some(id) => (change::reaching(&session.context, Some(id), true)?, id),
+            Some(id) => (change::unconfined_context(&terminal.context, Some(id), true)?, id),
             None => {
-                let (change, notes) = change::History::open(&session.context)?.last_standing()?;
-                session.screen.notes(notes);
-                session.screen.note(format!(
+                let (change, notes) = change::History::open(&terminal.context)?.last_standing()?;
+                terminal.screen.notes(notes);
+                terminal.screen.note(format!(
                     "undoing change {} ({}, {})",
                     change.id,
                     change.tool,
-                    session.screen.time(change.time)
+                    terminal.screen.time(change.time)
                 ));
-                (session.context.clone(), change.id)
+                (terminal.context.clone(), change.id)
             }
         };
-        session.change_in(&context, "undo", self.how, |plan| plan_undo(plan, id))
+        terminal.change_in(&context, "undo", self.how, |plan| plan_undo(plan, id))
     }
 }

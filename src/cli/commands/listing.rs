@@ -8,7 +8,7 @@ use comfy_table::{Cell, Color};
 use serde_json::json;
 
 use crate::cli::output::screen::{Screen, style_of};
-use crate::cli::{Done, Session};
+use crate::cli::{Done, Terminal};
 use crate::display::{Shown, count, for_json};
 use crate::error::Result;
 use crate::ops::list::{self, Item, Order, Syntax};
@@ -88,7 +88,7 @@ enum SortKey {
 }
 
 impl List {
-    pub fn run(&self, Session { context, screen }: &mut Session) -> Result<Done> {
+    pub fn run(&self, Terminal { context, screen }: &mut Terminal) -> Result<Done> {
         let (is_deep, is_table) =
             (self.recursive || self.reach.depth().is_some(), self.long || screen.is_terminal && !self.null);
         let request = list::Request {
@@ -153,7 +153,7 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn run(&self, Session { context, screen }: &mut Session) -> Result<Done> {
+    pub fn run(&self, Terminal { context, screen }: &mut Terminal) -> Result<Done> {
         let start = list::start(context, &self.path)?;
         let (items, skipped) =
             list::collect(context, &start, &list::Request { targets: true, ..self.reach.request() })?;
@@ -236,7 +236,7 @@ enum EntryType {
 }
 
 impl Find {
-    pub fn run(&self, Session { context, screen }: &mut Session) -> Result<Done> {
+    pub fn run(&self, Terminal { context, screen }: &mut Terminal) -> Result<Done> {
         let syntax = if self.regex {
             Syntax::Regex
         } else if self.glob {

@@ -9,13 +9,13 @@ use owo_colors::Style;
 use serde_json::{Value, json};
 
 use crate::cli::output::screen::{Screen, harmless};
-use crate::cli::{Done, Session};
+use crate::cli::{Done, Terminal};
 use crate::context::Context;
 use crate::display::{self, Shown, for_json};
 use crate::error::{IoContext, Result};
 use crate::ops::read::Text;
 use crate::ops::{allowed, info};
-use crate::sandbox::{OpenFile, Source as Origin};
+use crate::sandbox::{OpenFile, RootSource};
 use crate::text::{self, Source, Span};
 
 #[derive(Args)]
@@ -57,7 +57,7 @@ fn line_range(text: &str) -> Result<Span, String> {
 }
 
 impl Read {
-    pub fn run(&self, Session { context, screen }: &mut Session) -> Result<Done> {
+    pub fn run(&self, Terminal { context, screen }: &mut Terminal) -> Result<Done> {
         crate::limits::check_items(self.paths.len(), "paths")?;
         let (mut files, mut done) = (Vec::new(), Done::Well);
         for (at, path) in self.paths.iter().enumerate() {
@@ -160,7 +160,7 @@ fn facts(screen: &mut Screen, facts: impl IntoIterator<Item = (&'static str, Opt
 }
 
 impl Info {
-    pub fn run(&self, Session { context, screen }: &mut Session) -> Result<Done> {
+    pub fn run(&self, Terminal { context, screen }: &mut Terminal) -> Result<Done> {
         let info = info::describe(context, &self.path)?;
         if screen.json {
             screen.print_json(&info);
@@ -204,7 +204,7 @@ pub struct Allowed {
 }
 
 impl Allowed {
-    pub fn run(&self, Session { context, screen }: &mut Session) -> Result<Done> {
+    pub fn run(&self, Terminal { context, screen }: &mut Terminal) -> Result<Done> {
         match &self.path {
             Some(path) if screen.json => screen.print_json(&allowed::judge(context, path)),
             None if screen.json => screen.print_json(&allowed::directories(context)),
@@ -236,12 +236,12 @@ impl Allowed {
                     .join(if screen.is_terminal { "\n" } else { ", " });
                 let row = |directory: &allowed::Directory| {
                     let source = match directory.source {
-                        Origin::CommandLine => "command line",
-                        Origin::Environment => "FS_ALLOWED_DIRS",
-                        Origin::ConfigFile => "config file",
-                        Origin::CurrentDirectory => "current directory",
-                        Origin::ReadOnlyDir => "--read-only-dir",
-                        Origin::Client => "client",
+                        RootSource::CommandLine => "command line",
+                        RootSource::Environment => "FS_ALLOWED_DIRS",
+                        RootSource::ConfigFile => "config file",
+                        RootSource::CurrentDirectory => "current directory",
+                        RootSource::ReadOnlyDir => "--read-only-dir",
+                        RootSource::Client => "client",
                     };
                     [&directory.path.shown(), source, directory.access.words(), &rules].map(Cell::new).to_vec()
                 };

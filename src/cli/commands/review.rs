@@ -11,7 +11,7 @@ use serde_json::json;
 use crate::change::review::{Proposal, Reviews, Verdict};
 use crate::cli::output::screen::{Palette, Screen, harmless};
 use crate::cli::output::{diffs, prompts};
-use crate::cli::{Done, Session};
+use crate::cli::{Done, Terminal};
 use crate::error::{Error, Result};
 
 const POLL: Duration = Duration::from_millis(100);
@@ -42,7 +42,7 @@ fn view(screen: &Screen, proposal: &Proposal, palette: Palette) -> String {
 }
 
 impl Review {
-    pub fn run(&self, Session { context, screen }: &mut Session) -> Result<Done> {
+    pub fn run(&self, Terminal { context, screen }: &mut Terminal) -> Result<Done> {
         let reviews = Reviews::open(context)?;
         // The changes may be anywhere, so their paths are given whole.
         screen.spell_from(None);

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::listing::Reach;
 use crate::cli::output::screen::{Screen, harmless};
-use crate::cli::{Done, Session};
+use crate::cli::{Done, Terminal};
 use crate::error::Result;
 use crate::ops::search::{self, Line, Matches, Output};
 use crate::ops::skip_notes;
@@ -23,7 +23,7 @@ const LONG_LINE: usize = 500;
 
 // Which files are looked in.
 #[derive(Args)]
-pub struct Filter {
+pub struct FileFilter {
     /// Only files that match, or with ! before it all but those; repeatable
     #[arg(short, long)]
     glob: Vec<String>,
@@ -33,7 +33,7 @@ pub struct Filter {
     reach: Reach,
 }
 
-impl Filter {
+impl FileFilter {
     pub fn scope(&self, path: &Path) -> Scope {
         let negated = self.glob.iter().filter_map(|glob| glob.strip_prefix('!')).map(str::to_owned);
         Scope {
@@ -93,7 +93,7 @@ pub struct Search {
     #[arg(short = '0', long)]
     null: bool,
     #[command(flatten)]
-    filter: Filter,
+    filter: FileFilter,
     // These are how it works anyway, and are taken for habit's sake.
     #[arg(short, long, hide = true, overrides_with = "case_sensitive")]
     ignore_case: bool,
@@ -114,7 +114,7 @@ fn keep_first(file: &mut Matches, most: u64, after: usize) {
 }
 
 impl Search {
-    pub fn run(&self, Session { context, screen }: &mut Session) -> Result<Done> {
+    pub fn run(&self, Terminal { context, screen }: &mut Terminal) -> Result<Done> {
         let output = if self.files_with_matches {
             Output::Files
         } else if self.count {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::cli::output::prompts;
 use crate::cli::output::screen::Screen;
-use crate::cli::{Done, Session, watchdog};
+use crate::cli::{Done, Terminal, watchdog};
 use crate::error::{Code, Error, Result};
 use crate::job::Job;
 use crate::logs;
@@ -16,7 +16,7 @@ use crate::mcp::table;
 use crate::mcp::{self, Finished, Host, Invocation, Row};
 use crate::sandbox::{Kind, Need};
 
-pub fn list(Session { context, screen }: &mut Session) -> Result<Done> {
+pub fn list(Terminal { context, screen }: &mut Terminal) -> Result<Done> {
     if screen.json {
         screen
             .print_json(&json!({"tools": table::offered(&context.settings).map(Row::definition).collect::<Vec<_>>()}));
@@ -39,12 +39,12 @@ pub struct Call {
 }
 
 impl Call {
-    pub fn run(&self, session: &mut Session) -> Result<Done> {
-        let row = table::find(&session.context.settings, &self.tool)
+    pub fn run(&self, terminal: &mut Terminal) -> Result<Done> {
+        let row = table::find(&terminal.context.settings, &self.tool)
             .inspect_err(|unknown| drop(logs::record(&self.tool, &Job::default(), &[], Err(unknown.code))))
             .map_err(|unknown| unknown.hint("fsmcp tools --tools all lists every tool."))?;
         let arguments = if self.arguments == "-" {
-            session.instructions("-".as_ref())
+            terminal.instructions("-".as_ref())
         } else {
             mcp::parse_arguments(self.arguments.as_bytes())
         };
@@ -53,7 +53,7 @@ impl Call {
             let example = format!("Give them as one quoted word: fsmcp call {} '{{\"path\": \".\"}}'", row.name);
             return Err(error.without_hints().hint(example));
         };
-        let Session { context, screen } = session;
+        let Terminal { context, screen } = terminal;
         // From outside the allowed directories, a relative path means what it would to a client.
         context.base.take_if(|here| context.sandbox.check(here, Kind::Directory, Need::Nothing).is_err());
         prompts::end_tidily_on_signal();

@@ -10,15 +10,15 @@ use crate::job::{Job, lock};
 const QUIET_FOR: Duration = Duration::from_millis(400);
 const FRAME: Duration = Duration::from_millis(80);
 
-struct State {
+struct BarState {
     bar: Option<ProgressBar>,
     quiet_since: Instant,
 }
 
-pub struct Progress(Arc<Mutex<State>>);
+pub struct Progress(Arc<Mutex<BarState>>);
 
 /// Keeps the bar away for as long as it lives.
-pub struct Hidden<'a>(MutexGuard<'a, State>);
+pub struct Hidden<'a>(MutexGuard<'a, BarState>);
 
 impl Drop for Hidden<'_> {
     fn drop(&mut self) {
@@ -28,7 +28,7 @@ impl Drop for Hidden<'_> {
 
 impl Progress {
     pub fn follow(job: &Job) -> Self {
-        let state = Arc::new(Mutex::new(State { bar: None, quiet_since: Instant::now() }));
+        let state = Arc::new(Mutex::new(BarState { bar: None, quiet_since: Instant::now() }));
         let (followed, job) = (Arc::downgrade(&state), job.clone());
         _ = std::thread::Builder::new().spawn(move || {
             while let Some(state) = followed.upgrade() {
@@ -53,7 +53,7 @@ impl Drop for Progress {
     }
 }
 
-fn draw(state: &mut State, job: &Job) {
+fn draw(state: &mut BarState, job: &Job) {
     let stage = job.stage();
     if state.quiet_since.elapsed() < QUIET_FOR || stage.activity.is_empty() {
         return;

@@ -6,7 +6,7 @@ use clap::ArgMatches;
 use clap::parser::ValueSource;
 
 use crate::error::{Code, Error, IoContext, Result};
-use crate::sandbox::{Root, Source};
+use crate::sandbox::{Root, RootSource};
 use crate::settings::{self, Options};
 
 pub(super) fn as_text(path: &Path) -> Result<String> {
@@ -18,7 +18,7 @@ pub(super) fn as_text(path: &Path) -> Result<String> {
 
 /// Clients start servers in a directory of their own choosing, and expand no `~`.
 fn absolute(path: &Path) -> Result<String> {
-    let Root { path: real, given, .. } = Root::new(path, Source::CommandLine);
+    let Root { path: real, given, .. } = Root::new(path, RootSource::CommandLine);
     let climbs = given.components().any(|part| part == std::path::Component::ParentDir);
     as_text(&if climbs { real } else { given.components().collect() })
 }

@@ -9,7 +9,7 @@ use crate::text;
 
 /// How a client starts one server.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Entry {
+pub(super) struct ServerEntry {
     pub name: String,
     pub command: String,
     pub args: Vec<String>,
@@ -53,13 +53,13 @@ impl Config {
         text::decode(bytes, None).map(|(text, _)| text.into_owned()).map_err(|_| self.unusable("is not text".into()))
     }
 
-    pub fn entries(&self, text: &str) -> Result<Vec<Entry>> {
+    pub fn entries(&self, text: &str) -> Result<Vec<ServerEntry>> {
         let read = if self.client == Client::Codex { toml::entries } else { json::entries };
         read(text, self.client).map_err(|cause| self.unusable(cause))
     }
 
     /// The text with the entry's command and arguments. Its other keys, such as `env`, stay.
-    pub fn with(&self, text: &str, entry: &Entry) -> Result<String> {
+    pub fn with(&self, text: &str, entry: &ServerEntry) -> Result<String> {
         let set = if self.client == Client::Codex { toml::with } else { json::with };
         set(text, self.client, entry).map_err(|cause| self.unusable(cause))
     }

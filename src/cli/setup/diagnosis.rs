@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::FromArgMatches;
 
-use super::config::Entry;
+use super::config::ServerEntry;
 use super::{NAME, on_path};
 use crate::cli::definition::{self, Cli, Command};
 use crate::cli::mistakes;
@@ -27,7 +27,7 @@ pub(super) fn split_path(words: &[String], here: &Path) -> Option<Error> {
 }
 
 /// The file that an entry's command names.
-pub(super) fn program(entry: &Entry, here: &Path) -> Result<PathBuf> {
+pub(super) fn program(entry: &ServerEntry, here: &Path) -> Result<PathBuf> {
     let command = Path::new(&entry.command);
     let found = match command.components().count() {
         0 => return Err(Error::new(Code::InvalidSettings, "The entry has no command")),
@@ -45,12 +45,12 @@ pub(super) fn program(entry: &Entry, here: &Path) -> Result<PathBuf> {
 }
 
 /// Whether the entry's command is fsmcp itself, and not a wrapper around it.
-pub(super) fn runs_fsmcp(entry: &Entry) -> bool {
+pub(super) fn runs_fsmcp(entry: &ServerEntry) -> bool {
     Path::new(&entry.command).file_stem().is_some_and(|stem| stem == NAME)
 }
 
 /// The directories that an entry's arguments name.
-pub(super) fn directories(entry: &Entry) -> Result<Vec<PathBuf>> {
+pub(super) fn directories(entry: &ServerEntry) -> Result<Vec<PathBuf>> {
     let definition = definition::definition();
     let words = [NAME].into_iter().chain(entry.args.iter().map(String::as_str)).map(Into::into).collect();
     let words = definition::with_command_first(&definition, words);

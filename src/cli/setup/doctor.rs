@@ -7,8 +7,8 @@ use owo_colors::Style;
 use serde_json::{Value, json};
 
 use super::clients::{Account, Client};
-use super::config::{Config, Entry};
-use super::handshake::{self, Server};
+use super::config::{Config, ServerEntry};
+use super::handshake::{self, ServerInfo};
 use super::{NAME, current_dir, diagnosis, own_binary};
 use crate::cli::Done;
 use crate::cli::output::screen::{Screen, harmless};
@@ -22,8 +22,8 @@ const NOWHERE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 #[derive(Default)]
 struct Finding {
     /// None where the config cannot be read.
-    entry: Option<Entry>,
-    server: Option<Server>,
+    entry: Option<ServerEntry>,
+    server: Option<ServerInfo>,
     problems: Vec<Error>,
 }
 
@@ -59,7 +59,7 @@ pub(in crate::cli) fn run(screen: &mut Screen) -> Result<Done> {
 }
 
 /// A config's entries that have fsmcp's name or run it.
-fn installed(config: &Config) -> Result<Vec<Entry>> {
+fn installed(config: &Config) -> Result<Vec<ServerEntry>> {
     let bytes = config.file.is_file().then(|| std::fs::read(&config.file)).transpose().doing("read", &config.file)?;
     let text = config.decode(&bytes.unwrap_or_default())?;
     let mut entries = if text.contains(NAME) { config.entries(&text)? } else { Vec::new() };
@@ -67,7 +67,7 @@ fn installed(config: &Config) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-fn examine(config: &Config, mut entry: Entry, home: &Path, here: &Path) -> Finding {
+fn examine(config: &Config, mut entry: ServerEntry, home: &Path, here: &Path) -> Finding {
     if matches!(config.client, Client::Vscode | Client::Cursor) {
         for word in entry.args.iter_mut().chain([&mut entry.command]) {
             *word = word.replace("${workspaceFolder}", &for_json(here)).replace("${userHome}", &for_json(home));
@@ -81,7 +81,7 @@ fn examine(config: &Config, mut entry: Entry, home: &Path, here: &Path) -> Findi
 }
 
 /// Starts an entry in `here`, and adds to `problems` what would not stop it.
-fn start(config: &Config, entry: &Entry, here: &Path, problems: &mut Vec<Error>) -> Result<Server> {
+fn start(config: &Config, entry: &ServerEntry, here: &Path, problems: &mut Vec<Error>) -> Result<ServerInfo> {
     let project = if config.project.is_some() { " --project" } else { "" };
     let reinstall =
         |error: Error| error.hint(format!("To write it anew: fsmcp install {}{project} DIR", config.client));
@@ -119,7 +119,7 @@ fn print(screen: &mut Screen, config: &Config, finding: &Finding) {
         let words: Vec<String> = [&entry.command].into_iter().chain(&entry.args).map(quoted).collect();
         screen.line(palette.paint(&format!("  {}: {}", entry.name.shown(), words.join(" ")), Style::new().dimmed()));
     }
-    if let Some(Server { name, version, tools }) = &finding.server {
+    if let Some(ServerInfo { name, version, tools }) = &finding.server {
         let (ok, tools) = (label("ok:", Style::new().green()), count(*tools, "tool"));
         screen.line(format!("  {ok} {} {} answers, with {tools}", name.shown(), version.shown()));
     }

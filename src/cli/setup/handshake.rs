@@ -16,7 +16,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const HEARD: u64 = 4 << 20;
 
 #[derive(Serialize)]
-pub(super) struct Server {
+pub(super) struct ServerInfo {
     pub name: String,
     pub version: String,
     pub tools: usize,
@@ -32,7 +32,7 @@ fn lines_of(stream: Option<impl Read + Send + 'static>) -> mpsc::Receiver<String
     lines
 }
 
-pub(super) fn shake(command: &mut Command, sends_roots: bool) -> Result<Server> {
+pub(super) fn shake(command: &mut Command, sends_roots: bool) -> Result<ServerInfo> {
     let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
     let mut child = started.doing("start", command.get_program().as_ref())?;
     let (mut input, output, complaints) =
@@ -77,7 +77,7 @@ pub(super) fn shake(command: &mut Command, sends_roots: bool) -> Result<Server> 
             json!({"jsonrpc": "2.0", "id": 2, "method": "tools/list"}),
         ])?;
         let [name, version] = ["name", "version"].map(|key| welcome["serverInfo"][key].as_str().unwrap_or("?").into());
-        Ok(Server { name, version, tools: listed["tools"].as_array().map_or(0, Vec::len) })
+        Ok(ServerInfo { name, version, tools: listed["tools"].as_array().map_or(0, Vec::len) })
     });
     drop(input);
     _ = (child.kill(), child.wait());

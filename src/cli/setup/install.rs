@@ -7,20 +7,20 @@ use clap::{ArgMatches, Args};
 use serde_json::json;
 
 use super::clients::{Account, Client};
-use super::config::{Config, Entry};
+use super::config::{Config, ServerEntry};
 use super::{NAME, arguments, current_dir, diagnosis, on_path, own_binary};
 use crate::change::{self, Diffs, Plan, Verb};
 use crate::cli::commands::changing::How;
 use crate::cli::output::screen::Screen;
 use crate::cli::output::{diffs, prompts};
-use crate::cli::{Done, Session};
+use crate::cli::{Done, Terminal};
 use crate::context::Context;
 use crate::display::{Shown, for_json, some_of};
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::mcp::table;
 use crate::ops::edit;
-use crate::sandbox::{Links, Need, Policy, Root, Sandbox, Source, real_path};
+use crate::sandbox::{Links, Need, Policy, Root, RootSource, Sandbox, real_path};
 use crate::settings::{Options, Settings, VARIABLES};
 use crate::text::Edit;
 
@@ -50,7 +50,7 @@ impl Install {
         Sandbox::new(&served.dirs, &served.policy)?;
         let words: Vec<String> = dirs.iter().map(|dir| dir.to_string_lossy().into_owned()).collect();
         diagnosis::split_path(&words, ".".as_ref()).map_or_else(|| served.check_dirs(), Err)?;
-        let entry = Entry {
+        let entry = ServerEntry {
             name: NAME.to_owned(),
             command: arguments::as_text(&lasting_path()?)?,
             args: arguments::for_serve(&dirs, options, matches)?,
@@ -114,7 +114,7 @@ fn ask_for_directories(screen: &mut Screen, client: Client) -> Result<Vec<PathBu
         match prompts::line(screen, question)?.trim().trim_matches(['"', '\'']) {
             "" if client.sends_roots() || !dirs.is_empty() => return Ok(dirs),
             "" => {}
-            dir if Root::new(dir.as_ref(), Source::CommandLine).is_available() => dirs.push(dir.into()),
+            dir if Root::new(dir.as_ref(), RootSource::CommandLine).is_available() => dirs.push(dir.into()),
             dir => screen.note(format!("{} is not a directory", dir.shown())),
         }
     }
@@ -146,7 +146,7 @@ impl Uninstall {
 }
 
 /// A context that reaches a config, wherever its links lead. Of the server's settings it takes only the history's place.
-fn reaching(config: &Config, served: Settings) -> Result<Context> {
+fn unconfined_context(config: &Config, served: Settings) -> Result<Context> {
     let ends = [config.file.clone(), real_path(&config.file)];
     let rules = Policy { read_only: false, ..served.policy.clone() };
     let sandbox = Arc::new(Sandbox::unconfined(ends.iter().map(PathBuf::as_path), &rules)?);
@@ -156,7 +156,7 @@ fn reaching(config: &Config, served: Settings) -> Result<Context> {
     Ok(Context { settings: settings.into(), sandbox, job: Job::default(), base: None })
 }
 
-fn plan(plan: &mut Plan, config: &Config, entry: Option<&Entry>) -> Result<()> {
+fn plan(plan: &mut Plan, config: &Config, entry: Option<&ServerEntry>) -> Result<()> {
     let file = plan.resolve(&config.file, Links::Follow, Need::Change)?;
     let old = if file.kind().is_some() { config.decode(&plan.read(&file)?)? } else { String::new() };
     let installed = config.entries(&old)?.into_iter().rfind(|installed| installed.name == NAME);
@@ -172,17 +172,23 @@ fn plan(plan: &mut Plan, config: &Config, entry: Option<&Entry>) -> Result<()> {
 }
 
 /// Gives a config this entry, or with none takes fsmcp's entry out of it.
-fn rewrite(screen: &mut Screen, served: Settings, config: &Config, entry: Option<&Entry>, how: How) -> Result<Done> {
-    let (context, client) = (reaching(config, served)?, config.client);
+fn rewrite(
+    screen: &mut Screen,
+    served: Settings,
+    config: &Config,
+    entry: Option<&ServerEntry>,
+    how: How,
+) -> Result<Done> {
+    let (context, client) = (unconfined_context(config, served)?, config.client);
     screen.spell_from(config.project.as_deref());
     screen.notes(change::recover(&context));
-    let mut session = Session { context: context.clone(), screen };
+    let mut terminal = Terminal { context: context.clone(), screen };
     let tool = if entry.is_some() { "install" } else { "uninstall" };
     let report =
-        session.carry_out(&context, tool, how, Diffs::Text(crate::text::diff::DiffBudget::UNLIMITED), |steps| {
+        terminal.carry_out(&context, tool, how, Diffs::Text(crate::text::diff::DiffBudget::UNLIMITED), |steps| {
             plan(steps, config, entry)
         })?;
-    let screen = session.screen;
+    let screen = terminal.screen;
     if screen.json {
         let backup = report.steps.iter().find(|step| step.action == Verb::Copy).and_then(|s| s.destination.as_deref());
         screen.print_json(&json!({

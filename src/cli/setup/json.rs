@@ -4,7 +4,7 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
 
 use super::clients::Client;
-use super::config::{Entry, Parsed};
+use super::config::{Parsed, ServerEntry};
 
 /// JSON with comments and trailing commas, which is the most that any client takes.
 const DIALECT: ParseOptions = ParseOptions {
@@ -41,13 +41,13 @@ fn servers(root: &CstRootNode, client: Client) -> Option<CstObject> {
     property(&root.object_value()?, client.key())?.object_value()
 }
 
-pub(super) fn entries(text: &str, client: Client) -> Parsed<Vec<Entry>> {
+pub(super) fn entries(text: &str, client: Client) -> Parsed<Vec<ServerEntry>> {
     let entry = |server: CstObjectProp| {
         let value = |name| property(&server.object_value()?, name)?.value();
         let args = value("args").and_then(|args| args.as_array()).map(|args| args.elements());
         let env = value("env").and_then(|env| env.as_object()).map(|env| env.properties());
         let word = |node: CstNode| string(node.clone()).unwrap_or_else(|| node.to_string());
-        Some(Entry {
+        Some(ServerEntry {
             name: server.decoded_name()?,
             command: value("command").and_then(string).unwrap_or_default(),
             args: args.into_iter().flatten().map(word).collect(),
@@ -67,7 +67,7 @@ fn object_under(parent: &CstObject, name: &str) -> Parsed<CstObject> {
     Ok(holder.object_value_or_set())
 }
 
-pub(super) fn with(text: &str, client: Client, entry: &Entry) -> Parsed<String> {
+pub(super) fn with(text: &str, client: Client, entry: &ServerEntry) -> Parsed<String> {
     let root = parse(text)?;
     let top = root.object_value_or_create().ok_or("does not hold a JSON object")?;
     let server = object_under(&object_under(&top, client.key())?, &entry.name)?;

@@ -3,7 +3,7 @@
 use toml_edit::{Array, Document, DocumentMut, Item, Table, TableLike, Value};
 
 use super::clients::Client;
-use super::config::{Entry, Parsed};
+use super::config::{Parsed, ServerEntry};
 
 fn parse(text: &str) -> Parsed<Document<&str>> {
     Document::parse(text).map_err(|cause| {
@@ -21,9 +21,9 @@ fn members(item: Option<&Item>) -> impl Iterator<Item = (&str, &Item)> {
     item.and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter)
 }
 
-pub(super) fn entries(text: &str, client: Client) -> Parsed<Vec<Entry>> {
+pub(super) fn entries(text: &str, client: Client) -> Parsed<Vec<ServerEntry>> {
     let word = |value: &Value| value.as_str().map_or_else(|| value.to_string().trim().to_owned(), str::to_owned);
-    let entry = |(name, server): (&str, &Item)| Entry {
+    let entry = |(name, server): (&str, &Item)| ServerEntry {
         name: name.to_owned(),
         command: server.get("command").and_then(Item::as_str).unwrap_or_default().to_owned(),
         args: server.get("args").and_then(Item::as_array).into_iter().flatten().map(word).collect(),
@@ -43,7 +43,7 @@ fn table_under<'a>(parent: &'a mut dyn TableLike, name: &str) -> Parsed<&'a mut 
     parent.get_mut(name).and_then(Item::as_table_like_mut).ok_or_else(|| format!("has a {name} that is not a table"))
 }
 
-fn set(text: &str, client: Client, entry: &Entry) -> Parsed<String> {
+fn set(text: &str, client: Client, entry: &ServerEntry) -> Parsed<String> {
     let mut document = editable(text)?;
     let server = table_under(table_under(document.as_table_mut(), client.key())?, &entry.name)?;
     for (name, mut value) in [("command", Value::from(&entry.command)), ("args", Array::from_iter(&entry.args).into())]
@@ -59,7 +59,7 @@ fn set(text: &str, client: Client, entry: &Entry) -> Parsed<String> {
     Ok(document.to_string())
 }
 
-pub(super) fn with(text: &str, client: Client, entry: &Entry) -> Parsed<String> {
+pub(super) fn with(text: &str, client: Client, entry: &ServerEntry) -> Parsed<String> {
     // A new table goes after the last comment, where the library would put it before. Where the entry exists, or the
     // servers are an inline table, that is not valid.
     let gap = if text.is_empty() {

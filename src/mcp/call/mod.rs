@@ -19,7 +19,7 @@ use super::reply::pages::Lines;
 use super::reply::{self, OFFSET, Renderer, Reply};
 use crate::advice::Vocabulary;
 use crate::change::review::Reviews;
-use crate::change::{self, Diffs, Effect, Options, Plan, Report};
+use crate::change::{self, Diffs, Effect, Plan, Report, RunOptions};
 use crate::context::Context;
 use crate::error::{Code, Error, Result};
 use crate::index::Index;
@@ -195,6 +195,6 @@ impl Call<'_> {
         };
         let _guard = interrupt::guard(&context.job);
         let approver = is_reviewed.then_some(&review as _);
-        change::run(context, Options { tool, dry_run: self.dry_run, diffs, approver }, planner)
+        change::run(context, RunOptions { tool, dry_run: self.dry_run, diffs, approver }, planner)
     }
 }

@@ -30,7 +30,7 @@ fn parts(steps: &[Effect], with_diffs: bool) -> Vec<Part<'_>> {
 }
 
 /// One line of the list, and the index of the part that it belongs to.
-struct Row<'a> {
+struct ListLine<'a> {
     part: usize,
     text: Cow<'a, str>,
 }
@@ -56,13 +56,13 @@ fn windowed<'a>(line: &'a str, counterpart: Option<&str>) -> Cow<'a, str> {
 }
 
 /// The lines of some parts from an offset on, up to at least as many as fit in a budget.
-struct Rows<'a> {
+struct ListLines<'a> {
     parts: &'a [Part<'a>],
-    rows: Vec<Row<'a>>,
+    shown: Vec<ListLine<'a>>,
     has_more: bool,
 }
 
-impl<'a> Rows<'a> {
+impl<'a> ListLines<'a> {
     fn new(parts: &'a [Part], renderer: &Renderer, cuts_long_lines: bool) -> Self {
         let lines_of = |(part, each): (usize, &'a Part)| {
             let lines: Box<dyn Iterator<Item = Cow<str>>> = match each {
@@ -72,29 +72,29 @@ impl<'a> Rows<'a> {
                 }
                 Part::Diff { hunks, .. } => Box::new(hunks.split_terminator('\n').map(Into::into)),
             };
-            lines.map(move |text| Row { part, text })
+            lines.map(move |text| ListLine { part, text })
         };
         let mut lines = parts.iter().enumerate().flat_map(lines_of).skip(renderer.offset);
-        let (mut rows, mut bytes) = (Vec::new(), 0);
+        let (mut shown, mut bytes) = (Vec::new(), 0);
         while bytes <= renderer.budget
             && let Some(row) = lines.next()
         {
             bytes += row.text.len() + 1;
-            rows.push(row);
+            shown.push(row);
         }
-        Self { parts, rows, has_more: lines.next().is_some() }
+        Self { parts, shown, has_more: lines.next().is_some() }
     }
 
     fn render(&self, count: usize) -> String {
         let mut body = String::new();
-        for run in self.rows[..count].chunk_by(|one, next| one.part == next.part) {
+        for run in self.shown[..count].chunk_by(|one, next| one.part == next.part) {
             let lines: String = run.iter().flat_map(|row| [&*row.text, "\n"]).collect();
             match &self.parts[run[0].part] {
                 Part::Line(_) => body += &lines,
                 Part::Diff { names, .. } => body += &fenced(names, &lines),
             }
         }
-        if self.rows[..count].last().is_some_and(|last| matches!(self.parts[last.part], Part::Line(_))) {
+        if self.shown[..count].last().is_some_and(|last| matches!(self.parts[last.part], Part::Line(_))) {
             body.pop();
         }
         body
@@ -104,15 +104,18 @@ impl<'a> Rows<'a> {
 impl Renderer {
     /// Gives `finish` the parts as items, with long lines cut only if that is needed.
     fn with_items(&self, parts: &[Part], mut notes: Vec<Note>, finish: impl Fn(Items, Vec<Note>) -> Reply) -> Reply {
-        let mut rows = Rows::new(parts, self, false);
-        let needed = rows.render(rows.rows.len()).len() + super::bytes_of(&self.notes(notes.clone()));
-        if rows.has_more || needed > self.budget {
-            rows = Rows::new(parts, self, true);
-            if rows.rows.iter().any(|row| matches!(row.text, Cow::Owned(_))) {
+        let mut shown = ListLines::new(parts, self, false);
+        let needed = shown.render(shown.shown.len()).len() + super::bytes_of(&self.notes(notes.clone()));
+        if shown.has_more || needed > self.budget {
+            shown = ListLines::new(parts, self, true);
+            if shown.shown.iter().any(|row| matches!(row.text, Cow::Owned(_))) {
                 notes.push("long lines are shown only around their change".into());
             }
         }
-        finish(Items { count: rows.rows.len(), has_more: rows.has_more, render: &|count| rows.render(count) }, notes)
+        finish(
+            Items { count: shown.shown.len(), has_more: shown.has_more, render: &|count| shown.render(count) },
+            notes,
+        )
     }
 
     pub(in crate::mcp) fn page_of_parts(&self, parts: &[Part], notes: Vec<Note>) -> Reply {

@@ -1,7 +1,5 @@
 //! Lists the allowed directories.
 
-use std::fmt::Write;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 

@@ -12,19 +12,19 @@ use crate::mcp::call::Call;
 use crate::mcp::call::row::Tool;
 use crate::mcp::call::schema::{PathArg, Role};
 use crate::mcp::reply::Reply;
-use crate::ops::batch::{self, Step};
+use crate::ops::batch::{self, BatchItem};
 use crate::ops::write::{self, Data, Mode};
 use crate::ops::{delete, edit, move_copy};
 
 /// Make many changes in one call: in order, each seeing those before it, all or none, and undone as one.
 #[derive(Deserialize, JsonSchema)]
 pub struct Batch {
-    changes: Vec<Change>,
+    changes: Vec<BatchArg>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Change {
+pub struct BatchArg {
     op: Op,
     path: PathArg,
     /// For copy and move; end it with / to go inside that directory. Missing directories are made
@@ -77,8 +77,8 @@ pub(super) fn has_text(text: &Option<String>) -> bool {
     text.as_ref().is_some_and(|text| !text.is_empty())
 }
 
-impl Change {
-    fn step(self) -> Result<Step> {
+impl BatchArg {
+    fn step(self) -> Result<BatchItem> {
         let (op, path, kind) = (self.op, PathBuf::from(self.path), &format!("{:?}", self.op).to_lowercase());
         check_unused(
             kind,
@@ -97,7 +97,7 @@ impl Change {
             })
         };
         Ok(match op {
-            Op::Write => Step::Write(write::Request {
+            Op::Write => BatchItem::Write(write::Request {
                 path,
                 data: Data::Text(needed(kind, "content", self.content)?),
                 mode: Mode::Overwrite,
@@ -109,12 +109,12 @@ impl Change {
                     new_text: needed(kind, "newText", self.new_text)?,
                     replace_all: self.replace_all,
                 };
-                Step::Edit(edit::Request { path, edits: vec![edit.into()], ..edit::Request::default() })
+                BatchItem::Edit(edit::Request { path, edits: vec![edit.into()], ..edit::Request::default() })
             }
-            Op::Mkdir => Step::Mkdir { path, with_parents: self.recursive != Some(false) },
-            Op::Copy => Step::Copy { request: transfer()?, recursive: self.recursive != Some(false) },
-            Op::Move => Step::Move(transfer()?),
-            Op::Delete => Step::Delete(delete::Request {
+            Op::Mkdir => BatchItem::Mkdir { path, with_parents: self.recursive != Some(false) },
+            Op::Copy => BatchItem::Copy { request: transfer()?, recursive: self.recursive != Some(false) },
+            Op::Move => BatchItem::Move(transfer()?),
+            Op::Delete => BatchItem::Delete(delete::Request {
                 path,
                 recursive: self.recursive == Some(true),
                 ..delete::Request::default()
@@ -123,7 +123,7 @@ impl Change {
     }
 }
 
-pub(super) fn steps(changes: Vec<Change>) -> Result<Vec<Step>> {
+pub(super) fn steps(changes: Vec<BatchArg>) -> Result<Vec<BatchItem>> {
     let total = changes.len();
     (1..)
         .zip(changes)

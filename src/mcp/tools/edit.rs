@@ -1,7 +1,5 @@
 //! Edits one file.
 
-use std::fmt::Write as _;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 

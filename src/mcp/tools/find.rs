@@ -1,7 +1,5 @@
 //! Finds files by name.
 
-use std::fmt::Write;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 

@@ -1,7 +1,5 @@
 //! Describes one path.
 
-use std::fmt::{Write, Write as _};
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -14,7 +12,6 @@ use crate::mcp::call::schema::PathArg;
 use crate::mcp::reply::Reply;
 use crate::ops::info;
 use crate::sandbox::Kind;
-use crate::text::Source;
 
 /// Get a file's or directory's size, times and permissions, and a link's target.
 #[derive(Deserialize, JsonSchema)]

@@ -1,6 +1,6 @@
 //! Lists a directory.
 
-use std::fmt::{Write, Write as _};
+use std::fmt::Write;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -16,7 +16,6 @@ use crate::mcp::reply::pages::Lines;
 use crate::ops::list::{self, Item, Order};
 use crate::ops::skip_notes;
 use crate::sandbox::{Kind, Skipped};
-use crate::text::Source;
 
 pub(super) fn tag(item: &Item) -> &'static str {
     if item.leads_to_directory() { "[DIR]" } else { "[FILE]" }

@@ -1,7 +1,5 @@
 //! Makes a directory.
 
-use std::fmt::Write as _;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 

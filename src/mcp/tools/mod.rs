@@ -32,7 +32,7 @@ use serde_json::{Map, Value};
 use super::call::arguments::{Normalizer, typed};
 use super::call::schema::{self, same_name};
 use crate::error::Result;
-use crate::ops::batch::Step;
+use crate::ops::batch::BatchItem;
 use crate::text::{Edit, Encoding, encoding_named};
 
 /// A number for which 0 is only a filler.
@@ -71,6 +71,6 @@ pub fn edits_from_json(json: Value) -> Result<Vec<Edit>> {
 }
 
 /// `batch`'s list of changes.
-pub fn batch_from_json(json: Value) -> Result<Vec<Step>> {
+pub fn batch_from_json(json: Value) -> Result<Vec<BatchItem>> {
     batch::steps(list_of(&["changes"], json)?)
 }

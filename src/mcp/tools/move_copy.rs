@@ -1,7 +1,5 @@
 //! Moves and copies.
 
-use std::fmt::Write as _;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 

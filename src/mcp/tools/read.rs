@@ -1,7 +1,5 @@
 //! Reads a text file or a document, a page at a time.
 
-use std::fmt::Write as _;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -1,7 +1,6 @@
 //! Renders a tree as JSON within the budget, level by level, so that the top is always there.
 
 use std::collections::HashSet;
-use std::fmt::Write;
 use std::ops::ControlFlow;
 
 use schemars::JsonSchema;

@@ -1,7 +1,5 @@
 //! Writes a file, or appends to it.
 
-use std::fmt::Write as _;
-
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use base64::prelude::Engine;
 use schemars::JsonSchema;

@@ -11,7 +11,7 @@ use rmcp::model::{ClientJsonRpcMessage, ClientNotification, JsonRpcMessage, Requ
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
-use super::framing::{Frame, Framer, INVALID_REQUEST, Incoming, interpret, refusal};
+use super::framing::{Frame, Framer, INVALID_REQUEST, Received, interpret, refusal};
 use super::stdio::{BACKLOG_BYTES, Input, Output};
 use crate::limits::{CALLS_WAITING, MESSAGE_BYTES};
 
@@ -20,7 +20,7 @@ const READ_AHEAD_BYTES: usize = 4 * MESSAGE_BYTES;
 /// A full queue that has moved this recently is waited for, and not refused.
 const STILL_MOVING: Duration = Duration::from_millis(250);
 
-struct Waiting {
+struct OpenRequest {
     bytes: usize,
     batch: Option<u64>,
 }
@@ -31,12 +31,12 @@ struct Batch {
     answers: Vec<Value>,
 }
 
-pub struct Transport {
+pub struct Connection {
     input: Input,
     output: Arc<Output>,
     framer: Framer,
     ready: VecDeque<ClientJsonRpcMessage>,
-    waiting: HashMap<RequestId, Waiting>,
+    waiting: HashMap<RequestId, OpenRequest>,
     waiting_bytes: usize,
     last_answer: Instant,
     batches: HashMap<u64, Batch>,
@@ -47,7 +47,7 @@ pub struct Transport {
     closing: watch::Sender<bool>,
 }
 
-impl Transport {
+impl Connection {
     pub fn new(input: Input, output: Arc<Output>, closing: watch::Sender<bool>) -> Self {
         Self {
             input,
@@ -65,12 +65,12 @@ impl Transport {
         }
     }
 
-    fn accept(&mut self, incoming: Incoming, bytes: usize, batch: Option<u64>) {
+    fn accept(&mut self, incoming: Received, bytes: usize, batch: Option<u64>) {
         let refused = match incoming {
-            Incoming::Nothing => None,
-            Incoming::Refusal(refusal) => Some(refusal),
-            Incoming::Message(message) => self.admit(*message, bytes, batch),
-            Incoming::Batch(members) => {
+            Received::Nothing => None,
+            Received::Refusal(refusal) => Some(refusal),
+            Received::Message(message) => self.admit(*message, bytes, batch),
+            Received::Batch(members) => {
                 self.batches_seen += 1;
                 let (number, share) = (self.batches_seen, bytes / members.len());
                 // It counts as one of its own members until all of them are in.
@@ -98,7 +98,7 @@ impl Transport {
             }
 
             JsonRpcMessage::Request(request) => {
-                self.waiting.insert(request.id.clone(), Waiting { bytes, batch });
+                self.waiting.insert(request.id.clone(), OpenRequest { bytes, batch });
                 self.waiting_bytes += bytes;
                 if let Some(batch) = batch.and_then(|batch| self.batches.get_mut(&batch)) {
                     batch.unanswered += 1;
@@ -140,7 +140,7 @@ impl Transport {
     }
 }
 
-impl rmcp::transport::Transport<RoleServer> for Transport {
+impl rmcp::transport::Transport<RoleServer> for Connection {
     type Error = Infallible;
 
     fn send(&mut self, message: ServerJsonRpcMessage) -> impl Future<Output = Result<(), Infallible>> + Send + 'static {

@@ -23,12 +23,12 @@ const TICKS_BEFORE_SLEEP: u32 = 50;
 const TICKS_ALONE: u32 = 4;
 
 /// Is given a way to pass the loop on at once, for when it knows that it is about to wait.
-type Work = Box<dyn FnOnce(&dyn Fn()) + Send>;
+type QueuedCall = Box<dyn FnOnce(&dyn Fn()) + Send>;
 
 #[derive(Clone)]
-pub struct Relay(mpsc::UnboundedSender<Work>);
+pub struct Executor(mpsc::UnboundedSender<QueuedCall>);
 
-impl Relay {
+impl Executor {
     /// Gives what `work` returns, or an error if it panics.
     pub fn run<T: Send + 'static>(&self, work: impl FnOnce(&dyn Fn()) -> T + Send + 'static) -> oneshot::Receiver<T> {
         let (sender, receiver) = oneshot::channel();
@@ -37,9 +37,9 @@ impl Relay {
     }
 }
 
-struct Shared {
+struct EventLoop {
     runtime: Runtime,
-    queue: Mutex<mpsc::UnboundedReceiver<Work>>,
+    queue: Mutex<mpsc::UnboundedReceiver<QueuedCall>>,
     /// Odd while the leading thread is inside a call. Whoever makes it even again has the lead.
     turn: AtomicU64,
     watcher: Thread,
@@ -48,7 +48,7 @@ struct Shared {
     is_done: AtomicBool,
 }
 
-impl Shared {
+impl EventLoop {
     fn lead(self: &Arc<Self>) {
         loop {
             let next = self.runtime.block_on(async {
@@ -82,11 +82,11 @@ impl Shared {
 /// Drives `main` to its end. The calling thread does `meanwhile` and then only watches, since it must outlive the others.
 pub fn drive<T: Send + 'static, F: Future<Output = T> + Send + 'static>(
     meanwhile: impl FnOnce(),
-    main: impl FnOnce(Relay) -> F,
+    main: impl FnOnce(Executor) -> F,
 ) -> io::Result<T> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let ((sender, queue), (finished, mut outcome)) = (mpsc::unbounded_channel(), oneshot::channel());
-    let shared = Arc::new(Shared {
+    let shared = Arc::new(EventLoop {
         runtime,
         queue: Mutex::new(queue),
         turn: AtomicU64::new(0),
@@ -94,7 +94,7 @@ pub fn drive<T: Send + 'static, F: Future<Output = T> + Send + 'static>(
         lacks_leader: AtomicBool::new(false),
         is_done: AtomicBool::new(false),
     });
-    let (main, ending) = (shared.runtime.spawn(main(Relay(sender.clone()))), shared.clone());
+    let (main, ending) = (shared.runtime.spawn(main(Executor(sender.clone()))), shared.clone());
     shared.runtime.spawn(async move {
         _ = finished.send(main.await);
         ending.is_done.store(true, SeqCst);

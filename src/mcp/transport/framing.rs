@@ -121,12 +121,12 @@ impl Framer {
     }
 }
 
-pub enum Incoming {
+pub enum Received {
     Message(Box<ClientJsonRpcMessage>),
     /// The answer to something that cannot be handled.
     Refusal(Value),
     /// Only version 2025-03-26 has batches.
-    Batch(Vec<Incoming>),
+    Batch(Vec<Received>),
     /// A broken notification or response, which may not be answered.
     Nothing,
 }
@@ -135,11 +135,11 @@ pub fn refusal(id: Value, code: i32, message: &str) -> Value {
     json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": format!("{}. Nothing was changed.", clipped(message, 300))}})
 }
 
-pub fn interpret(frame: Frame) -> Incoming {
+pub fn interpret(frame: Frame) -> Received {
     let line = match frame {
         Frame::Line(line) => line,
         Frame::Oversized(id) => {
-            return Incoming::Refusal(refusal(
+            return Received::Refusal(refusal(
                 id,
                 INVALID_REQUEST,
                 "The message is past the limit of 64 MiB; write the content in parts, by appending",
@@ -148,13 +148,13 @@ pub fn interpret(frame: Frame) -> Incoming {
     };
     match parse_json(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line)) {
         Ok(Value::Array(batch)) if (1..=crate::limits::CALLS_WAITING).contains(&batch.len()) => {
-            Incoming::Batch(batch.into_iter().map(message).collect())
+            Received::Batch(batch.into_iter().map(message).collect())
         }
         Ok(json) => message(json),
         Err(cause) => {
             let mut finder = IdFinder::default();
             finder.feed(&line);
-            Incoming::Refusal(refusal(
+            Received::Refusal(refusal(
                 finder.finish(),
                 PARSE_ERROR,
                 &format!("The message cannot be read as JSON in UTF-8: {cause}"),
@@ -163,11 +163,11 @@ pub fn interpret(frame: Frame) -> Incoming {
     }
 }
 
-fn message(mut json: Value) -> Incoming {
+fn message(mut json: Value) -> Received {
     let id = json.get("id").filter(|id| id.is_number() || id.is_string()).cloned();
     let (method, is_answer) =
         (json.get("method").and_then(Value::as_str), json.get("result").or(json.get("error")).is_some());
-    let refuse = |code, cause: &str| Incoming::Refusal(refusal(id.clone().unwrap_or_default(), code, cause));
+    let refuse = |code, cause: &str| Received::Refusal(refusal(id.clone().unwrap_or_default(), code, cause));
     let request_id = id.as_ref().and_then(|id| RequestId::deserialize(id).ok());
     let (is_request, is_call) = (json.get("id").is_some() && !is_answer, method == Some("tools/call"));
     if !is_answer && (method.is_none() || json["jsonrpc"] != "2.0" || is_request && request_id.is_none()) {
@@ -179,15 +179,15 @@ fn message(mut json: Value) -> Incoming {
     if let Some(id) = request_id.filter(|_| is_call && is_request) {
         return match tool_call(json["params"].take()) {
             Ok(request) => {
-                Incoming::Message(Box::new(ClientJsonRpcMessage::request(ClientRequest::CallToolRequest(request), id)))
+                Received::Message(Box::new(ClientJsonRpcMessage::request(ClientRequest::CallToolRequest(request), id)))
             }
             Err(cause) => refuse(INVALID_PARAMS, &format!("The parameters of tools/call are wrong: {cause}")),
         };
     }
     match serde_json::from_value(json) {
-        Ok(message) => Incoming::Message(Box::new(message)),
+        Ok(message) => Received::Message(Box::new(message)),
         Err(cause) if is_request => refuse(INVALID_PARAMS, &format!("The request's parameters are wrong: {cause}")),
-        Err(_) => Incoming::Nothing,
+        Err(_) => Received::Nothing,
     }
 }
 

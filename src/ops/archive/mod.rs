@@ -22,16 +22,21 @@ pub struct Request {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Format {
+enum ArchiveFormat {
     Zip,
     Tar,
     TarGz,
 }
 
 /// The format that a name's ending asks for, and the name without that ending.
-fn by_name(path: &Path) -> Option<(Format, &str)> {
+fn by_name(path: &Path) -> Option<(ArchiveFormat, &str)> {
     let name = path.file_name()?.to_str()?;
-    let endings = [(".zip", Format::Zip), (".tar", Format::Tar), (".tar.gz", Format::TarGz), (".tgz", Format::TarGz)];
+    let endings = [
+        (".zip", ArchiveFormat::Zip),
+        (".tar", ArchiveFormat::Tar),
+        (".tar.gz", ArchiveFormat::TarGz),
+        (".tgz", ArchiveFormat::TarGz),
+    ];
     endings.into_iter().find_map(|(ending, format)| {
         let (stem, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
         end.eq_ignore_ascii_case(ending).then_some((format, stem))

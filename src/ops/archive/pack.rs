@@ -9,15 +9,15 @@ use std::rc::Rc;
 use flate2::write::GzEncoder;
 use zip::write::SimpleFileOptions;
 
-use super::{Format, Request, by_name};
+use super::{ArchiveFormat, Request, by_name};
 use crate::advice::{Term, advice};
-use crate::change::{Content, Plan, Traits};
+use crate::change::{Content, FileAttrs, Plan};
 use crate::context::Context;
 use crate::display::count;
 use crate::error::{Code, Error, IoContext, Result};
 use crate::ops::skip_notes;
 use crate::sandbox::{
-    Entry, Found, Globs, Handles, Kind, Links, Need, Open, Skip, Visit, Walk, ends_in_separator, slashed,
+    DirCache, Entry, Found, Globs, Kind, Links, Need, Open, Skip, Visit, Walk, ends_in_separator, slashed,
 };
 
 pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
@@ -73,7 +73,12 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
         archive: destination.path.clone(),
         paths,
     };
-    plan.create(&destination, Content::Stream(Rc::new(move |file| packer.write(format, file))), Traits::default(), true)
+    plan.create(
+        &destination,
+        Content::Stream(Rc::new(move |file| packer.write(format, file))),
+        FileAttrs::default(),
+        true,
+    )
 }
 
 struct Packer {
@@ -85,16 +90,16 @@ struct Packer {
 }
 
 impl Packer {
-    fn write(&self, format: Format, file: &mut File) -> Result<()> {
+    fn write(&self, format: ArchiveFormat, file: &mut File) -> Result<()> {
         let mut out = BufWriter::with_capacity(128 << 10, file);
         match format {
-            Format::Zip => {
+            ArchiveFormat::Zip => {
                 let (mut zip, zone) = (zip::ZipWriter::new(&mut out), jiff::tz::TimeZone::system());
                 self.each(|name, entry| add_to_zip(&mut zip, name, entry, &zone))?;
                 zip.finish().map(drop).map_err(io::Error::from)
             }
-            Format::Tar => self.write_tar(&mut out).map(|_| Ok(()))?,
-            Format::TarGz => {
+            ArchiveFormat::Tar => self.write_tar(&mut out).map(|_| Ok(()))?,
+            ArchiveFormat::TarGz => {
                 self.write_tar(GzEncoder::new(&mut out, flate2::Compression::default()))?.finish().map(drop)
             }
         }
@@ -109,13 +114,12 @@ impl Packer {
     }
 
     fn each(&self, mut add: impl FnMut(&Path, &Entry) -> io::Result<()>) -> Result<()> {
-        let mut handles = Handles::new(&self.context.sandbox);
+        let mut dirs = DirCache::new(&self.context.sandbox);
         self.paths.iter().try_for_each(|path| {
             self.context.job.check()?;
             self.context.job.advance(1);
             self.context.job.working_on(path);
-            handles
-                .entry(path)
+            dirs.entry(path)
                 .and_then(|entry| add(path.strip_prefix(&self.above).unwrap_or(path), &entry))
                 .doing("pack", path)
         })

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::members::{Allowance, Archive, Member};
 use super::{Request, by_name, is_excluded};
 use crate::advice::{Term, advice};
-use crate::change::{Content, Plan, Traits};
+use crate::change::{Content, FileAttrs, Plan};
 use crate::display::{Shown, clipped};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::ops::skip_notes;
@@ -127,8 +127,8 @@ impl Unpacker {
                     let extracted = archive.borrow_mut().extract(position, size, file, &job);
                     job.check().and_then(|()| extracted.doing("unpack", &path))
                 };
-                let traits = Traits { mode: member.mode.map(|mode| mode & 0o777 | 0o400), modified: member.modified };
-                plan.create(&place, Content::Stream(Rc::new(extract)), traits, true)
+                let attrs = FileAttrs { mode: member.mode.map(|mode| mode & 0o777 | 0o400), modified: member.modified };
+                plan.create(&place, Content::Stream(Rc::new(extract)), attrs, true)
             }
         }
     }

@@ -10,7 +10,7 @@ use crate::sandbox::{Entry, Folder, Sandbox, platform};
 /// How many directories stay open, so that a deep tree needs few descriptors.
 const KEPT_OPEN: usize = 8;
 
-pub struct Handles<'a> {
+pub struct DirCache<'a> {
     pub sandbox: &'a Sandbox,
     /// The most recently used last.
     open: Vec<(PathBuf, Arc<Folder>)>,
@@ -24,7 +24,7 @@ pub fn is_within(path: &Path, top: &Path) -> bool {
     rest.is_some_and(|rest| rest.first().is_none_or(is_separator) || top.last().is_some_and(is_separator))
 }
 
-impl<'a> Handles<'a> {
+impl<'a> DirCache<'a> {
     pub fn new(sandbox: &'a Sandbox) -> Self {
         Self { sandbox, open: Vec::new() }
     }

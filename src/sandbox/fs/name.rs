@@ -8,10 +8,10 @@ use std::path::Path;
 const SHORT: usize = 30;
 
 #[derive(Clone, Debug)]
-pub struct Name(Held);
+pub struct Name(Storage);
 
 #[derive(Clone, Debug)]
-enum Held {
+enum Storage {
     /// The length, and the bytes with zeros after them.
     Short(u8, [u8; SHORT]),
     Long(Box<OsStr>),
@@ -20,16 +20,16 @@ enum Held {
 impl Name {
     pub fn new(name: &OsStr) -> Self {
         let (bytes, mut padded) = (name.as_encoded_bytes(), [0; SHORT]);
-        let Some(start) = padded.get_mut(..bytes.len()) else { return Self(Held::Long(name.into())) };
+        let Some(start) = padded.get_mut(..bytes.len()) else { return Self(Storage::Long(name.into())) };
         start.copy_from_slice(bytes);
-        Self(Held::Short(bytes.len() as u8, padded))
+        Self(Storage::Short(bytes.len() as u8, padded))
     }
 
     /// The order of their bytes, which the first eight nearly always settle.
     pub fn order(&self, other: &Self) -> Ordering {
         let start = |name: &Self| match &name.0 {
-            Held::Short(_, padded) => padded.first_chunk().copied().map(u64::from_be_bytes),
-            Held::Long(long) => long.as_encoded_bytes().first_chunk().copied().map(u64::from_be_bytes),
+            Storage::Short(_, padded) => padded.first_chunk().copied().map(u64::from_be_bytes),
+            Storage::Long(long) => long.as_encoded_bytes().first_chunk().copied().map(u64::from_be_bytes),
         };
         start(self).cmp(&start(other)).then_with(|| OsStr::cmp(self, other))
     }
@@ -41,10 +41,10 @@ impl Deref for Name {
     fn deref(&self) -> &OsStr {
         match &self.0 {
             // SAFETY: these are all the bytes of the `OsStr` that `new` was given.
-            Held::Short(length, padded) => unsafe {
+            Storage::Short(length, padded) => unsafe {
                 OsStr::from_encoded_bytes_unchecked(&padded[..usize::from(*length)])
             },
-            Held::Long(long) => long,
+            Storage::Long(long) => long,
         }
     }
 }

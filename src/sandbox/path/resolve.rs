@@ -7,12 +7,12 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::disk_case::StoredNames;
-use super::syntax::{self, Step};
+use super::syntax::{self, PathPart};
 use crate::display::{Shown, nearest, some_of};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::job::Job;
 use crate::limits;
-use crate::sandbox::{Entry, Handles, Kind, Meta, Need, Open, Sandbox, platform};
+use crate::sandbox::{DirCache, Entry, Kind, Meta, Need, Open, Sandbox, platform};
 
 /// Linux's own limit on the links in one path.
 const MOST_LINKS: usize = 40;
@@ -50,7 +50,7 @@ pub enum Links {
 }
 
 #[derive(Clone, Debug)]
-pub enum State {
+pub enum Presence {
     Missing { parents: usize },
     Disk(Entry),
     Planned(Kind),
@@ -60,20 +60,20 @@ pub enum State {
 pub struct Place {
     /// The real path: absolute, inside an allowed directory, and without a link before its last name.
     pub path: PathBuf,
-    pub state: State,
+    pub state: Presence,
 }
 
 impl Place {
     pub fn kind(&self) -> Option<Kind> {
         match &self.state {
-            State::Missing { .. } => None,
-            State::Disk(entry) => Some(entry.meta.kind),
-            State::Planned(kind) => Some(*kind),
+            Presence::Missing { .. } => None,
+            Presence::Disk(entry) => Some(entry.meta.kind),
+            Presence::Planned(kind) => Some(*kind),
         }
     }
 
     pub fn entry(&self) -> Option<&Entry> {
-        if let State::Disk(entry) = &self.state { Some(entry) } else { None }
+        if let Presence::Disk(entry) = &self.state { Some(entry) } else { None }
     }
 
     /// The size of a regular file on disk, and 0 for anything else.
@@ -106,7 +106,7 @@ impl Place {
 }
 
 pub struct Resolver<'a> {
-    pub handles: Handles<'a>,
+    pub dirs: DirCache<'a>,
     job: &'a Job,
     names_compared: usize,
     /// Where relative paths start, if not at the allowed directories.
@@ -120,7 +120,7 @@ pub struct Resolver<'a> {
 impl<'a> Resolver<'a> {
     pub fn new(sandbox: &'a Sandbox, job: &'a Job, base: Option<&'a Path>) -> Self {
         Self {
-            handles: Handles::new(sandbox),
+            dirs: DirCache::new(sandbox),
             job,
             names_compared: 0,
             base,
@@ -157,7 +157,7 @@ impl<'a> Resolver<'a> {
 
     /// The place that a path means, whether or not anything is there.
     pub fn resolve(&mut self, asked: &Path, links: Links, need: Need, overlay: &dyn Overlay) -> Result<Place> {
-        let sandbox = self.handles.sandbox;
+        let sandbox = self.dirs.sandbox;
         sandbox.check_usable()?;
         let path = syntax::parse(asked)?;
         let starts: Vec<&Path> = match self.base {
@@ -178,21 +178,21 @@ impl<'a> Resolver<'a> {
 
     /// Follows an absolute path one name at a time.
     fn follow(&mut self, asked: &Path, path: &Path, links: Links, need: Need, overlay: &dyn Overlay) -> Result<Place> {
-        let sandbox = self.handles.sandbox;
+        let sandbox = self.dirs.sandbox;
         self.job.working_on(path);
-        let mut pending = syntax::steps(path);
+        let mut pending = syntax::parts(path);
         let (mut reached, mut last, mut followed) = (PathBuf::new(), None, 0);
         // The links that stand for the very thing at the end, and are judged as its other names.
         let mut aliases = Vec::new();
-        while let Some(step) = pending.pop() {
+        while let Some(part) = pending.pop() {
             last = None;
             let inside = sandbox.root_of(&reached).is_some();
-            let name = match step {
-                Step::Top(top) => {
+            let name = match part {
+                PathPart::Top(top) => {
                     reached = self.respell(top);
                     continue;
                 }
-                Step::Up if inside || self.leads_in(&reached) => {
+                PathPart::Up if inside || self.leads_in(&reached) => {
                     // Whether a name exists inside a denied directory must not show in the outcome.
                     if inside {
                         sandbox.rules.check(&reached, Kind::Directory, need.min(Need::Read))?;
@@ -200,8 +200,8 @@ impl<'a> Resolver<'a> {
                     reached.pop();
                     continue;
                 }
-                Step::Up => return Err(sandbox.denial(asked, &reached)),
-                Step::Name(name) => name,
+                PathPart::Up => return Err(sandbox.denial(asked, &reached)),
+                PathPart::Name(name) => name,
             };
             let follows = links == Links::Follow || !pending.is_empty();
             let target = if inside {
@@ -244,7 +244,7 @@ impl<'a> Resolver<'a> {
                     sandbox.denial(asked, &reached)
                 });
             }
-            pending.extend(syntax::steps(&platform::plain_spelling(target)));
+            pending.extend(syntax::parts(&platform::plain_spelling(target)));
         }
         let Some(root) = sandbox.root_of(&reached) else { return Err(sandbox.denial(asked, &reached)) };
         let place = match last {
@@ -262,12 +262,12 @@ impl<'a> Resolver<'a> {
 
     /// Whether a path outside is a real parent of an allowed directory.
     fn leads_in(&self, path: &Path) -> bool {
-        self.handles.sandbox.roots.iter().any(|root| crate::sandbox::fs::dir_cache::is_within(&root.path, path))
+        self.dirs.sandbox.roots.iter().any(|root| crate::sandbox::fs::dir_cache::is_within(&root.path, path))
     }
 
     /// Swaps an allowed directory's given spelling, or another letter case of it, for its real path.
     fn respell(&self, path: PathBuf) -> PathBuf {
-        let roots = || self.handles.sandbox.roots.iter();
+        let roots = || self.dirs.sandbox.roots.iter();
         if self.leads_in(&path) {
             return path;
         }
@@ -285,7 +285,7 @@ impl<'a> Resolver<'a> {
     fn outside_link(&self, path: &Path) -> Option<PathBuf> {
         // Looking at another Windows share would connect to its host.
         let same_volume = |root: &crate::sandbox::Root| root.path.components().next() == path.components().next();
-        let may_be_link = !self.leads_in(path) && self.handles.sandbox.roots.iter().any(same_volume);
+        let may_be_link = !self.leads_in(path) && self.dirs.sandbox.roots.iter().any(same_volume);
         may_be_link.then(|| path.read_link().ok()).flatten()
     }
 
@@ -293,13 +293,13 @@ impl<'a> Resolver<'a> {
     pub fn place(&mut self, path: PathBuf, overlay: &dyn Overlay) -> Result<Place> {
         let state = match overlay.planned(&path) {
             Planned::Gone => None,
-            Planned::New(kind) => Some(State::Planned(kind)),
-            Planned::NewLink(_) => Some(State::Planned(Kind::Link)),
-            Planned::Disk(origin) => match self.handles.find(&origin) {
-                Ok(Some(entry)) => Some(State::Disk(entry)),
+            Planned::New(kind) => Some(Presence::Planned(kind)),
+            Planned::NewLink(_) => Some(Presence::Planned(Kind::Link)),
+            Planned::Disk(origin) => match self.dirs.find(&origin) {
+                Ok(Some(entry)) => Some(Presence::Disk(entry)),
                 found => {
                     if let Some(root) =
-                        self.handles.sandbox.root_of(&origin).filter(|root| self.handles.folder(root).is_err())
+                        self.dirs.sandbox.root_of(&origin).filter(|root| self.dirs.folder(root).is_err())
                     {
                         return Err(Error::about(Code::NotFound, root, "is an allowed directory, but unavailable now")
                             .hint("It works again once it exists as a real directory: mount it or make it."));
@@ -308,7 +308,7 @@ impl<'a> Resolver<'a> {
                 }
             },
         };
-        Ok(Place { path, state: state.unwrap_or(State::Missing { parents: 0 }) })
+        Ok(Place { path, state: state.unwrap_or(Presence::Missing { parents: 0 }) })
     }
 
     /// One name in a real directory: the exact one, or else the only one that looks the same.
@@ -340,7 +340,7 @@ impl<'a> Resolver<'a> {
         let Planned::Disk(origin) = overlay.planned(directory) else { return Vec::new() };
         let known = self.lookalikes.entry(origin.to_path_buf()).or_insert_with(|| {
             let mut known: HashMap<String, Vec<OsString>> = HashMap::new();
-            let listing = self.handles.entry(&origin).and_then(|entry| entry.list());
+            let listing = self.dirs.entry(&origin).and_then(|entry| entry.list());
             for (name, _) in listing.map(|(_, listing)| listing).unwrap_or_default() {
                 if syntax::may_have_lookalike(&name) || matches!(name.shown(), Cow::Owned(_)) {
                     known.entry(syntax::appearance(&name)).or_default().push(name.to_os_string());
@@ -362,7 +362,7 @@ impl<'a> Resolver<'a> {
 
     /// Says which part of a path is missing, and which names are close to it.
     pub fn not_found(&mut self, place: &Place) -> Error {
-        let parents = if let State::Missing { parents } = place.state { parents } else { 0 };
+        let parents = if let Presence::Missing { parents } = place.state { parents } else { 0 };
         let absent = place.path.ancestors().nth(parents).unwrap_or(&place.path);
         let error = match parents {
             0 => Error::about(Code::NotFound, &place.path, "does not exist"),
@@ -371,7 +371,7 @@ impl<'a> Resolver<'a> {
         let Some((directory, name)) = absent.parent().zip(absent.file_name()) else { return error };
         let mut listing = Vec::new();
         if self.names_compared < NAMES_COMPARED {
-            listing = self.handles.entry(directory).and_then(|entry| entry.list()).map_or(listing, |(_, names)| names);
+            listing = self.dirs.entry(directory).and_then(|entry| entry.list()).map_or(listing, |(_, names)| names);
             self.names_compared += listing.len();
         }
         let others = listing.iter().filter(|(other, _)| **other != *name).map(|(other, _)| other.shown());
@@ -387,10 +387,10 @@ pub fn ends_in_separator(path: &Path) -> bool {
 }
 
 /// Judges a path by its spelling so far: `reached`, and the names still to come.
-fn judge_spelling(sandbox: &Sandbox, reached: &Path, pending: &[Step], need: Need) -> Result<()> {
+fn judge_spelling(sandbox: &Sandbox, reached: &Path, pending: &[PathPart], need: Need) -> Result<()> {
     let (mut spelled, mut need) = (reached.to_owned(), need);
-    for step in pending.iter().rev() {
-        let Step::Name(name) = step else {
+    for part in pending.iter().rev() {
+        let PathPart::Name(name) = part else {
             need = need.min(Need::Read);
             break;
         };
@@ -410,15 +410,15 @@ fn check_depth(asked: &Path, root: &Path, path: &Path) -> Result<()> {
 }
 
 /// The place named by a path whose names from `absent` on do not exist.
-fn missing(asked: &Path, absent: PathBuf, pending: Vec<Step>) -> Result<Place> {
-    let mut place = Place { path: absent.clone(), state: State::Missing { parents: pending.len() } };
-    for step in pending.into_iter().rev() {
-        match step {
-            Step::Name(name) if name.as_encoded_bytes().contains(&b'\\') => {
+fn missing(asked: &Path, absent: PathBuf, pending: Vec<PathPart>) -> Result<Place> {
+    let mut place = Place { path: absent.clone(), state: Presence::Missing { parents: pending.len() } };
+    for part in pending.into_iter().rev() {
+        match part {
+            PathPart::Name(name) if name.as_encoded_bytes().contains(&b'\\') => {
                 return Err(syntax::windows_path_error(asked));
             }
-            Step::Name(name) => place.path.push(name),
-            Step::Top(_) | Step::Up => {
+            PathPart::Name(name) => place.path.push(name),
+            PathPart::Top(_) | PathPart::Up => {
                 return Err(Error::about(Code::NotFound, &absent, "does not exist").hint("Give the path without `..`."));
             }
         }
@@ -430,9 +430,9 @@ fn missing(asked: &Path, absent: PathBuf, pending: Vec<Step>) -> Result<Place> {
 fn choose<'a>(asked: &Path, mut readings: Vec<(&'a Path, Option<Place>)>) -> Result<&'a Path> {
     let rank = |place: &Option<Place>| match place.as_ref().map(|place| &place.state) {
         None => 0,
-        Some(State::Missing { parents: 1.. }) => 1,
-        Some(State::Missing { .. }) => 2,
-        Some(State::Disk(_) | State::Planned(_)) => 3,
+        Some(Presence::Missing { parents: 1.. }) => 1,
+        Some(Presence::Missing { .. }) => 2,
+        Some(Presence::Disk(_) | Presence::Planned(_)) => 3,
     };
     let best = readings.iter().map(|(_, place)| rank(place)).max().unwrap_or(0);
     readings.retain(|(_, place)| rank(place) == best);

@@ -109,7 +109,7 @@ pub fn check_windows_name(name: &str) -> Result<(), &'static str> {
     }
 }
 
-pub enum Step {
+pub enum PathPart {
     /// Start again from `/`, a drive or a share.
     Top(PathBuf),
     Up,
@@ -117,15 +117,15 @@ pub enum Step {
 }
 
 /// A path's steps, last first, ready to be popped.
-pub fn steps(path: &Path) -> Vec<Step> {
+pub fn parts(path: &Path) -> Vec<PathPart> {
     let top: PathBuf =
         path.components().take_while(|part| matches!(part, Component::Prefix(_) | Component::RootDir)).collect();
     let rest = path.components().rev().filter_map(|part| match part {
-        Component::ParentDir => Some(Step::Up),
-        Component::Normal(name) => Some(Step::Name(name.to_owned())),
+        Component::ParentDir => Some(PathPart::Up),
+        Component::Normal(name) => Some(PathPart::Name(name.to_owned())),
         _ => None,
     });
-    rest.chain((!top.as_os_str().is_empty()).then_some(Step::Top(top))).collect()
+    rest.chain((!top.as_os_str().is_empty()).then_some(PathPart::Top(top))).collect()
 }
 
 /// Whether another name could look just like this one.

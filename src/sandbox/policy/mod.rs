@@ -1,5 +1,5 @@
 //! What may be reached: the allowed directories, the rules and the built-in guards.
 
-pub mod guards;
+mod guards;
 pub mod roots;
 pub mod rules;

@@ -8,7 +8,7 @@ use crate::sandbox::{expand_home, platform};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Source {
+pub enum RootSource {
     CommandLine,
     Environment,
     ConfigFile,
@@ -23,11 +23,11 @@ pub struct Root {
     pub path: PathBuf,
     /// The absolute path as it was spelled.
     pub given: PathBuf,
-    pub source: Source,
+    pub source: RootSource,
 }
 
 impl Root {
-    pub fn new(path: &Path, source: Source) -> Self {
+    pub fn new(path: &Path, source: RootSource) -> Self {
         let path = expand_home(path);
         let given = std::path::absolute(&path).unwrap_or(path);
         Self { path: real_path(&given), given, source }
@@ -66,7 +66,7 @@ pub fn root_from_uri(uri: &str) -> Option<Root> {
         }
     };
     let absolute = readings.into_iter().map(|path| expand_home(&path)).filter(|path| path.is_absolute());
-    absolute.map(|path| Root::new(&path, Source::Client)).find(Root::is_available)
+    absolute.map(|path| Root::new(&path, RootSource::Client)).find(Root::is_available)
 }
 
 /// What a client's roots do to the configured directories.
@@ -90,7 +90,7 @@ impl RootsMode {
             Self::Replace => {
                 // `--read-only-dir` is a rule, and rules outlast a change of roots.
                 let is_kept = |root: &&Root| {
-                    root.source == Source::ReadOnlyDir || client.iter().any(|same| same.path == root.path)
+                    root.source == RootSource::ReadOnlyDir || client.iter().any(|same| same.path == root.path)
                 };
                 client.iter().chain(configured.iter().filter(is_kept)).cloned().collect()
             }

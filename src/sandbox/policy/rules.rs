@@ -9,7 +9,7 @@ use crate::display::{Shown, some_of};
 use crate::error::{Code, Error, Result};
 use crate::sandbox::fs::folder::is_temporary;
 use crate::sandbox::path::syntax::{fold, slashed};
-use crate::sandbox::{Globs, Kind, Root, Source, expand_home, glob, real_path};
+use crate::sandbox::{Globs, Kind, Root, RootSource, expand_home, glob, real_path};
 
 /// The rules as the user gave them.
 #[derive(Clone, Debug, Default)]
@@ -35,7 +35,7 @@ pub enum Need {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Class {
+enum RuleClass {
     Own,
     Deny,
     Guard,
@@ -52,23 +52,23 @@ enum Class {
 pub struct Restrictions(u16);
 
 impl Restrictions {
-    const DENYING: Self = Self::of(&[Class::Own, Class::Deny, Class::Guard, Class::Only]);
+    const DENYING: Self = Self::of(&[RuleClass::Own, RuleClass::Deny, RuleClass::Guard, RuleClass::Only]);
     /// The built-in guards.
-    pub const GUARDS: Self = Self::of(&[Class::Guard, Class::Git]);
-    pub const WRITABLE: Self = Self::of(&[Class::Writable]);
+    pub const GUARDS: Self = Self::of(&[RuleClass::Guard, RuleClass::Git]);
+    pub const WRITABLE: Self = Self::of(&[RuleClass::Writable]);
 
-    const fn of(classes: &[Class]) -> Self {
+    const fn of(classes: &[RuleClass]) -> Self {
         match classes {
             [] => Self(0),
             [first, rest @ ..] => Self(1 << *first as u16 | Self::of(rest).0),
         }
     }
 
-    fn has(self, class: Class) -> bool {
+    fn has(self, class: RuleClass) -> bool {
         self.0 & 1 << class as u16 != 0
     }
 
-    fn add(&mut self, class: Class) {
+    fn add(&mut self, class: RuleClass) {
         self.0 |= 1 << class as u16;
     }
 
@@ -87,7 +87,7 @@ impl Restrictions {
 
 /// What has matched a path or a directory above it. Walks carry it down, so that each name is judged once.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Standing {
+pub struct RuleMatches {
     matched: Restrictions,
     /// The first `--deny`, and the first `--protect` or `--read-only-dir`, as indexes of `Rules::texts`.
     deny: Option<usize>,
@@ -99,7 +99,7 @@ pub struct Standing {
 pub struct Rules {
     read_only: bool,
     /// Each rule as the user would type it.
-    texts: Vec<(Class, String)>,
+    texts: Vec<(RuleClass, String)>,
     globs: Vec<(usize, Globs)>,
     /// Rules about one exact path: the folded last name, the folded path, and the rule.
     exact: Vec<(Vec<u8>, Vec<u8>, usize)>,
@@ -134,31 +134,31 @@ impl Rules {
             granted_below: present.clone(),
         };
         for (class, option, patterns, anchors) in [
-            (Class::Deny, "--deny", &policy.deny, &ever),
-            (Class::Protect, "--protect", &policy.protect, &ever),
-            (Class::Only, "--only", &policy.only, &present),
-            (Class::Writable, "--writable", &policy.writable, &present),
-            (Class::Unguard, "--unguard", &policy.unguard, &present),
+            (RuleClass::Deny, "--deny", &policy.deny, &ever),
+            (RuleClass::Protect, "--protect", &policy.protect, &ever),
+            (RuleClass::Only, "--only", &policy.only, &present),
+            (RuleClass::Writable, "--writable", &policy.writable, &present),
+            (RuleClass::Unguard, "--unguard", &policy.unguard, &present),
         ] {
             for pattern in patterns {
                 rules
                     .globs
                     .push((rules.texts.len(), compile_rule(pattern, anchors).map_err(|bad| bad.during(option))?));
                 rules.texts.push((class, format!("{option} {}", pattern.shown())));
-                if matches!(class, Class::Only | Class::Writable) {
+                if matches!(class, RuleClass::Only | RuleClass::Writable) {
                     rules.inverted.add(class);
                 }
             }
         }
-        for root in configured.iter().filter(|root| root.source == Source::ReadOnlyDir) {
-            rules.add_exact(Class::Protect, &root.path, format!("--read-only-dir {}", root.path.shown()));
+        for root in configured.iter().filter(|root| root.source == RootSource::ReadOnlyDir) {
+            rules.add_exact(RuleClass::Protect, &root.path, format!("--read-only-dir {}", root.path.shown()));
         }
-        policy.own_files.iter().for_each(|path| rules.add_exact(Class::Own, path, String::new()));
-        policy.client_files.iter().for_each(|path| rules.add_exact(Class::Guard, path, String::new()));
+        policy.own_files.iter().for_each(|path| rules.add_exact(RuleClass::Own, path, String::new()));
+        policy.client_files.iter().for_each(|path| rules.add_exact(RuleClass::Guard, path, String::new()));
         Ok(rules)
     }
 
-    fn add_exact(&mut self, class: Class, path: &Path, text: String) {
+    fn add_exact(&mut self, class: RuleClass, path: &Path, text: String) {
         self.exact.push((folded_name(path).into_owned(), folded(path).into_owned(), self.texts.len()));
         self.texts.push((class, text));
     }
@@ -175,78 +175,99 @@ impl Rules {
         !self.globs.is_empty() || self.exact.iter().any(|(_, path, _)| path.starts_with(&directory))
     }
 
-    pub(in crate::sandbox) fn standing(&self, path: &Path, kind: Kind) -> Standing {
+    pub(in crate::sandbox) fn matches_of(&self, path: &Path, kind: Kind) -> RuleMatches {
         let floor = |tops: &[PathBuf]| {
             let holders = tops.iter().filter(|top| !self.globs.is_empty() && path.starts_with(top));
             holders.map(|top| top.as_os_str().len()).min().unwrap_or(0)
         };
         let floors = [floor(&self.restricted_below), floor(&self.granted_below)];
-        let mut standing = Standing::default();
+        let mut rule_matches = RuleMatches::default();
         for (up, level) in path.ancestors().enumerate() {
             let below = floors.map(|floor| level.as_os_str().len() > floor);
             let kind = if up == 0 { kind } else { Kind::Directory };
-            self.add_level(&mut standing, level, &folded_name(level), kind, below);
+            self.add_level(&mut rule_matches, level, &folded_name(level), kind, below);
         }
-        standing
+        rule_matches
     }
 
     /// The standing of an entry, from that of its directory.
-    pub(in crate::sandbox) fn step(&self, mut standing: Standing, path: &Path, name: &[u8], kind: Kind) -> Standing {
-        self.add_level(&mut standing, path, &fold(name), kind, [true; 2]);
-        standing
+    pub(in crate::sandbox) fn step(
+        &self,
+        mut rule_matches: RuleMatches,
+        path: &Path,
+        name: &[u8],
+        kind: Kind,
+    ) -> RuleMatches {
+        self.add_level(&mut rule_matches, path, &fold(name), kind, [true; 2]);
+        rule_matches
     }
 
-    fn add_level(&self, standing: &mut Standing, path: &Path, name: &[u8], kind: Kind, [restricts, grants]: [bool; 2]) {
+    fn add_level(
+        &self,
+        rule_matches: &mut RuleMatches,
+        path: &Path,
+        name: &[u8],
+        kind: Kind,
+        [restricts, grants]: [bool; 2],
+    ) {
         let parent = || path.parent().map(folded_name).unwrap_or_default().into_owned();
         if let Some(guard) = guards::denying(name, parent, kind) {
-            standing.matched.add(Class::Guard);
-            standing.guard = guard;
+            rule_matches.matched.add(RuleClass::Guard);
+            rule_matches.guard = guard;
         } else if guards::protects(name) {
-            standing.matched.add(Class::Git);
+            rule_matches.matched.add(RuleClass::Git);
         } else if is_temporary(name) {
-            standing.matched.add(Class::Own);
+            rule_matches.matched.add(RuleClass::Own);
         }
         let exact = self.exact.iter().filter(|(last, whole, rule)| match name.strip_prefix(&last[..]) {
             Some([]) => **whole == *folded(path),
             // The backups that `install` makes hold the same keys.
             Some(ending) => {
-                self.texts[*rule].0 == Class::Guard && ending.starts_with(b".bak") && folded(path).starts_with(whole)
+                self.texts[*rule].0 == RuleClass::Guard
+                    && ending.starts_with(b".bak")
+                    && folded(path).starts_with(whole)
             }
             None => false,
         });
         let globbed = self.globs.iter().filter(|(rule, globs)| {
             let by_name = match self.texts[*rule].0 {
-                Class::Deny | Class::Protect => restricts,
-                Class::Only | Class::Writable => grants,
-                Class::Own | Class::Guard | Class::ReadOnly | Class::Git | Class::Unguard => true,
+                RuleClass::Deny | RuleClass::Protect => restricts,
+                RuleClass::Only | RuleClass::Writable => grants,
+                RuleClass::Own | RuleClass::Guard | RuleClass::ReadOnly | RuleClass::Git | RuleClass::Unguard => true,
             };
             by_name && globs.matches_name(name) || globs.matches_path(|| folded(path))
         });
         for rule in exact.map(|(.., rule)| *rule).chain(globbed.map(|(rule, _)| *rule)) {
             let class = self.texts[rule].0;
-            standing.matched.add(class);
+            rule_matches.matched.add(class);
             match class {
-                Class::Deny => _ = standing.deny.get_or_insert(rule),
-                Class::Protect => _ = standing.protect.get_or_insert(rule),
-                Class::Guard => standing.guard = guards::CLIENT_CONFIG,
-                Class::Own | Class::Only | Class::ReadOnly | Class::Git | Class::Writable | Class::Unguard => {}
+                RuleClass::Deny => _ = rule_matches.deny.get_or_insert(rule),
+                RuleClass::Protect => _ = rule_matches.protect.get_or_insert(rule),
+                RuleClass::Guard => rule_matches.guard = guards::CLIENT_CONFIG,
+                RuleClass::Own
+                | RuleClass::Only
+                | RuleClass::ReadOnly
+                | RuleClass::Git
+                | RuleClass::Writable
+                | RuleClass::Unguard => {}
             }
         }
     }
 
-    pub(in crate::sandbox) fn in_force(&self, standing: Standing, kind: Kind) -> Restrictions {
-        let mut held = Restrictions(standing.matched.0 ^ self.inverted.0).without(Restrictions::of(&[Class::Unguard]));
-        if standing.matched.has(Class::Unguard) {
+    pub(in crate::sandbox) fn in_force(&self, rule_matches: RuleMatches, kind: Kind) -> Restrictions {
+        let mut held =
+            Restrictions(rule_matches.matched.0 ^ self.inverted.0).without(Restrictions::of(&[RuleClass::Unguard]));
+        if rule_matches.matched.has(RuleClass::Unguard) {
             held = held.without(Restrictions::GUARDS);
         }
         if self.read_only {
-            held.add(Class::ReadOnly);
+            held.add(RuleClass::ReadOnly);
         }
-        if kind == Kind::Directory { held.without(Restrictions::of(&[Class::Only])) } else { held }
+        if kind == Kind::Directory { held.without(Restrictions::of(&[RuleClass::Only])) } else { held }
     }
 
     pub fn restrictions(&self, path: &Path, kind: Kind) -> Restrictions {
-        self.in_force(self.standing(path, kind), kind)
+        self.in_force(self.matches_of(path, kind), kind)
     }
 
     pub fn check(&self, path: &Path, kind: Kind, need: Need) -> Result<()> {
@@ -259,19 +280,19 @@ impl Rules {
 
     /// Names the weightiest of `held`, which must hold for the path, unless there is none.
     pub fn refuse(&self, path: &Path, kind: Kind, held: Restrictions) -> Result<()> {
-        use Class::*;
+        use RuleClass::*;
         let order = [Own, Deny, Guard, Only, ReadOnly, Protect, Git, Writable];
         let Some(class) = order.into_iter().find(|class| held.has(*class)) else { return Ok(()) };
-        let standing = self.standing(path, kind);
+        let rule_matches = self.matches_of(path, kind);
         let text = |rule: Option<usize>| rule.map_or("", |rule| self.texts[rule].1.as_str());
         let all = || some_of(self.texts.iter().filter(|(other, _)| *other == class).map(|(_, text)| text), 10);
         let cause = match class {
             Own => "is one of fsmcp's own files, which no tool may reach".to_owned(),
-            Deny => format!("is denied by the rule {}", text(standing.deny)),
-            Guard => format!("is denied by the built-in guard on {}", standing.guard),
+            Deny => format!("is denied by the rule {}", text(rule_matches.deny)),
+            Guard => format!("is denied by the built-in guard on {}", rule_matches.guard),
             Only => format!("is denied, since it does not match {}", all()),
             ReadOnly => "is protected from changes by the rule --read-only".to_owned(),
-            Protect => format!("is protected from changes by the rule {}", text(standing.protect)),
+            Protect => format!("is protected from changes by the rule {}", text(rule_matches.protect)),
             Git => "is protected from changes by the built-in guard on .git".to_owned(),
             Writable | Unguard => format!("is protected from changes, since it does not match {}", all()),
         };

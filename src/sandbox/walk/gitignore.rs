@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use crate::sandbox::{Folder, Handles, Kind};
+use crate::sandbox::{DirCache, Folder, Kind};
 
 /// Git itself passes over an ignore file beyond 100 MB.
 const MOST_BYTES: u64 = 100 << 20;
@@ -26,13 +26,13 @@ pub struct Ignores {
 impl Ignores {
     /// What the directories above `start` bring to it.
     #[expect(clippy::disallowed_methods, reason = "only whether a repository begins further up is looked at")]
-    pub(in crate::sandbox) fn above(handles: &mut Handles, start: &Path) -> Self {
-        let Some(root) = handles.sandbox.root_of(start) else { return Self::default() };
+    pub(in crate::sandbox) fn above(dirs: &mut DirCache, start: &Path) -> Self {
+        let Some(root) = dirs.sandbox.root_of(start) else { return Self::default() };
         let in_repository = root.ancestors().skip(1).any(|above| above.join(".git").symlink_metadata().is_ok());
         let mut ignores = Self { in_repository, innermost: None };
         let levels: Vec<&Path> = start.ancestors().skip(1).take_while(|level| level.starts_with(root)).collect();
         for level in levels.into_iter().rev() {
-            if let Ok(folder) = handles.folder(level) {
+            if let Ok(folder) = dirs.folder(level) {
                 ignores = ignores.within(&folder, level, |name| folder.meta(name).is_ok());
             }
         }

@@ -1,6 +1,6 @@
 //! Walks a tree by handle, in parallel, and reports in name order. Links are shown and never followed.
 
-pub mod gitignore;
+mod gitignore;
 pub mod scheduler;
 
 use std::borrow::Cow;
@@ -18,8 +18,8 @@ use serde::Serialize;
 
 use self::gitignore::Ignores;
 use super::fs::folder::Listing;
-use super::policy::rules::Standing;
-use super::{Folder, Globs, Handles, Kind, Meta, Open, Place, Restrictions, Rules, Sandbox, Stamp, platform, slashed};
+use super::policy::rules::RuleMatches;
+use super::{DirCache, Folder, Globs, Kind, Meta, Open, Place, Restrictions, Rules, Sandbox, Stamp, platform, slashed};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::job::Job;
 use crate::limits;
@@ -134,7 +134,7 @@ pub struct Visit<'a> {
     pub listed: Option<Listed<'a>>,
     start_length: usize,
     rules: &'a Rules,
-    standing: Standing,
+    rule_matches: RuleMatches,
     job: &'a Job,
     stopped: &'a AtomicBool,
 }
@@ -154,7 +154,7 @@ impl Visit<'_> {
 
     pub fn restrictions(&self) -> Restrictions {
         self.rules
-            .in_force(self.rules.step(self.standing, self.path, self.name.as_encoded_bytes(), self.kind), self.kind)
+            .in_force(self.rules.step(self.rule_matches, self.path, self.name.as_encoded_bytes(), self.kind), self.kind)
     }
 
     /// Whether it is a file to look in. One that is wanted but cannot be read is counted as skipped.
@@ -190,7 +190,7 @@ struct Directory {
     listing: Arc<Listing>,
     stamp: Option<Stamp>,
     depth: usize,
-    standing: Standing,
+    rule_matches: RuleMatches,
     ignores: Ignores,
 }
 
@@ -258,7 +258,7 @@ impl<'a> Walk<'a> {
                 is_entered: false,
                 start_length: start.path.as_os_str().len() - file.name.len(),
                 rules: &self.sandbox.rules,
-                standing: self.sandbox.rules.standing(&start.path, Kind::File),
+                rule_matches: self.sandbox.rules.matches_of(&start.path, Kind::File),
                 job: self.job,
                 stopped: &stopped,
             };
@@ -316,7 +316,7 @@ impl<'a> Walk<'a> {
                 is_entered: false,
                 start_length,
                 rules: &self.sandbox.rules,
-                standing: directory.standing,
+                rule_matches: directory.rule_matches,
                 job: self.job,
                 stopped,
             };
@@ -370,14 +370,14 @@ impl<'a> Walk<'a> {
         let listed = self.list(&entry.parent, &entry.name).doing("list", &start.path)?;
         let above = match self.include_ignored {
             true => Ignores::default(),
-            false => Ignores::above(&mut Handles::new(self.sandbox), &start.path),
+            false => Ignores::above(&mut DirCache::new(self.sandbox), &start.path),
         };
-        Ok(self.directory(listed, &start.path, 0, self.sandbox.rules.standing(&start.path, Kind::Directory), &above))
+        Ok(self.directory(listed, &start.path, 0, self.sandbox.rules.matches_of(&start.path, Kind::Directory), &above))
     }
 
     fn enter(&self, entry: &Visit, ignores: &Ignores) -> Result<Arc<Directory>, Skip> {
-        let standing = entry.rules.step(entry.standing, entry.path, entry.name.as_encoded_bytes(), entry.kind);
-        if entry.rules.in_force(standing, entry.kind).denies() {
+        let rule_matches = entry.rules.step(entry.rule_matches, entry.path, entry.name.as_encoded_bytes(), entry.kind);
+        if entry.rules.in_force(rule_matches, entry.kind).denies() {
             return Err(Skip::Denied);
         }
         if entry.depth > limits::DIRECTORY_DEPTH {
@@ -385,7 +385,7 @@ impl<'a> Walk<'a> {
         }
         self.job.working_on(entry.path);
         let listed = self.list(entry.folder, entry.name).map_err(|_| Skip::Unreadable)?;
-        Ok(self.directory(listed, entry.path, entry.depth, standing, ignores))
+        Ok(self.directory(listed, entry.path, entry.depth, rule_matches, ignores))
     }
 
     fn directory(
@@ -393,13 +393,13 @@ impl<'a> Walk<'a> {
         listed: Opened,
         path: &Path,
         depth: usize,
-        standing: Standing,
+        rule_matches: RuleMatches,
         above: &Ignores,
     ) -> Arc<Directory> {
         let (folder, listing, stamp) = listed;
         let has = |wanted: &OsStr| listing.binary_search_by(|(name, _)| OsStr::cmp(name, wanted)).is_ok();
         let ignores = if self.include_ignored { Ignores::default() } else { above.within(&folder, path, has) };
-        Arc::new(Directory { folder, path: path.to_owned(), listing, stamp, depth, standing, ignores })
+        Arc::new(Directory { folder, path: path.to_owned(), listing, stamp, depth, rule_matches, ignores })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use fsmcp::error::Code;
-use fsmcp::sandbox::{Policy, Resolver, Root, Sandbox, Source};
+use fsmcp::sandbox::{Policy, Resolver, Root, RootSource, Sandbox};
 use proptest::prelude::*;
 
 use crate::support::{Scratch, seeded};
@@ -35,7 +35,7 @@ proptest! {
         }
         let job = fsmcp::job::Job::default();
         let sandbox = |tops: &[&Path]| {
-            let roots: Vec<Root> = tops.iter().map(|top| Root::new(top, Source::CommandLine)).collect();
+            let roots: Vec<Root> = tops.iter().map(|top| Root::new(top, RootSource::CommandLine)).collect();
             Sandbox::new(&roots, &Policy::default()).unwrap()
         };
         let (narrow, whole) = (sandbox(&[&scratch.root, &scratch.home]), sandbox(&["/".as_ref()]));
