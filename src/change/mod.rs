@@ -29,7 +29,7 @@ pub struct RunOptions<'a> {
     pub tool: &'a str,
     pub dry_run: bool,
     pub diffs: Diffs,
-    /// Is shown the preview, and may refuse it.
+    /// A callback that is given the preview, and may reject it.
     pub approver: Option<Approver<'a>>,
 }
 
@@ -42,7 +42,7 @@ pub struct Report {
     pub notes: Vec<Note>,
 }
 
-/// Makes a plan with `planner` and carries it out, wholly or not at all.
+/// Makes a plan with `planner` and commits it, all or nothing.
 ///
 /// Planning holds no lock. If the files turn out to have changed meanwhile, the plan is made again under the
 /// lock, so changes from several processes never lose each other.
@@ -70,9 +70,10 @@ pub fn run(context: &Context, options: RunOptions, planner: impl Fn(&mut Plan) -
         }
         hold_lock(&mut lock, &plan)?;
         if !has_recovered && let Some(recovered) = commit::recovery::recover_under(context, &mut lock) {
-            (notes, has_recovered) = (recovered, true);
+            notes = recovered;
+            has_recovered = true;
             hold_lock(&mut lock, &plan)?;
-            // What a person has approved is not planned anew: its preconditions say whether it still holds.
+            // An approved plan is not made again: its preconditions decide whether it is still valid.
             if !is_reviewed {
                 continue;
             }
@@ -88,7 +89,7 @@ pub fn run(context: &Context, options: RunOptions, planner: impl Fn(&mut Plan) -
     }
 }
 
-/// Makes `lock` the one that a plan needs, keeping it if it is that already.
+/// Acquires the lock that a plan needs, unless `lock` already is that one.
 fn hold_lock(lock: &mut Option<TreeLock>, plan: &Plan) -> Result<()> {
     let job = &plan.context.job;
     let set = LockSet::for_paths(plan.paths(), job)?;

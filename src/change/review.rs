@@ -1,4 +1,4 @@
-//! Changes that wait for a person. The waiting process holds a lock on its proposal, so a dead one's is no offer.
+//! Changes that await review. The waiting process holds a file lock on its proposal, so an unlocked one is stale.
 #![expect(clippy::disallowed_methods, reason = "these are fsmcp's own files")]
 
 use std::fs::{self, File};
@@ -48,24 +48,25 @@ impl Reviews {
         self.proposal_path(id).with_extension("verdict")
     }
 
-    /// Runs `act` while no other process is offering, judging or withdrawing anything.
-    fn alone<T>(&self, act: impl FnOnce(&mut u64) -> io::Result<T>) -> Result<T> {
+    /// Runs `act` under the ledger's lock, which serialises proposals and verdicts across processes.
+    fn with_lock<T>(&self, act: impl FnOnce(&mut u64) -> io::Result<T>) -> Result<T> {
         self.0.with_ledger(|ledger| act(&mut ledger.last_review)).map_err(|cause| self.0.failure(&cause))
     }
 
-    /// Offers a change and waits until it is approved, or else fails. `is_abandoned` says when nobody is left to
-    /// hear the answer.
+    /// Submits a change and blocks until it is approved, or else fails. `is_abandoned` says whether the client has
+    /// disconnected.
     pub fn ask(&self, context: &Context, tool: &str, steps: &[Effect], is_abandoned: impl Fn() -> bool) -> Result<()> {
-        // The call's clock is stopped while a person decides, but not for a wait on another process.
+        // The call's deadline is paused during review, so waits for the ledger's lock need their own.
         let bounded = || Self(self.0.for_job(Job::new(context.settings.request_timeout)));
-        let (id, _offer) = bounded().alone(|last| {
+        let (id, _offer) = bounded().with_lock(|last| {
             *last = last.wrapping_add(1);
             _ = fs::remove_file(self.verdict_path(*last));
             let mut file = create_private(self.proposal_path(*last))?;
             let proposal = Proposal { id: *last, time: Timestamp::now(), tool: tool.to_owned(), steps: steps.to_vec() };
             file.write_all(&serde_json::to_vec(&proposal)?)?;
             // Shared, since Windows lets nobody read a file that is locked exclusively.
-            file.lock_shared().map(|()| (*last, file))
+            file.lock_shared()?;
+            Ok((*last, file))
         })?;
         let (job, timeout, started) = (&context.job, context.settings.review_timeout, Instant::now());
         job.begin("waiting for review");
@@ -74,7 +75,7 @@ impl Reviews {
             std::thread::sleep(POLL);
             job.advance(1);
         }
-        let verdict = bounded().alone(|_| Ok(self.withdraw(id)))?;
+        let verdict = bounded().with_lock(|_| Ok(self.withdraw(id)))?;
         job.check()?;
         let refusal = |cause: String, fix: &'static str| Err(Error::new(Code::Rejected, cause).hint(fix));
         match verdict {
@@ -101,7 +102,8 @@ impl Reviews {
 
     fn withdraw(&self, id: u64) -> Option<Verdict> {
         let verdict = fs::read(self.verdict_path(id)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        _ = (fs::remove_file(self.proposal_path(id)), fs::remove_file(self.verdict_path(id)));
+        _ = fs::remove_file(self.proposal_path(id));
+        _ = fs::remove_file(self.verdict_path(id));
         verdict
     }
 
@@ -120,7 +122,7 @@ impl Reviews {
         if ids.is_empty() {
             return Ok(Vec::new());
         }
-        let open: Vec<u64> = self.alone(|_| Ok(ids.into_iter().filter(|id| self.is_open(*id)).collect()))?;
+        let open: Vec<u64> = self.with_lock(|_| Ok(ids.into_iter().filter(|id| self.is_open(*id)).collect()))?;
         Ok(open
             .into_iter()
             .filter_map(|id| serde_json::from_slice(&fs::read(self.proposal_path(id)).ok()?).ok())
@@ -130,7 +132,7 @@ impl Reviews {
     pub fn decide(&self, id: u64, verdict: &Verdict) -> Result<()> {
         let write =
             || private_file().create_new(true).open(self.verdict_path(id))?.write_all(&serde_json::to_vec(verdict)?);
-        self.alone(|_| self.is_open(id).then(write).transpose())?.ok_or_else(|| {
+        self.with_lock(|_| self.is_open(id).then(write).transpose())?.ok_or_else(|| {
             Error::new(
                 Code::NotFound,
                 format!("No change {id} is waiting for review: it may have timed out or been cancelled"),

@@ -63,19 +63,20 @@ pub fn directories(context: &Context) -> Allowed {
 
 #[derive(Debug, Serialize)]
 pub struct PathAccess {
-    /// Where the path ends, if it may be followed.
+    /// The resolved path, or the path as given if it may not be read.
     #[serde(serialize_with = "display::serialize_path")]
     pub path: PathBuf,
     pub read: bool,
     pub change: bool,
-    /// What stands in the way, if anything does.
+    /// Why access is refused, if it is.
     pub reason: Option<String>,
 }
 
 pub fn judge(context: &Context, path: &Path) -> PathAccess {
-    let attempt = |need| {
+    let attempt = |need| -> crate::error::Result<PathBuf> {
         let place = context.resolver().resolve(path, Links::Follow, need, &Disk)?;
-        context.sandbox.check(&place.path, place.kind().unwrap_or(Kind::File), need).map(|()| place.path)
+        context.sandbox.check(&place.path, place.kind().unwrap_or(Kind::File), need)?;
+        Ok(place.path)
     };
     let (read, change) = (attempt(Need::Read), attempt(Need::Change));
     PathAccess {

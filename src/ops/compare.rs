@@ -71,7 +71,9 @@ pub fn run(context: &Context, left: &Path, right: &Path, budget: diff::DiffBudge
             if !is_open && entry.kind != Kind::Directory {
                 found.skipped.add(Skip::Denied, entry.path);
             }
-            found.items.extend(entry.path.strip_prefix(&top.path).map(|below| (below.to_owned(), entry.kind, is_open)));
+            if let Ok(below) = entry.path.strip_prefix(&top.path) {
+                found.items.push((below.to_owned(), entry.kind, is_open));
+            }
         };
         let skipped = context.walk().run(
             top,
@@ -82,7 +84,7 @@ pub fn run(context: &Context, left: &Path, right: &Path, budget: diff::DiffBudge
                 ControlFlow::Continue(())
             },
         )?;
-        // Half a listing would make the other side's files seem to be its alone.
+        // With a partial listing, files would wrongly be reported as only on the other side.
         skipped.require_complete(&context.job)?;
         comparison.skipped.absorb(skipped);
     }

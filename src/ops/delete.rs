@@ -1,4 +1,4 @@
-//! Deletes a file, a link or a directory, into the history unless it is to be for good.
+//! Deletes a file, a symlink or a directory. It goes into the history unless the delete is permanent.
 
 use std::path::PathBuf;
 

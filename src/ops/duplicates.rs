@@ -1,4 +1,4 @@
-//! Finds files of equal content, reading as little as it can: sizes first, then beginnings, then the rest.
+//! Finds files of equal content, reading as little as it can: by size, then by prefix hash, then by full hash.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::{ControlFlow, Range};
@@ -30,7 +30,7 @@ pub struct Group {
 struct Candidate {
     path: PathBuf,
     size: u64,
-    /// Of all that has been read so far. None if it could not be read.
+    /// The hash of the bytes read so far. None if the file could not be read.
     hash: Option<u128>,
 }
 
@@ -38,16 +38,17 @@ struct Candidate {
 pub fn find(context: &Context, path: PathBuf, min_size: u64, exclude: Vec<String>) -> Result<(Vec<Group>, Skipped)> {
     let (start, walk, everything) =
         context.open_scope(&Scope { path, exclude, include_ignored: true, ..Scope::default() })?;
-    // Every file is found, and none is opened yet.
+    // This walk opens no file, so its results can be batched.
     let walk = crate::sandbox::Walk { is_prompt: false, ..walk };
     start.require(Kind::Directory)?;
     context.job.begin("comparing");
     let visit = |(): &mut (), entry: &Visit, found: &mut Found<_>| {
         if entry.is_candidate(&everything, &mut found.skipped) {
-            let meta = entry.folder.meta(entry.name).map_err(|_| found.skipped.add(Skip::Unreadable, entry.path));
-            found.items.extend(
-                meta.ok().filter(|meta| meta.size() >= min_size.max(1)).map(|meta| (entry.path.to_owned(), meta)),
-            );
+            match entry.folder.meta(entry.name) {
+                Ok(meta) if meta.size() >= min_size.max(1) => found.items.push((entry.path.to_owned(), meta)),
+                Ok(_) => {}
+                Err(_) => found.skipped.add(Skip::Unreadable, entry.path),
+            }
         }
     };
     let (mut files, mut linked) = (Vec::new(), HashSet::new());
@@ -62,8 +63,9 @@ pub fn find(context: &Context, path: PathBuf, min_size: u64, exclude: Vec<String
             ControlFlow::Continue(())
         },
     )?;
-    // Nobody can foresee the seed, and so nobody can craft two files that hash alike.
-    let (seed, mut from) = (std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0), 0);
+    // A random seed prevents crafted hash collisions.
+    let seed = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0);
+    let mut from = 0;
     for to in ROUNDS {
         keep_alike(&mut files);
         let local = || (DirCache::new(&context.sandbox), vec![0; 128 << 10]);
@@ -82,7 +84,9 @@ pub fn find(context: &Context, path: PathBuf, min_size: u64, exclude: Vec<String
     }
     keep_alike(&mut files);
     let mut groups: HashMap<_, Vec<PathBuf>> = HashMap::new();
-    files.into_iter().for_each(|file| groups.entry((file.size, file.hash)).or_default().push(file.path));
+    for file in files {
+        groups.entry((file.size, file.hash)).or_default().push(file.path);
+    }
     let group =
         |((size, _), paths): ((u64, _), Vec<PathBuf>)| Group { size, wasted: size * (paths.len() as u64 - 1), paths };
     let mut groups: Vec<Group> = groups.into_iter().map(group).collect();
@@ -90,10 +94,12 @@ pub fn find(context: &Context, path: PathBuf, min_size: u64, exclude: Vec<String
     Ok((groups, skipped))
 }
 
-/// Drops the files that nothing else is like so far.
+/// Drops the files whose size and hash so far are unique.
 fn keep_alike(files: &mut Vec<Candidate>) {
     let mut counts: HashMap<_, usize> = HashMap::new();
-    files.iter().for_each(|file| *counts.entry((file.size, file.hash)).or_default() += 1);
+    for file in files.iter() {
+        *counts.entry((file.size, file.hash)).or_default() += 1;
+    }
     files.retain(|file| file.hash.is_some() && counts[&(file.size, file.hash)] > 1);
 }
 

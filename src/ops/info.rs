@@ -23,7 +23,7 @@ pub struct Info {
     pub accessed: Option<Timestamp>,
     pub permissions: Permissions,
     pub is_hidden: bool,
-    /// What a link says. The rest describes where it ends, unless that is nowhere.
+    /// A symlink's target. The other fields describe the target, unless the symlink dangles.
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "display::serialize_some_path")]
     pub target: Option<PathBuf>,
 }
@@ -49,7 +49,7 @@ pub fn describe(context: &Context, path: &Path) -> Result<Info> {
     };
     let entry = end.entry().ok_or(std::io::ErrorKind::NotFound.into()).doing("describe", &end.path)?;
     let [created, accessed] = entry.created_and_accessed().map(|time| time.and_then(|time| time.try_into().ok()));
-    // Asking about a link would ask about wherever it leads.
+    // access(2) would follow the symlink.
     let [readable, writable, executable] = if entry.meta.kind == Kind::Link { [false; 3] } else { entry.rights() };
     let writable = writable
         && entry.meta.mode & 0o222 != 0

@@ -25,7 +25,7 @@ pub enum Syntax {
 pub struct Request {
     pub pattern: Option<String>,
     pub syntax: Syntax,
-    /// Globs always are.
+    /// Globs are always case-sensitive.
     pub case_sensitive: bool,
     pub exclude: Vec<String>,
     /// None goes all the way down.
@@ -72,7 +72,7 @@ pub struct Details {
 pub struct Link {
     #[serde(serialize_with = "display::serialize_path")]
     pub target: PathBuf,
-    /// None if it leads nowhere, or nowhere that may be seen.
+    /// None if the symlink dangles, or its target may not be read.
     pub target_type: Option<Kind>,
 }
 
@@ -103,7 +103,7 @@ pub enum Order {
     Modified,
 }
 
-/// Sorts as people read: the largest or newest first, or by name with letter case aside.
+/// Sorts the largest or newest first, or by name, ignoring case.
 pub fn sort(items: &mut [Item], order: Order) {
     match order {
         Order::Size => items.sort_by_key(|item| std::cmp::Reverse(item.details.map_or(0, |details| details.size))),
@@ -122,7 +122,8 @@ pub fn sort(items: &mut [Item], order: Order) {
 /// The directory to list.
 pub fn start(context: &Context, path: &Path) -> Result<Place> {
     let start = context.resolver().readable(path)?;
-    start.require(Kind::Directory).map(|()| start)
+    start.require(Kind::Directory)?;
+    Ok(start)
 }
 
 pub fn run(
@@ -151,7 +152,7 @@ pub fn run(
         ..context.walk()
     };
     context.job.begin("listing");
-    // A matcher of its own spares each thread a lock.
+    // Each thread clones the matcher, to avoid contention on the regex's cache.
     walk.run(
         start,
         || wanted.clone(),

@@ -8,12 +8,12 @@ use crate::error::{Code, Error};
 use crate::job::Job;
 use crate::limits::LINE_BYTES;
 
-/// What any number of searches may each hold of a file at once.
+/// The bytes of a file that a search may buffer without a `Permit`.
 const ORDINARY_BYTES: usize = 2 << 20;
 
 static IS_HELD: AtomicBool = AtomicBool::new(false);
 
-/// The right to hold more than that, which one search in the process has at a time.
+/// A process-wide permit to buffer more than that, held by one search at a time.
 pub(super) struct Permit(());
 
 impl Drop for Permit {
@@ -27,7 +27,7 @@ fn line_too_long() -> Error {
         .hint("Read it in pages instead.")
 }
 
-/// Passes text on, waiting for the permit when a line grows long and failing when it passes the limit.
+/// A reader that waits for the permit when a line grows long, and fails when one passes the limit.
 pub(super) struct LineGauge<'a, R> {
     reader: R,
     job: &'a Job,

@@ -1,4 +1,4 @@
-//! The operations: a typed request in, and a typed outcome or a plan's steps out. Both doors call these.
+//! The operations: a typed request in, and a typed outcome or a plan's steps out. The CLI and MCP both call these.
 
 pub mod allowed;
 pub mod archive;

@@ -25,7 +25,7 @@ fn destination(plan: &mut Plan, request: &Request, source: &Place) -> Result<Pla
 pub fn plan_move(plan: &mut Plan, request: &Request) -> Result<()> {
     let source = plan.existing(&request.source, Links::Keep, Need::Change)?;
     let mut destination = destination(plan, request, &source)?;
-    // A new name that only looks like the old one has resolved to it, and is meant as it is spelled.
+    // A new name that is only a lookalike of the old one resolves to the source. Use it as it was spelled.
     if let Some(name) = request
         .destination
         .file_name()

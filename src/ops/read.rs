@@ -12,7 +12,7 @@ use crate::error::{Code, Error, IoContext, Result};
 use crate::sandbox::{OpenFile, Place};
 use crate::text::{Encoding, Page, Pager, Source, Span};
 
-/// How the note begins that ends a page which was cut short.
+/// The prefix of the note that ends a truncated page.
 pub const CUT_NOTE: &str = "[fsmcp: cut ";
 
 /// A file's bytes, whole.
@@ -22,8 +22,8 @@ pub fn whole(context: &Context, place: &Place) -> Result<Vec<u8>> {
     file.bytes(0..file.size).doing("read", &place.path)
 }
 
-/// For a file such as a failed download, which is better told of than passed off as the document.
-fn not_as_named(path: &Path, claimed: Format, head: &[u8]) -> Error {
+/// The error for a file whose content does not match its document extension, such as a failed download.
+fn format_mismatch(path: &Path, claimed: Format, head: &[u8]) -> Error {
     let opening = crate::text::decode(head, None).map(|(text, _)| clipped(&text.trim().shown(), 200).into_owned());
     let error =
         |found: &str| Error::about(Code::Document, path, format!("is damaged, or no {claimed} file at all: {found}"));
@@ -62,7 +62,7 @@ impl<'a> Text<'a> {
         let name = place.path.file_name().unwrap_or_default();
         let extracted_from = Format::of(&head, name);
         if let Some(claimed) = Format::by_extension(name).filter(|_| extracted_from.is_none() && encoding.is_none()) {
-            return Err(not_as_named(&place.path, claimed, &head));
+            return Err(format_mismatch(&place.path, claimed, &head));
         }
         let source: Box<dyn Source> = match extracted_from {
             Some(format) => {
@@ -80,7 +80,7 @@ impl<'a> Text<'a> {
         Ok(Self { context, path: place.path, size, extracted_from, source, encoding })
     }
 
-    /// Its length as it is paged.
+    /// The bytes that are paged: for a document, those of its extracted text.
     pub fn length(&self) -> u64 {
         self.source.size()
     }
@@ -98,7 +98,7 @@ impl<'a> Text<'a> {
     }
 
     pub fn page(&self, span: Span, room: usize, numbered: bool) -> Result<Page> {
-        // Without a budget, a page is still never more than a file may be.
+        // Even without a budget, a page's size is bounded by `--max-file-size`.
         let most =
             usize::try_from(self.context.settings.max_file_size.max(1 << 20).saturating_mul(3)).unwrap_or(usize::MAX);
         self.with_pager(|pager| pager.page(span, room.min(most), numbered))

@@ -1,6 +1,6 @@
 //! Replaces a pattern in every file of a tree, or in none.
 //!
-//! The plan holds a recipe for each file and not its new content, so memory follows the largest files.
+//! The plan holds a closure for each file and not its new content, so memory is bounded by the largest files.
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -53,7 +53,7 @@ fn examine(replacer: &Replacer, entry: &Visit, most: u64) -> Result<Option<Resul
     if file.size > bytes.len() as u64 {
         bytes = file.bytes(0..file.size).map_err(|_| Skip::Unreadable)?;
     }
-    // Text before binary data, as in an installer, may hold the data's length. So a NUL anywhere rules a file out.
+    // A NUL anywhere rules a file out: text before binary data, as in an installer, may hold the data's offset.
     let (text, _) = text::decode(&bytes, None)
         .ok()
         .filter(|(text, _)| memchr::memchr(0, text.as_bytes()).is_none())
@@ -74,7 +74,8 @@ fn examine(replacer: &Replacer, entry: &Visit, most: u64) -> Result<Option<Resul
 
 pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
     let (context, replacer) = (plan.context, Arc::new(Replacer::new(&request.pattern, &request.replacement)?));
-    let ((start, walk, include), most) = (context.open_scope(&request.scope)?, context.settings.max_file_size);
+    let (start, walk, include) = context.open_scope(&request.scope)?;
+    let most = context.settings.max_file_size;
     if start.kind() != Some(Kind::Directory) {
         // A file named directly is never skipped: what would skip it is an error.
         let bytes = plan.read(&start)?;
@@ -87,9 +88,10 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
         if !entry.is_candidate(include, &mut found.skipped) {
             return;
         }
-        // Even with ignored files included, `.git` is not meant.
+        // `.git` is skipped even when ignored files are included.
         let is_guarded = entry.depth > 0 && entry.restrictions() != entry.restrictions().without(Restrictions::GUARDS);
-        match if is_guarded { Err(Skip::Denied) } else { examine(replacer, entry, most) } {
+        let examined = if is_guarded { Err(Skip::Denied) } else { examine(replacer, entry, most) };
+        match examined {
             Ok(hit) => found.items.extend(hit),
             Err(why) => found.skipped.add(why, entry.path),
         }
@@ -107,10 +109,9 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
     skipped.require_complete(&context.job)?;
     let (unchanged, changed): (Vec<_>, Vec<_>) =
         hits.into_iter().partition(|hit| matches!(hit, Ok(Hit { is_changed: false, .. })));
-    plan.notes.extend(
-        (!unchanged.is_empty())
-            .then(|| format!("in {}, the matches equal their replacement", count(unchanged.len(), "file")).into()),
-    );
+    if !unchanged.is_empty() {
+        plan.notes.push(format!("in {}, the matches equal their replacement", count(unchanged.len(), "file")).into());
+    }
     for hit in changed {
         let (Hit { path, matches, hash, .. }, replacer) = (hit?, replacer.clone());
         let content = Content::Derived(

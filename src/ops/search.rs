@@ -19,7 +19,7 @@ use crate::sandbox::{Found, Globs, Kind, OpenFile, Place, Scope, Skip, Skipped, 
 use crate::text::{self, Pattern, Source};
 use crate::{display, document, limits};
 
-/// A file named directly hands its lines over in pieces of this many.
+/// A file named directly emits its lines in batches of this many.
 const PIECE: usize = 2048;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -112,7 +112,7 @@ fn searcher(request: &Request) -> Searcher {
     let (before, after) = if shows_lines { request.context } else { (0, 0) };
     let mut builder = SearcherBuilder::new();
     builder.line_number(shows_lines).before_context(before).after_context(after).bom_sniffing(false);
-    // With a little to spare, so that one long line meets the gauge's limit first.
+    // 1 MiB of slack, so that a long line hits `LineGauge`'s limit first.
     builder.heap_limit(Some(limits::LINE_BYTES + (1 << 20))).build()
 }
 
@@ -142,7 +142,9 @@ impl<'a> Worker<'a> {
         let file = OpenFile::new(place)?;
         let mut collector = self.collector(&place.path, Some(&mut *emit));
         let searched = self.search(&file, place.path.file_name().unwrap_or_default(), true, &mut collector);
-        _ = collector.take().map(emit);
+        if let Some(matches) = collector.take() {
+            _ = emit(matches);
+        }
         let mut skipped = Skipped::default();
         match (searched, self.context.job.check()) {
             (Ok(()), _) => {}
@@ -172,14 +174,14 @@ impl<'a> Worker<'a> {
         collector: &mut Collector,
     ) -> Result<(), (Skip, Option<Error>)> {
         let (job, matcher) = (&self.context.job, &self.matcher);
-        let sink = Sinking { collector, matcher };
+        let sink = CollectorSink { collector, matcher };
         match scan(file, name, &mut self.buffer, job).map_err(|why| (why, None))? {
             Scanned::Whole(text) => self.searcher.search_slice(matcher, text.as_bytes(), sink),
             Scanned::Stream(reader) => {
                 let mut gauge = LineGauge::new(reader, self.searcher.before_context(), job);
                 let searched = self.searcher.search_reader(matcher, &mut gauge, sink);
                 if gauge.permit.is_some() {
-                    // Its buffer has grown, and must be freed before another search's may.
+                    // Free the grown buffer before the permit passes to another search.
                     self.searcher = searcher(self.request);
                 }
                 searched
@@ -204,7 +206,7 @@ impl<'a> Worker<'a> {
 struct Collector<'a> {
     request: &'a Request,
     path: &'a Path,
-    /// Takes the lines piece by piece, where their order is already sure.
+    /// A callback that streams lines in batches. Set only for a single file, where no reordering is needed.
     emit: Option<&'a mut dyn FnMut(Matches) -> ControlFlow<()>>,
     lines: Vec<Line>,
     count: u64,
@@ -226,12 +228,12 @@ impl Collector<'_> {
     }
 }
 
-struct Sinking<'s, 'a> {
+struct CollectorSink<'s, 'a> {
     collector: &'s mut Collector<'a>,
     matcher: &'s RegexMatcher,
 }
 
-impl Sinking<'_, '_> {
+impl CollectorSink<'_, '_> {
     /// Keeps a line, and says whether to go on.
     fn push(&mut self, number: Option<u64>, bytes: &[u8], is_match: bool) -> bool {
         let (request, matcher) = (self.collector.request, self.matcher);
@@ -246,10 +248,10 @@ impl Sinking<'_, '_> {
         let mut spans = Vec::new();
         if is_match && request.spans {
             _ = matcher.find_iter(text.as_bytes(), |found| {
-                spans.extend(
-                    Some(found.start()..found.end())
-                        .filter(|span| !span.is_empty() && text.get(span.clone()).is_some()),
-                );
+                let span = found.start()..found.end();
+                if !span.is_empty() && text.get(span.clone()).is_some() {
+                    spans.push(span);
+                }
                 true
             });
         }
@@ -262,7 +264,7 @@ impl Sinking<'_, '_> {
     }
 }
 
-impl Sink for Sinking<'_, '_> {
+impl Sink for CollectorSink<'_, '_> {
     type Error = io::Error;
 
     fn matched(&mut self, _: &Searcher, found: &SinkMatch) -> io::Result<bool> {

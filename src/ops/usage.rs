@@ -52,23 +52,30 @@ pub fn measure(context: &Context, path: &Path, depth: usize) -> Result<Usage> {
             } else {
                 entry.folder.meta(entry.name).map_err(|_| Skip::Unreadable)
             };
-            file = meta.map_err(|why| found.skipped.add(why, entry.path)).ok();
+            match meta {
+                Ok(meta) => file = Some(meta),
+                Err(why) => found.skipped.add(why, entry.path),
+            }
         }
         found.items.push(Seen { path: entry.path.to_owned(), depth: entry.depth, is_entered: entry.is_entered, file });
     };
     let share = |path| Share { size: 0, files: 0, path };
     let (mut directories, mut empty_directories) = (Vec::new(), Vec::new());
     let (mut largest, mut linked) = (BinaryHeap::new(), HashSet::new());
-    // The directories that the walk is inside, each with whether anything has been seen in it.
+    // A stack of the directories that the walk is inside, each with whether it has any entry so far.
     let mut open = vec![(share(start.path.clone()), true)];
     let mut close_to = |open: &mut Vec<(Share, bool)>, level: usize| {
         while open.len() > level
             && let Some((done, has_entries)) = open.pop()
             && let Some((parent, _)) = open.last_mut()
         {
-            (parent.size, parent.files) = (parent.size + done.size, parent.files + done.files);
-            empty_directories.extend((!has_entries).then(|| done.path.clone()));
-            directories.extend((open.len() <= depth && has_entries).then_some(done));
+            parent.size += done.size;
+            parent.files += done.files;
+            if !has_entries {
+                empty_directories.push(done.path);
+            } else if open.len() <= depth {
+                directories.push(done);
+            }
         }
     };
     let skipped = context.walk().run(
@@ -80,8 +87,9 @@ pub fn measure(context: &Context, path: &Path, depth: usize) -> Result<Usage> {
             let size =
                 seen.file.filter(|meta| meta.links == 1 || linked.insert(meta.stamp.identity)).map(|meta| meta.size());
             if let Some((parent, has_entries)) = open.last_mut() {
-                (parent.size, parent.files, *has_entries) =
-                    (parent.size + size.unwrap_or(0), parent.files + u64::from(seen.file.is_some()), true);
+                parent.size += size.unwrap_or(0);
+                parent.files += u64::from(seen.file.is_some());
+                *has_entries = true;
             }
             match size {
                 Some(size)
@@ -93,13 +101,16 @@ pub fn measure(context: &Context, path: &Path, depth: usize) -> Result<Usage> {
                         largest.pop();
                     }
                 }
-                _ => open.extend(seen.is_entered.then(|| (share(seen.path), false))),
+                _ if seen.is_entered => open.push((share(seen.path), false)),
+                _ => {}
             }
             ControlFlow::Continue(())
         },
     )?;
     // A directory that the time limit cut off may only seem empty.
-    open.iter_mut().for_each(|(_, has_entries)| *has_entries |= skipped.timed_out);
+    for (_, has_entries) in &mut open {
+        *has_entries |= skipped.timed_out;
+    }
     close_to(&mut open, 1);
     let mut largest_files: Vec<Share> = largest.into_iter().map(|Reverse(file)| file).collect();
     for shares in [&mut directories, &mut largest_files] {

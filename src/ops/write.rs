@@ -27,7 +27,7 @@ pub enum Data {
 }
 
 impl Data {
-    /// Bytes from a stream are text if they can be.
+    /// Treats bytes from a stream as text if they are valid UTF-8 and not a document.
     pub fn sniff(bytes: Vec<u8>) -> Self {
         if Format::of(&bytes, "".as_ref()).is_some() {
             return Self::Bytes(bytes);
@@ -77,7 +77,7 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
         });
     }
     file.require(Kind::File)?;
-    // A file that may be written and not read has nothing to go by.
+    // A write-only file cannot be sniffed for its format or encoding.
     let old = OpenFile::new(&file).ok();
     if let (Data::Text(_), Some(old)) = (&request.data, &old) {
         check_not_a_document(&file, &old.bytes(0..text::SNIFFED as u64).unwrap_or_default())?;
@@ -128,7 +128,7 @@ pub(super) fn check_not_a_document(file: &Place, bytes: &[u8]) -> Result<()> {
     }
 }
 
-/// Refuses text that holds the note which ended a page of this same file, since it cannot be the whole file.
+/// Refuses text that holds the truncation note from a read of this same file, since it cannot be the whole file.
 pub(super) fn check_not_a_cut_page(plan: &mut Plan, file: &Place, text: &str) -> Result<()> {
     #[derive(serde::Deserialize)]
     struct NextPage {

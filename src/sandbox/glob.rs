@@ -14,7 +14,7 @@ use crate::limits;
 
 const MOST_ALTERNATIVES: usize = 4096;
 const MOST_BYTES: usize = 32 << 10;
-/// For all the patterns of a call, with their braces spelled out. Parsing takes hundreds of times as much memory.
+/// For all the patterns of a call, after brace expansion. Parsing takes hundreds of times as much memory.
 const MOST_BYTES_IN_ALL: usize = 256 << 10;
 
 #[derive(Clone, Debug, Default)]
@@ -43,7 +43,7 @@ impl Globs {
         Self::compile(&names, &paths)
     }
 
-    /// Whether a glob leaves nothing out, so that matching can be spared.
+    /// Whether a glob matches every path, so that matching can be skipped.
     pub fn matches_everything(glob: &str) -> bool {
         matches!(glob, "*" | "**" | "**/*")
     }
@@ -112,12 +112,12 @@ fn count_bytes(total: &mut usize, glob: &str) -> Result<()> {
         .hint("Use fewer or simpler ones."))
 }
 
-/// Text that a glob matches only as it stands.
+/// Escapes glob metacharacters, so that the text matches literally.
 pub(super) fn escape(text: &str) -> String {
     text.chars().flat_map(|c| r"\*?[]{}".contains(c).then_some('\\').into_iter().chain([c])).collect()
 }
 
-/// The globs that a pattern's braces stand for.
+/// Brace expansion: `*.{js,ts}` gives `*.js` and `*.ts`.
 pub(super) fn alternatives(pattern: &str) -> Result<Vec<String>> {
     let bad = |cause: &str, fix: &'static str| {
         Error::new(Code::InvalidPattern, format!("The pattern \"{}\" {cause}", clipped(&pattern.shown(), 200)))
@@ -131,7 +131,10 @@ pub(super) fn alternatives(pattern: &str) -> Result<Vec<String>> {
     let (mut pending, mut done, mut bytes) = (vec![first], Vec::new(), 0);
     while let Some(glob) = pending.pop() {
         match first_group(&glob).map_err(|()| bad("has a { without its }", "Close it, as in *.{js,ts}."))? {
-            None => count_bytes(&mut bytes, &glob).map(|()| done.push(glob))?,
+            None => {
+                count_bytes(&mut bytes, &glob)?;
+                done.push(glob);
+            }
             Some(marks) if marks.len() > MOST_ALTERNATIVES => return Err(too_many()),
             Some(marks) => {
                 let (before, after) = (&glob[..marks[0]], &glob[marks[marks.len() - 1] + 1..]);
@@ -145,7 +148,7 @@ pub(super) fn alternatives(pattern: &str) -> Result<Vec<String>> {
     Ok(done)
 }
 
-/// Where the first group of alternatives opens, divides and closes. Braces without a comma are plain text.
+/// The offsets of the first brace group's `{`, commas and `}`. Braces without a comma are literal.
 fn first_group(glob: &str) -> Result<Option<Vec<usize>>, ()> {
     let mut open: Vec<Vec<usize>> = Vec::new();
     let mut bytes = glob.bytes().enumerate();
@@ -153,7 +156,11 @@ fn first_group(glob: &str) -> Result<Option<Vec<usize>>, ()> {
         match byte {
             b'\\' => _ = bytes.next(),
             b'{' => open.push(vec![at]),
-            b',' => open.last_mut().into_iter().for_each(|marks| marks.push(at)),
+            b',' => {
+                if let Some(marks) = open.last_mut() {
+                    marks.push(at);
+                }
+            }
             b'}' => match open.pop() {
                 Some(marks) if marks.len() > 1 => return Ok(Some([marks, vec![at]].concat())),
                 _ => {}

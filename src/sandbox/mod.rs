@@ -1,8 +1,8 @@
 //! The allowed directories and their rules, and the only way to reach what is in them.
 //!
-//! A path is followed one name at a time from an open allowed directory, and the operating system is never
-//! asked to follow a link. What comes out is an open parent and one name, so nothing is checked and then
-//! opened by path.
+//! A path is resolved one component at a time from an open allowed directory, and the operating system is never asked
+//! to follow a symlink. The result is an open parent and one name, so there is no race between checking a path and
+//! opening it (TOCTOU).
 
 mod fs;
 mod glob;
@@ -34,7 +34,7 @@ use crate::error::{Code, Error, Result};
 #[derive(Debug)]
 pub struct Sandbox {
     roots: Vec<Root>,
-    /// Configured directories that the client's roots pushed out, to explain a refusal.
+    /// Configured directories that the client's roots replaced, to explain a refusal.
     displaced: Vec<Root>,
     /// Every root that the client has named so far, since rules outlast a change of roots.
     past_roots: Vec<PathBuf>,
@@ -100,7 +100,7 @@ impl Sandbox {
         holders.min_by_key(|root| root.as_os_str().len())
     }
 
-    /// Whether a real path lies inside, and the rules let it be used so.
+    /// Checks that a real path is inside an allowed directory, and that the rules permit `need`.
     pub fn check(&self, path: &Path, kind: Kind, need: Need) -> Result<()> {
         match self.root_of(path) {
             Some(_) => self.rules.check(path, kind, need),
@@ -121,7 +121,7 @@ impl Sandbox {
         }
     }
 
-    /// The same refusal whether or not anything is there. `reached` is how far the path was followed.
+    /// The same error whether or not the path exists, so that it leaks nothing. `reached` is how far it was resolved.
     fn denial(&self, asked: &Path, reached: &Path) -> Error {
         let allowed = some_of(self.roots().map(|root| root.path.shown()), 20);
         let message = format!("Access denied: {} is outside the allowed directories: {allowed}", asked.shown());
@@ -135,7 +135,7 @@ impl Sandbox {
         })
     }
 
-    /// Fails when there is nowhere to work.
+    /// Fails if no directory is allowed.
     pub fn check_usable(&self) -> Result<()> {
         if !self.roots.is_empty() {
             return Ok(());

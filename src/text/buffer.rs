@@ -11,7 +11,7 @@ pub struct Buffer {
     text: String,
     pub charset: Charset,
     bom: Vec<u8>,
-    /// The bytes after the byte order mark, where they are not simply the text's own.
+    /// The bytes after the byte order mark. None if they are valid UTF-8, and so equal `text`.
     raw: Option<Vec<u8>>,
 }
 
@@ -32,7 +32,7 @@ impl Buffer {
         &self.text
     }
 
-    /// Replaces ranges of the text, which must be in order and apart. The text may not grow past `most` bytes.
+    /// Replaces ranges of the text, which must be sorted and not overlap. The text may not grow past `most` bytes.
     pub(super) fn splice<S: AsRef<str>>(
         &mut self,
         changes: impl IntoIterator<Item = (Range<usize>, S)>,
@@ -81,7 +81,7 @@ impl Buffer {
     pub fn into_bytes(self) -> Result<Vec<u8>> {
         let body = match self.raw {
             None => self.text.into_bytes(),
-            // New bytes can join a broken sequence beside them and come to mean something else.
+            // New bytes can combine with an invalid sequence beside them, and decode as something else.
             Some(raw) if self.charset.decode(&raw) != self.text => {
                 return Err(Error::new(Code::Encoding, "the new text would merge with invalid bytes beside it")
                     .hint("Include the neighbouring \u{fffd} in the text to replace."));

@@ -91,7 +91,7 @@ impl Charset {
         Self { encoding, bom, guessed: false }
     }
 
-    /// For bytes that nothing declares.
+    /// Detects the encoding of bytes with no byte order mark and no named encoding.
     pub(super) fn guess(bytes: &[u8]) -> Self {
         // The detector rules UTF-8 out at one bad byte, which would garble a whole file for a slip in it.
         // Another encoding makes a valid character by chance now and then, but seldom a whole valid word.
@@ -124,7 +124,7 @@ impl Charset {
         self.encoding == UTF_8
     }
 
-    /// Part of a file, from a character's start.
+    /// Decodes part of a file, which must start on a character boundary.
     pub fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
         self.encoding.decode_without_bom_handling(bytes).0
     }
@@ -134,7 +134,7 @@ impl Charset {
             let bytes = if self.encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
             return Ok(text.encode_utf16().flat_map(bytes).collect());
         }
-        // Some encoders swap a character for a near one without saying so.
+        // Check the round trip, since some encoders silently substitute a similar character.
         let faithful = |text| Some(self.encoding.encode(text).0).filter(|bytes| self.decode(bytes) == text);
         faithful(text).ok_or_else(|| {
             let mut characters = text.char_indices().map(|(at, character)| &text[at..at + character.len_utf8()]);
@@ -158,12 +158,12 @@ impl Charset {
         (if self.is_wide() { self.line_ends(bytes).count() } else { memchr::memchr_iter(b'\n', bytes).count() }) as u64
     }
 
-    /// How many of `bytes` gave `text`, which must be a start of their decoding.
+    /// How many of `bytes` decode to `text`, which must be a prefix of their decoding.
     pub(super) fn length_of(self, text: &str, bytes: &[u8]) -> usize {
         if self.is_wide() {
             return bytes.len().min(2 * text.encode_utf16().count());
         }
-        // A line feed is the same one byte in all the others, so only the last line needs decoding.
+        // A line feed is one byte in every encoding but UTF-16, so only the last line needs decoding.
         let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count();
         let mut used = lines.checked_sub(1).and_then(|last| self.line_ends(bytes).nth(last)).unwrap_or(0);
         let mut wanted = text.len() - text.rfind('\n').map_or(0, |at| at + 1);
@@ -171,7 +171,8 @@ impl Charset {
         while wanted > 0 && used < bytes.len() {
             let (outcome, read, written) =
                 decoder.decode_to_utf8_without_replacement(&bytes[used..=used], &mut [0; 16], used + 1 == bytes.len());
-            (used, wanted) = (used + read, wanted.saturating_sub(written));
+            used += read;
+            wanted = wanted.saturating_sub(written);
             if let DecoderResult::Malformed(_, read_beyond) = outcome {
                 used -= usize::from(read_beyond);
                 wanted = wanted.saturating_sub(char::REPLACEMENT_CHARACTER.len_utf8());

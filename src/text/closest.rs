@@ -11,22 +11,23 @@ const MOST_LINE_BYTES: usize = 240;
 /// How many of the wanted lines are compared loosely with every line of the file.
 const PROBES: usize = 3;
 
-/// The set of adjacent byte pairs in a line, hashed into 512 bits.
-struct Pairs([u64; 8]);
+/// The set of byte bigrams in a line, hashed into 512 bits.
+struct Bigrams([u64; 8]);
 
-impl Pairs {
+impl Bigrams {
     fn of(line: &str) -> Self {
         let mut bits = [0; 8];
-        line.bytes().map(|byte| usize::from(byte.to_ascii_lowercase())).fold(0, |previous, byte| {
+        let mut previous = 0;
+        for byte in line.bytes().map(|byte| usize::from(byte.to_ascii_lowercase())) {
             let bit = (previous * 37 + byte) % 512;
             bits[bit / 64] |= 1 << (bit % 64);
-            byte
-        });
+            previous = byte;
+        }
         Self(bits)
     }
 
-    /// From 0 to 1. A line that merely holds all of `self` scores well, since a match may be part of a line.
-    fn likeness(&self, line: &Self) -> f32 {
+    /// From 0 to 1: the mean of containment and Jaccard similarity, since a match may be only part of a line.
+    fn similarity(&self, line: &Self) -> f32 {
         let ones = |combine: fn(u64, u64) -> u64| {
             self.0.iter().zip(line.0).map(|(a, b)| combine(*a, b).count_ones()).sum::<u32>() as f32
         };
@@ -91,7 +92,7 @@ pub(super) fn miss(text: &str, old: &str) -> Error {
     Error::new(Code::NoMatch, message).hint("Copy the text from those lines, without their numbers.")
 }
 
-/// Where the two lines first part, in each, once `sent` is laid over the part of `actual` that it begins like.
+/// The offset of the first difference in each line, after aligning `sent` with where its prefix occurs in `actual`.
 fn first_difference(actual: &str, sent: &str) -> (usize, usize) {
     let shared = |from: usize| {
         actual[from..].chars().zip(sent.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum::<usize>()
@@ -110,15 +111,23 @@ fn best_start(lines: &[&str], wanted: &[&str]) -> Option<usize> {
     }
     let mut probes: Vec<(&str, usize)> = steps.iter().map(|(line, steps)| (*line, steps[0])).collect();
     probes.sort_by_key(|(line, step)| (std::cmp::Reverse(line.len()), *step));
-    let probes: Vec<(Pairs, usize)> = probes.iter().take(PROBES).map(|(line, step)| (Pairs::of(line), *step)).collect();
+    let probes: Vec<(Bigrams, usize)> =
+        probes.iter().take(PROBES).map(|(line, step)| (Bigrams::of(line), *step)).collect();
     let mut votes = vec![0.0_f32; lines.len()];
     for (at, line) in lines.iter().map(|line| line.trim()).enumerate() {
-        let mut vote =
-            |step: usize, weight: f32| at.checked_sub(step).into_iter().for_each(|start| votes[start] += weight);
-        // A lone brace says little, and a line that is wanted many times over would cost too much.
-        steps.get(line).into_iter().flatten().take(4).for_each(|step| vote(*step, (line.len() as f32 / 8.0).min(1.0)));
-        let pairs = Pairs::of(line);
-        probes.iter().for_each(|(probe, step)| vote(*step, probe.likeness(&pairs).powi(2)));
+        let mut vote = |step: usize, weight: f32| {
+            if let Some(start) = at.checked_sub(step) {
+                votes[start] += weight;
+            }
+        };
+        // Short lines such as a lone brace weigh less, and a repeated line gets at most four votes, to bound the cost.
+        for step in steps.get(line).into_iter().flatten().take(4) {
+            vote(*step, (line.len() as f32 / 8.0).min(1.0));
+        }
+        let pairs = Bigrams::of(line);
+        for (probe, step) in &probes {
+            vote(*step, probe.similarity(&pairs).powi(2));
+        }
     }
     let best = votes.iter().enumerate().rev().max_by(|left, right| left.1.total_cmp(right.1))?;
     (*best.1 >= 0.1).then_some(best.0)

@@ -9,15 +9,15 @@ use bstr::ByteSlice;
 use memchr::memmem;
 use similar::{Algorithm, DiffOp, DiffTag};
 
-/// After this long the diff settles for larger hunks, which are still right.
-const PATIENCE: Duration = Duration::from_millis(500);
+/// The deadline for Myers diff. Past it the hunks are still correct, but not minimal.
+const DIFF_TIMEOUT: Duration = Duration::from_millis(500);
 /// Lines of context, as the reference server gives.
 const CONTEXT: usize = 4;
 
 /// Where a diff does not fit a page, a longer line is shown as a window around its change.
 pub const LONG_LINE: usize = 400;
 
-/// Says when enough diffs have been worked out.
+/// Limits how many bytes of diff are computed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DiffBudget {
     skipped_lines: usize,
@@ -52,10 +52,10 @@ impl DiffBudget {
 }
 
 pub(super) fn compare<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<DiffOp> {
-    similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(Instant::now() + PATIENCE))
+    similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(Instant::now() + DIFF_TIMEOUT))
 }
 
-/// How many bytes two texts share at their start, or with `rchunks` at their end.
+/// The length of the common prefix or, with `rchunks`, of the common suffix.
 fn shared<'a, Chunks: Iterator<Item = &'a [u8]>>(
     old: &'a [u8],
     new: &'a [u8],
@@ -72,9 +72,9 @@ fn first_lines(text: &[u8], lines: usize) -> usize {
     memchr::memchr_iter(b'\n', text).nth(lines - 1).map_or(text.len(), |feed| feed + 1)
 }
 
-/// Where two texts that have just parted run together again, if that is soon and in just one way. Comparing only
-/// up to there keeps a few edits in a large file as cheap as in a small one.
-fn reunion(old: &[u8], new: &[u8]) -> Option<(usize, usize)> {
+/// Where two texts that have just diverged match again, if that is near and unambiguous. Diffing only up to there keeps
+/// a few edits in a large file as cheap as in a small one.
+fn resync_point(old: &[u8], new: &[u8]) -> Option<(usize, usize)> {
     [32, 256].into_iter().find_map(|distance| {
         let start = first_lines(old, distance);
         // From the line feed before it, so that it is found only at the start of a line.
@@ -95,17 +95,20 @@ fn changes(old: &[u8], new: &[u8]) -> Vec<(Range<usize>, Range<usize>)> {
     let start = same_lines(old, new);
     let same_end = &old[old.len() - shared(&old[start..], &new[start..], <[u8]>::rchunks)..];
     let dropped = same_end.len() - first_lines(same_end, 1);
-    let (old, new, deadline) = (&old[..old.len() - dropped], &new[..new.len() - dropped], Instant::now() + PATIENCE);
+    let (old, new) = (&old[..old.len() - dropped], &new[..new.len() - dropped]);
+    let deadline = Instant::now() + DIFF_TIMEOUT;
     let (mut from, mut to, mut changes) = (start, start, Vec::new());
     while from < old.len() || to < new.len() {
-        let (old_part, new_part) = reunion(&old[from..], &new[to..]).unwrap_or((old.len() - from, new.len() - to));
+        let (old_part, new_part) = resync_point(&old[from..], &new[to..]).unwrap_or((old.len() - from, new.len() - to));
         let before: Vec<&[u8]> = old[from..from + old_part].lines_with_terminator().collect();
         let after: Vec<&[u8]> = new[to..to + new_part].lines_with_terminator().collect();
         for change in similar::capture_diff_slices_deadline(Algorithm::Myers, &before, &after, Some(deadline)) {
             let length = |lines: &[&[u8]]| lines.iter().map(|line| line.len()).sum::<usize>();
             let (old_end, new_end) =
                 (from + length(&before[change.old_range()]), to + length(&after[change.new_range()]));
-            changes.extend((change.tag() != DiffTag::Equal).then_some((from..old_end, to..new_end)));
+            if change.tag() != DiffTag::Equal {
+                changes.push((from..old_end, to..new_end));
+            }
             (from, to) = (old_end, new_end);
         }
         let same = same_lines(&old[from..], &new[to..]);
@@ -122,12 +125,14 @@ pub fn hunks(old: &[u8], new: &[u8]) -> Vec<u8> {
     {
         let (first, last) = (group[0].0.start, group[group.len() - 1].0.end);
         let start = memchr::memrchr_iter(b'\n', &old[..first]).nth(CONTEXT).map_or(0, |feed| feed + 1);
-        let (end, mut at, mut body, mut lengths) =
-            (last + first_lines(&old[last..], CONTEXT), start, Vec::new(), [0; 2]);
+        let end = last + first_lines(&old[last..], CONTEXT);
+        let (mut at, mut body, mut lengths) = (start, Vec::new(), [0; 2]);
         let mut write = |sign: u8, text: &[u8]| {
             for line in text.lines_with_terminator() {
                 let ending: &[u8] = if line.ends_with(b"\n") { b"" } else { b"\n\\ No newline at end of file\n" };
-                [&[sign], line, ending].into_iter().for_each(|piece| body.extend_from_slice(piece));
+                body.push(sign);
+                body.extend_from_slice(line);
+                body.extend_from_slice(ending);
                 lengths = [lengths[0] + usize::from(sign != b'+'), lengths[1] + usize::from(sign != b'-')];
             }
         };
@@ -142,7 +147,9 @@ pub fn hunks(old: &[u8], new: &[u8]) -> Vec<u8> {
         let extent = |line: usize, length: usize| format!("{},{length}", line + passed + usize::from(length > 0));
         _ = writeln!(out, "@@ -{} +{} @@", extent(old_line, lengths[0]), extent(new_line, lengths[1]));
         out.append(&mut body);
-        (counted, old_line, new_line) = (end, old_line + passed + lengths[0], new_line + passed + lengths[1]);
+        counted = end;
+        old_line += passed + lengths[0];
+        new_line += passed + lengths[1];
     }
     out
 }

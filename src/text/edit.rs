@@ -13,11 +13,11 @@ use crate::limits::MATCHES_IN_AN_EDIT;
 
 #[derive(Clone, Debug)]
 pub enum Edit {
-    /// The one place that `old` matches, exactly or else but for whitespace; or with `all`, every place.
+    /// The unique match of `old`, exact or else ignoring whitespace; or with `all`, every match.
     Swap { old: String, new: String, all: bool },
     /// The exact match numbered `occurrence` from 0, or every one.
     Replace { find: String, new: String, occurrence: Option<usize>, case_sensitive: bool },
-    /// Characters counted from 0, with the end left out.
+    /// A half-open range of characters, counted from 0.
     Characters { range: Range<usize>, new: String },
     /// Lines counted from 0, with the last included and its ending kept.
     Lines { first: usize, last: usize, new: String },
@@ -54,7 +54,10 @@ impl Edit {
                 };
                 match occurrence {
                     _ if ranges.is_empty() => return Err(closest::miss(text, find)),
-                    None => check_number(&ranges).map(|()| ranges)?,
+                    None => {
+                        check_number(&ranges)?;
+                        ranges
+                    }
                     Some(wanted) => {
                         if *wanted >= ranges.len() {
                             check_number(&ranges)?;
@@ -82,10 +85,12 @@ impl Edit {
                 let line = text[last_start..].split_inclusive('\n').next().unwrap_or_default();
                 let range = start..last_start + without_ending(line).len();
                 let new = if line.ends_with('\n') { without_ending(new) } else { new };
-                return buffer.splice([(range, new)], most).map(|()| None);
+                buffer.splice([(range, new)], most)?;
+                return Ok(None);
             }
         };
-        buffer.splice(ranges.into_iter().map(|range| (range, new)), most).map(|()| None)
+        buffer.splice(ranges.into_iter().map(|range| (range, new)), most)?;
+        Ok(None)
     }
 }
 
@@ -132,18 +137,19 @@ fn check_number(ranges: &[Range<usize>]) -> Result<()> {
         .hint("Give more of the text, or use replace, which has no such limit."))
 }
 
-/// Matches that do not overlap, up to one past the limit. With `sole`, a single match is followed by any second one that overlaps it.
+/// Non-overlapping matches, up to one past the limit. With `sole`, a single match is followed by any second one that
+/// overlaps it, so that the ambiguity is reported.
 pub(super) fn find_all(text: &str, needle: &str, sole: bool) -> Vec<Range<usize>> {
     let mut starts: Vec<usize> = memmem::find_iter(text.as_bytes(), needle).take(MATCHES_IN_AN_EDIT + 1).collect();
-    if let (true, &[only]) = (sole, &starts[..]) {
+    if sole && let [only] = starts[..] {
         let around = &text.as_bytes()[only + 1..text.len().min(only + 2 * needle.len())];
         starts.extend(memmem::find(around, needle.as_bytes()).map(|at| only + 1 + at));
     }
     starts.into_iter().map(|start| start..start + needle.len()).collect()
 }
 
-/// The whole lines of `text` outside which `lines` cannot match, since a match holds the longest of them. Preparing
-/// only these keeps each of many edits to one quick pass over the file.
+/// The range of whole lines in `text` where `lines` can match, found by searching for the longest of them. Normalising
+/// only this range keeps each of many edits to one quick pass over the file.
 pub(super) fn stretch_for<'a>(text: &str, lines: impl Iterator<Item = &'a str> + Clone) -> Range<usize> {
     let (bytes, reach) = (text.as_bytes(), lines.clone().count());
     let longest = lines.max_by_key(|line| line.len()).unwrap_or_default();
@@ -165,7 +171,7 @@ fn exact_matches(text: &str, old: &str, sole: bool) -> Vec<Range<usize>> {
     ranges.map(|range| start + range.start..start + range.end).collect()
 }
 
-/// The matches, or no more than reach the one numbered `up_to`.
+/// Case-insensitive matches, stopping after the one numbered `up_to`.
 fn caseless_matches(text: &str, find: &str, up_to: Option<usize>) -> Result<Vec<Range<usize>>> {
     let regex = Pattern { text: find.to_owned(), regex: false, case_sensitive: false, word: false }.across_lines()?;
     let unified = Unified::new(text);

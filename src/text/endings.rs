@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-/// Text with each CRLF read as LF, and the way back to positions in the original.
+/// Text with CRLF normalised to LF, and a map back to offsets in the original.
 pub(super) struct Unified<'a> {
     pub text: Cow<'a, str>,
-    /// Where in `text` each line feed that lost its carriage return stands.
+    /// The offset in `text` of each LF that was a CRLF.
     shortened: Vec<usize>,
 }
 
@@ -34,7 +34,7 @@ pub fn lone_returns(text: &str) -> Option<&'static str> {
     (!has(b'\n') && has(b'\r')).then_some("the file's lines end in CR alone, so it counts as one line")
 }
 
-/// Finds the line ending in force at rising positions, in one pass over the text.
+/// Finds the line ending in use at increasing offsets, in one pass over the text.
 pub(super) struct Endings<'a> {
     text: &'a str,
     /// The ending last found, and the position up to which it holds.
@@ -66,7 +66,7 @@ impl<'a> Endings<'a> {
     }
 }
 
-/// What remains of `old` and `new` once their equal starts and ends are taken off.
+/// What remains of `old` and `new` without their common prefix and suffix.
 pub(super) fn differing<'a>(old: &str, new: &'a str) -> (Range<usize>, &'a str) {
     fn first(text: &str) -> Option<(char, usize)> {
         if text.starts_with("\r\n") { Some(('\n', 2)) } else { text.chars().next().map(|c| (c, c.len_utf8())) }
@@ -77,10 +77,12 @@ pub(super) fn differing<'a>(old: &str, new: &'a str) -> (Range<usize>, &'a str) 
     let (mut range, mut new) = (0..old.len(), new);
     while let Some((left, right)) = first(&old[range.clone()]).zip(first(new)).filter(|(left, right)| left.0 == right.0)
     {
-        (range.start, new) = (range.start + left.1, &new[right.1..]);
+        range.start += left.1;
+        new = &new[right.1..];
     }
     while let Some((left, right)) = last(&old[range.clone()]).zip(last(new)).filter(|(left, right)| left.0 == right.0) {
-        (range.end, new) = (range.end - left.1, &new[..new.len() - right.1]);
+        range.end -= left.1;
+        new = &new[..new.len() - right.1];
     }
     (range, new)
 }

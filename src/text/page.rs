@@ -1,4 +1,4 @@
-//! Reads a range of lines from a file of any size, in memory that follows the page and not the file.
+//! Reads a range of lines from a file of any size, in memory proportional to the page.
 
 use std::cell::OnceCell;
 use std::fmt::Write;
@@ -40,7 +40,7 @@ impl<T: AsRef<[u8]>> Source for T {
 pub struct Span {
     /// Counted from 1.
     pub first_line: Option<u64>,
-    /// The file's own bytes to pass over, from the start of `first_line` or else of the text.
+    /// Raw bytes to skip, from the start of `first_line` or else of the text.
     pub skip_bytes: u64,
     pub lines: Option<u64>,
     /// The last so many lines, in place of all the above.
@@ -92,7 +92,7 @@ impl<'a> Pager<'a> {
         self.source.bytes(range).map_err(unreadable)
     }
 
-    /// Passes up to `most` line ends within a range, and gives how many it passed and where the last one is.
+    /// Skips up to `most` line ends within a range. Returns how many it skipped, and the offset after the last.
     fn pass_lines(&self, range: Range<u64>, most: u64) -> Result<(u64, u64)> {
         let (mut passed, mut last_end, mut at, mut step) = (0, range.start, range.start, SNIFFED as u64);
         while passed < most && at < range.end.min(self.source.size()) {
@@ -101,7 +101,9 @@ impl<'a> Pager<'a> {
             let mut ends = self.declared.line_ends(&chunk);
             let end = if here <= most - passed { ends.next_back() } else { ends.nth((most - passed - 1) as usize) };
             last_end = end.map_or(last_end, |end| at + end as u64);
-            (passed, at, step) = (most.min(passed + here), at + step, CHUNK.min(step * 4));
+            passed = most.min(passed + here);
+            at += step;
+            step = CHUNK.min(step * 4);
         }
         Ok((passed, last_end))
     }
@@ -111,7 +113,7 @@ impl<'a> Pager<'a> {
         let (body, size) = (self.declared.bom as u64, self.source.size());
         let (mut wanted, mut end, mut step) = (lines, size, SNIFFED as u64);
         while end > body && wanted > 0 {
-            // An even start keeps UTF-16 in step.
+            // An even offset stays aligned with UTF-16 code units.
             let start = (end.saturating_sub(step) & !1).max(body);
             let chunk = self.read(start..end)?;
             for line_end in self.declared.line_ends(&chunk).rev().map(|at| start + at as u64).filter(|at| *at < size) {
@@ -120,17 +122,18 @@ impl<'a> Pager<'a> {
                     return Ok(line_end);
                 }
             }
-            (end, step) = (start, CHUNK.min(step * 4));
+            end = start;
+            step = CHUNK.min(step * 4);
         }
         Ok(end)
     }
 
-    /// The head, unless it is a hole. A log that was truncated under its writer begins with one, and is still text.
+    /// The head, or nothing if it is all zeros: a log truncated under its writer starts with a sparse hole.
     fn written_head(&self) -> &[u8] {
         if self.head.iter().any(|byte| *byte != 0) { &self.head } else { &[] }
     }
 
-    /// The encoding that the start of the file and `part` of it show together.
+    /// The encoding detected from the start of the file together with `part`.
     pub(super) fn charset(&self, part: &[u8]) -> Result<Charset> {
         let head = self.written_head();
         if self.declared.is_binary(if head.is_empty() { part } else { head }) {
@@ -179,7 +182,7 @@ impl<'a> Pager<'a> {
         self.charset(&[if end.is_empty() { &start } else { whole_characters(&start) }, end].concat())
     }
 
-    /// Where a span starts, the line there if it is known or `counted`, and whether the file has no such line.
+    /// A span's byte offset, its line number if that is known or `counted`, and whether it is past the end.
     fn seek(&self, span: Span, counted: bool) -> Result<(u64, Option<u64>, bool)> {
         let (body, size) = (self.declared.bom as u64, self.source.size());
         let wanted = span.first_line.map_or(0, |line| line.saturating_sub(1));
@@ -202,16 +205,16 @@ impl<'a> Pager<'a> {
         let mut page =
             self.page_at(start, span.lines.filter(|_| span.tail.is_none()), room, line.filter(|_| numbered))?;
         page.lines_in_file = line.filter(|_| past_end);
-        // A span that was not placed by its line goes on by bytes, which stay true of a log's tail as it grows.
+        // A span that was not given by line continues by byte offset, which stays valid as a log grows.
         let is_by_line = span.tail.is_none() && (span.first_line.is_some() || span.skip_bytes == 0);
         if let Some((next, line)) = page.next.as_mut().zip(line).filter(|_| is_by_line) {
             let whole_lines = memchr::memchr_iter(b'\n', page.text.as_bytes()).count() as u64;
-            match whole_lines {
-                0 => {
-                    (next.first_line, next.skip_bytes) =
-                        (span.first_line.or(Some(1)), span.skip_bytes + page.extent.end - start)
-                }
-                _ => (next.first_line, next.skip_bytes) = (Some(line + whole_lines), 0),
+            if whole_lines == 0 {
+                next.first_line = span.first_line.or(Some(1));
+                next.skip_bytes = span.skip_bytes + page.extent.end - start;
+            } else {
+                next.first_line = Some(line + whole_lines);
+                next.skip_bytes = 0;
             }
         }
         Ok(page)
@@ -225,7 +228,7 @@ impl<'a> Pager<'a> {
         loop {
             let mut page = self.page_at(start, lines, room, None)?;
             if page.next.is_some() && !page.text.ends_with('\n') && counted {
-                // Whoever numbers lines wants them whole.
+                // Line numbering needs whole lines, so retry with more room.
                 if room >= crate::limits::LINE_BYTES {
                     return Err(Error::new(
                         Code::Limit,
@@ -275,7 +278,7 @@ impl<'a> Pager<'a> {
 
 /// The lines of `text` that fit, numbered from `number`, and how much of `text` they are.
 fn fit(text: &str, complete: bool, room: usize, number: Option<u64>) -> (String, usize) {
-    // At least one character, so that paging always gets on.
+    // At least one character, so that paging always advances.
     let part = |room: usize| text.floor_char_boundary(room).max(text.ceil_char_boundary(1));
     let Some(number) = number else {
         let fits = &text[..part(room)];
@@ -304,7 +307,7 @@ fn fit(text: &str, complete: bool, room: usize, number: Option<u64>) -> (String,
     (shown, used)
 }
 
-/// Drops the start of a UTF-8 character that a cut has left at the end.
+/// Drops a possibly incomplete UTF-8 sequence from the end.
 pub(super) fn whole_characters(bytes: &[u8]) -> &[u8] {
     let lead = bytes.iter().rev().take(4).position(|byte| *byte >= 0xc0);
     &bytes[..bytes.len() - lead.map_or(0, |back| back + 1)]

@@ -131,7 +131,7 @@ impl Replacer {
         if is_too_long { Err(super::buffer::too_long(most)) } else { Ok(matches) }
     }
 
-    /// The bytes that the replacement's groups stand for in one match.
+    /// The total length of the captures that the replacement uses, for one match.
     fn expanded_length(&self, groups: &regex::Captures) -> u64 {
         self.groups.iter().filter_map(|group| groups.get(*group)).map(|group| group.len() as u64).sum()
     }

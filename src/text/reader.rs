@@ -11,7 +11,7 @@ use crate::error::Result;
 pub struct Utf8Stream<'a> {
     pager: Pager<'a>,
     offset: u64,
-    /// Absent for as long as the bytes are sound UTF-8, which passes through without a copy.
+    /// None while the bytes are valid UTF-8, which passes through without a copy.
     decoder: Option<Decoder>,
     decoded: io::Cursor<String>,
 }
@@ -35,7 +35,7 @@ impl Read for Utf8Stream<'_> {
                 return Ok(given);
             }
             self.pager.job.check().map_err(io::Error::other)?;
-            // A character must fit, whatever room the caller has.
+            // A whole character must fit, however small the caller's buffer.
             let mut small = [0; 64];
             let is_direct = buffer.len() >= small.len();
             let space = if is_direct { &mut *buffer } else { &mut small };

@@ -13,11 +13,13 @@ pub(super) fn matches(text: &str, old: &str, sole: bool) -> Vec<Range<usize>> {
     if old.trim().is_empty() {
         return Vec::new();
     }
-    // With each line trimmed and fenced by bytes that no trimmed line holds, one substring search does the work.
+    // With each line trimmed and wrapped in delimiters that it cannot contain, one substring search finds the matches.
     let fence = |line: &str, fenced: &mut String| fenced.extend(["\n\r", line.trim(), "\n"]);
     let stretch = stretch_for(text, old.lines().map(str::trim));
     let (mut needle, mut haystack) = (String::new(), String::with_capacity(stretch.len()));
-    old.lines().for_each(|line| fence(line, &mut needle));
+    for line in old.lines() {
+        fence(line, &mut needle);
+    }
     let (mut starts, mut at) = (Vec::new(), stretch.start);
     for line in text[stretch].split_inclusive('\n') {
         starts.push((haystack.len(), at));
@@ -134,7 +136,7 @@ impl<'a> Fitter<'a> {
         (range.start..range.start + without_ending(&text[range]).len(), lines.join("\n"))
     }
 
-    /// How many of the file's spaces stand for one of the caller's levels, if two matched lines show it.
+    /// The file's indent width for one of the caller's levels, if two matched lines reveal it.
     fn step_shown_by(&self, matched: &[&str]) -> Option<usize> {
         let mut levels = self.by_width.iter().rev().map(|(width, lines)| (*width, indent(matched[lines[0]])));
         let ((deep, deep_indent), (shallow, shallow_indent)) = (levels.next()?, levels.next()?);
@@ -149,7 +151,7 @@ impl<'a> Fitter<'a> {
         lines.get(lines.partition_point(|&line| line <= near).saturating_sub(1)).copied()
     }
 
-    /// The indent that stands to `actual`'s as `line`'s stands to `model`'s.
+    /// `actual`'s indent, shifted by as many levels as `line` is indented relative to `model`.
     fn indent_like(&self, line: &str, model: &str, actual: &str, tabs: Option<bool>, step: usize) -> String {
         let (wanted, from) = (width(line, self.unit), width(model, self.unit));
         let (levels, spaces) = (wanted.abs_diff(from) / self.unit, wanted.abs_diff(from) % self.unit);

@@ -1,4 +1,4 @@
-//! Carries one recorded action out. It is made of renames, each of which is all or nothing.
+//! Applies one recorded action. A swap consists of renames, each of which is atomic.
 
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -13,12 +13,12 @@ use crate::fault;
 use crate::job::Job;
 use crate::sandbox::{Kind, Open, Resolver};
 
-/// A change under way: its record, and the means to act on it.
+/// A change in progress: its write-ahead record, and what is needed to apply it or roll it back.
 pub struct Transaction<'a> {
     pub resolver: Resolver<'a>,
     pub record: Record,
     pub state_dir: Option<StateDir>,
-    /// Whether its own process is gone, so that any time may have passed.
+    /// Whether the process that began it has died, so that any time may have passed.
     pub was_interrupted: bool,
 }
 
@@ -51,7 +51,9 @@ impl Transaction<'_> {
             Action::Swap { path, new, old } => (&**path, new, old),
             Action::Append(tail) => {
                 let (mut file, _) = self.resolver.dirs.entry(&tail.path)?.open(Open::Append)?;
-                return file.write_all(added).and_then(|()| fault::point(true)).and_then(|()| file.sync_data());
+                file.write_all(added)?;
+                fault::point(true)?;
+                return file.sync_data();
             }
             Action::Truncate(tail) => {
                 let (file, _) = self.resolver.dirs.entry(&tail.path)?.open(Open::Write)?;
@@ -62,7 +64,7 @@ impl Transaction<'_> {
             (self.temporary(path, number, TempRole::New), self.temporary(path, number, TempRole::Old));
         let mut is_held_by_link = false;
         if let Some(old) = old {
-            // With a second name for the old file, one rename can replace it, so that the path is never empty.
+            // A hard link keeps the old file, so one atomic rename can replace it and the path never vanishes.
             let (parent, name) = self.resolver.dirs.locate(path)?;
             is_held_by_link = old.kind == Kind::File
                 && !matches!(new, Incoming::Nothing)
@@ -89,18 +91,19 @@ impl Transaction<'_> {
         }
     }
 
-    /// Puts what an action set aside into the history: by a rename where that gives the history sole hold of it,
-    /// and otherwise by a copy, which `copier` has yet to flush. Says whether it was copied.
+    /// Moves a displaced entry into the history: by rename, unless it has other hard links or the rename fails, and
+    /// then by a copy that `copier` has yet to fsync. Returns whether it was copied.
     pub fn keep(&mut self, number: usize, aside: &Path, copier: &mut TreeCopier, job: &Job) -> Result<bool> {
         let entry = self.resolver.dirs.find(aside).doing("keep", aside)?;
         let Some((entry, slot)) = entry.zip(self.slot(number)) else { return Ok(false) };
-        // A copy that a kill cut short.
+        // Removes any partial copy left by a crash.
         remove_tree(&mut self.resolver.dirs, &slot).doing("keep", aside)?;
         let is_shared = entry.meta.kind == Kind::File && entry.meta.links > 1;
         if !is_shared && self.resolver.dirs.rename(aside, &slot, false).is_ok() {
             return Ok(false);
         }
-        copier.tree(&mut self.resolver, aside, &slot, job).map(|()| true)
+        copier.tree(&mut self.resolver, aside, &slot, job)?;
+        Ok(true)
     }
 
     pub fn fingerprint(&mut self, path: &Path, by_content: bool, job: &Job) -> Result<Fingerprint> {

@@ -11,7 +11,7 @@ use crate::error::{IoContext, Result};
 use crate::job::Job;
 use crate::sandbox::{Kind, Place, Resolver, slashed};
 
-/// A larger file is known by its size and time.
+/// A larger file is fingerprinted by its size and mtime.
 pub const HASHED_UP_TO: u64 = 16 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,9 +19,9 @@ pub struct Fingerprint {
     pub kind: Kind,
     /// The bytes in all its files.
     pub size: u64,
-    /// Whether files are known by their content, and not only by their size and time.
+    /// Whether file content is hashed, rather than only size and mtime.
     pub by_content: bool,
-    /// One for each entry, sorted.
+    /// One hash for each entry, sorted.
     marks: Vec<u64>,
 }
 
@@ -39,7 +39,7 @@ impl Fingerprint {
                 fingerprint.kind = place.kind().unwrap_or(Kind::File);
             }
             fingerprint.size += place.file_size();
-            fingerprint.marks.push(mark(place, below, by_content, u64::MAX)?);
+            fingerprint.marks.push(hash_entry(place, below, by_content, u64::MAX)?);
             Ok(true)
         })?;
         fingerprint.marks.sort_unstable();
@@ -50,12 +50,12 @@ impl Fingerprint {
         self.size <= HASHED_UP_TO
     }
 
-    /// Whether it stands for one file whose every byte is known.
+    /// Whether it covers a single file whose whole content was hashed.
     pub fn is_exact_file(&self) -> bool {
         self.kind == Kind::File && self.by_content && self.is_cheap_to_hash()
     }
 
-    /// The first entry at or below `top` that is new or has changed. One that has gone is no work to lose.
+    /// The first entry at or below `top` that is new or has changed. Deleted entries hold no work to lose.
     pub fn first_change(
         &self,
         resolver: &mut Resolver,
@@ -65,7 +65,9 @@ impl Fingerprint {
     ) -> Result<Option<PathBuf>> {
         let mut changed = None;
         tree.walk(resolver, top, job, |place, below| {
-            if changed.is_none() && self.marks.binary_search(&mark(place, below, self.by_content, u64::MAX)?).is_err() {
+            if changed.is_none()
+                && self.marks.binary_search(&hash_entry(place, below, self.by_content, u64::MAX)?).is_err()
+            {
                 changed = Some(place.path.clone());
             }
             Ok(changed.is_none())
@@ -73,18 +75,18 @@ impl Fingerprint {
         Ok(changed)
     }
 
-    /// Whether an entry can still pass for the one printed. A program that has a file open may have appended to it.
+    /// Whether an entry still matches this fingerprint. Appends are allowed, since a program may have the file open.
     pub fn is_intact(&self, place: &Place) -> Result<bool> {
         Ok(match place.entry().filter(|entry| entry.meta.kind == self.kind) {
             None => false,
-            Some(_) if self.is_exact_file() => self.marks == [mark(place, Path::new(""), true, self.size)?],
+            Some(_) if self.is_exact_file() => self.marks == [hash_entry(place, Path::new(""), true, self.size)?],
             Some(entry) => self.kind != Kind::File || entry.meta.size() >= self.size,
         })
     }
 }
 
-/// The hash of an entry's path, kind and mode, and of its target, its first `most` bytes, or its size and time.
-fn mark(place: &Place, below: &Path, by_content: bool, most: u64) -> Result<u64> {
+/// Hashes an entry's path, kind and mode, plus its symlink target, its first `most` bytes, or its size and mtime.
+fn hash_entry(place: &Place, below: &Path, by_content: bool, most: u64) -> Result<u64> {
     let mut hasher = Xxh3::new();
     let Some(entry) = place.entry() else { return Ok(0) };
     let (kind, size) = (entry.meta.kind, entry.meta.size().min(most));

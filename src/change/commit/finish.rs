@@ -12,7 +12,7 @@ use crate::job::Job;
 use crate::sandbox::{Kind, Open, is_within};
 
 /// Something that an action left under a temporary name.
-struct Aside {
+struct Leftover {
     number: usize,
     path: PathBuf,
     /// Whether undo needs it. The original of a move between file systems is not needed.
@@ -21,27 +21,30 @@ struct Aside {
     in_history: Option<PathBuf>,
 }
 
-impl Aside {
+impl Leftover {
     fn new(number: usize, path: PathBuf, is_displaced: bool) -> Self {
         Self { number, path, is_displaced, in_history: None }
     }
 }
 
 impl Transaction<'_> {
-    /// Where each thing that was set aside lies now, since later actions may have moved its directory.
-    fn asides(&self) -> Vec<Aside> {
-        let mut asides: Vec<Aside> = Vec::new();
+    /// Where each leftover is now, since later actions may have moved its directory.
+    fn leftovers(&self) -> Vec<Leftover> {
+        let mut leftovers: Vec<Leftover> = Vec::new();
         for (number, action) in self.record.actions().enumerate() {
             let Action::Swap { path, new, old } = action else {
-                let copy = self.slot(number).filter(|_| matches!(action, Action::Append(_)));
-                asides.extend(copy.map(|copy| Aside::new(number, copy, false)));
+                if let Action::Append(_) = action
+                    && let Some(copy) = self.slot(number)
+                {
+                    leftovers.push(Leftover::new(number, copy, false));
+                }
                 continue;
             };
             let mut follow = |from: &Path, to: &Path, slot: Option<PathBuf>| {
-                for aside in asides.iter_mut().filter(|aside| is_within(&aside.path, from)) {
-                    let below = aside.path.strip_prefix(from).unwrap_or(from);
-                    aside.in_history = aside.in_history.take().or_else(|| Some(slot.as_ref()?.join(below)));
-                    aside.path = to.join(below);
+                for leftover in leftovers.iter_mut().filter(|leftover| is_within(&leftover.path, from)) {
+                    let below = leftover.path.strip_prefix(from).unwrap_or(from);
+                    leftover.in_history = leftover.in_history.take().or_else(|| Some(slot.as_ref()?.join(below)));
+                    leftover.path = to.join(below);
                 }
             };
             let displaced = old.as_ref().map(|old| (self.temporary(path, number, TempRole::Old), old.kind));
@@ -49,8 +52,8 @@ impl Transaction<'_> {
                 .source()
                 .filter(|_| matches!(new, Incoming::Carried { .. }))
                 .map(|from| self.temporary(from, number, TempRole::Source));
-            if let Some((aside, Kind::Directory)) = &displaced {
-                follow(path, aside, self.slot(number));
+            if let Some((leftover, Kind::Directory)) = &displaced {
+                follow(path, leftover, self.slot(number));
             }
             match (new, &source) {
                 (Incoming::Moved { from, kind: Kind::Directory, .. } | Incoming::Respelled { from }, _) => {
@@ -59,21 +62,28 @@ impl Transaction<'_> {
                 (Incoming::Carried { from, fingerprint }, Some(source)) if fingerprint.kind == Kind::Directory => {
                     follow(from, source, None)
                 }
-                _ => {}
+                (
+                    Incoming::Nothing
+                    | Incoming::Staged(_)
+                    | Incoming::Moved { .. }
+                    | Incoming::Carried { .. }
+                    | Incoming::Restored { .. },
+                    _,
+                ) => {}
             }
-            asides.extend(displaced.map(|(path, _)| Aside::new(number, path, true)));
-            asides.extend(source.map(|path| Aside::new(number, path, false)));
+            leftovers.extend(displaced.map(|(path, _)| Leftover::new(number, path, true)));
+            leftovers.extend(source.map(|path| Leftover::new(number, path, false)));
         }
-        asides
+        leftovers
     }
 
     /// Puts all that the change displaced into the history. Until this is done, it can still be rolled back.
     pub fn keep_displaced(&mut self, job: &Job) -> Result<()> {
         let Some(state_dir) = self.state_dir.clone().filter(|_| self.record.header.keeps) else { return Ok(()) };
         let (mut copier, mut has_copies) = (TreeCopier::default(), false);
-        for aside in self.asides().iter().filter(|aside| aside.is_displaced) {
-            job.working_on(&aside.path);
-            let kept = self.keep(aside.number, &aside.path, &mut copier, job);
+        for leftover in self.leftovers().iter().filter(|leftover| leftover.is_displaced) {
+            job.working_on(&leftover.path);
+            let kept = self.keep(leftover.number, &leftover.path, &mut copier, job);
             has_copies |=
                 kept.map_err(|error| if error.is_interruption() { error } else { state_dir.unwritable(error) })?;
         }
@@ -84,21 +94,21 @@ impl Transaction<'_> {
         }
     }
 
-    /// Clears the temporary names away and closes the record. The change stands whatever happens here, so trouble
-    /// comes back as notes, and the next call tries once more.
+    /// Removes the temporary files and closes the record. The change is already committed, so failures are returned as
+    /// notes, and the next call retries once.
     pub fn finish(&mut self, undo_limit: u64) -> Vec<String> {
         let mut notes = Vec::new();
-        let Some(state_dir) = self.state_dir.clone() else { return self.clear_asides() };
+        let Some(state_dir) = self.state_dir.clone() else { return self.remove_leftovers() };
         if !state_dir.is_sealed(self.record.header.id) {
             self.touch_restored();
         }
-        // Says that the history has all it needs, so that a half-cleared tree is never kept again in its place.
+        // Sealing marks the history as complete, so that recovery never stores a half-deleted tree over it.
         let sealed = state_dir.seal(self.record.header.id);
-        notes.extend(sealed.as_ref().err().map(|cause| state_dir.unwritable(cause).to_string()));
-        if sealed.is_ok() {
-            notes.extend(self.clear_asides());
+        match &sealed {
+            Ok(()) => notes.extend(self.remove_leftovers()),
+            Err(cause) => notes.push(state_dir.unwritable(cause).to_string()),
         }
-        // What will not go at the second try must not keep the change out of the history.
+        // A cleanup that fails again during recovery must not keep the change out of the history.
         if sealed.is_err() || !notes.is_empty() && !self.was_interrupted {
             return notes;
         }
@@ -119,16 +129,19 @@ impl Transaction<'_> {
         let retained =
             completed.and_then(|()| state_dir.retain(&mut self.resolver.dirs, self.record.header.id, undo_limit));
         // The next change prunes what this one had no time for.
-        let failure = retained.err().map(|cause| state_dir.failure(&cause)).filter(|error| !error.is_interruption());
-        notes.extend(failure.map(|error| error.to_string()));
+        if let Err(error) = retained.map_err(|cause| state_dir.failure(&cause))
+            && !error.is_interruption()
+        {
+            notes.push(error.to_string());
+        }
         notes
     }
 
-    /// Gives each file that got its old content back a new time, or builds would miss the change. It comes last,
-    /// since a rollback must return files to the history with the times that they had there.
+    /// Updates the mtime of each restored file, or build tools would miss the change. It runs last, since a rollback
+    /// must return files to the history with their mtimes intact.
     fn touch_restored(&mut self) {
         let actions: Vec<&Action> = self.record.actions().filter(|_| self.record.header.undoes.is_some()).collect();
-        // After these have changed, a path at or below one may mean another file.
+        // Paths that later actions changed. A path at or below one may now be a different file.
         let mut later: HashSet<&Path> = HashSet::new();
         for action in actions.into_iter().rev() {
             let is_final = !action.path().ancestors().any(|level| later.contains(level));
@@ -148,8 +161,9 @@ impl Transaction<'_> {
         }
     }
 
-    fn clear_asides(&mut self) -> Vec<String> {
-        let places = self.asides().into_iter().flat_map(|aside| [Some(aside.path), aside.in_history]).flatten();
+    fn remove_leftovers(&mut self) -> Vec<String> {
+        let places =
+            self.leftovers().into_iter().flat_map(|leftover| [Some(leftover.path), leftover.in_history]).flatten();
         let clear = |place: PathBuf| remove_tree(&mut self.resolver.dirs, &place).doing("clear away", &place).err();
         places.filter_map(clear).map(|error| error.to_string()).collect()
     }

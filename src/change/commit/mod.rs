@@ -1,5 +1,5 @@
-//! Carries a plan out. Steps that do not depend on each other form a group: all of it is staged under temporary
-//! names, recorded and flushed, and only then swapped in.
+//! Commits a plan. Independent steps form a group, which is staged under temporary names, recorded and fsynced, and
+//! only then renamed into place.
 
 mod apply;
 pub mod fingerprint;
@@ -31,7 +31,7 @@ use crate::error::{Code, Error, IoContext, Result};
 use crate::job::{Job, Phase};
 use crate::sandbox::{Entry, Flusher, Kind, Open, Owner, Stamp, platform};
 
-/// Gives the change's number, if the history keeps it.
+/// Returns the change's id, if the history keeps it.
 pub(super) fn commit(plan: &mut Plan, tool: &str, effects: &[Effect]) -> Result<Option<u64>> {
     let context = plan.context;
     plan.resolver.dirs.close_all();
@@ -50,12 +50,13 @@ pub(super) fn commit(plan: &mut Plan, tool: &str, effects: &[Effect]) -> Result<
         }
         return Err(error);
     }
-    let (id, notes) = (commit.transaction.record.header.id, commit.transaction.finish(context.settings.undo_limit));
+    let id = commit.transaction.record.header.id;
+    let notes = commit.transaction.finish(context.settings.undo_limit);
     plan.notes.extend(notes.into_iter().map(Into::into));
     Ok(plan.keeps.then_some(id))
 }
 
-/// Opens the record. A change that keeps nothing uses one only for recovery, and can go without.
+/// Opens the record. A change without undo needs one only for crash recovery, and can go without.
 fn begin(plan: &Plan, tool: &str, effects: &[Effect]) -> Result<(Record, Option<StateDir>)> {
     let time = Timestamp::now();
     let changed = effects.iter().flat_map(|effect| {
@@ -90,10 +91,10 @@ fn begin(plan: &Plan, tool: &str, effects: &[Effect]) -> Result<(Record, Option<
     }
 }
 
-/// An action that has been prepared. What was staged gets its print when its group is complete.
+/// An action that is ready to apply. Staged entries are fingerprinted once their group is complete.
 struct Prepared {
     action: Action,
-    /// The stamp of the entry that it displaces or cuts, when the record's description of that was taken.
+    /// The stamp of the entry that it displaces or truncates, taken when that entry was recorded.
     stamp: Option<Stamp>,
     /// The original of a move between file systems, as it was before it was copied.
     original: Option<Fingerprint>,
@@ -111,7 +112,7 @@ struct Group<'p> {
     prepared: Vec<(&'p Step, Prepared)>,
     changed: HashSet<PathBuf>,
     above_changed: HashSet<PathBuf>,
-    /// Each staged directory's temporary path. New entries go straight into it, and come in with it.
+    /// Each staged directory's temporary path. New entries are made directly inside it, and share its rename.
     directories: HashMap<PathBuf, PathBuf>,
     copier: TreeCopier,
 }
@@ -123,7 +124,11 @@ impl Group<'_> {
 
     fn claim(&mut self, path: &Path) {
         self.changed.insert(path.to_owned());
-        _ = path.ancestors().skip(1).all(|above| self.above_changed.insert(above.to_owned()));
+        for above in path.ancestors().skip(1) {
+            if !self.above_changed.insert(above.to_owned()) {
+                break;
+            }
+        }
     }
 
     fn inside_staged(&self, path: &Path) -> Option<PathBuf> {
@@ -138,11 +143,11 @@ struct Commit<'p, 'a> {
     job: Job,
     transaction: Transaction<'a>,
     group: Group<'p>,
-    /// The actions of earlier groups.
+    /// How many actions have been applied.
     done: usize,
 }
 
-/// Another program has been at work if a name is suddenly taken or gone.
+/// A name that unexpectedly exists or is missing means a concurrent change by another program.
 fn failure(action: &str, path: &Path, cause: &io::Error) -> Error {
     match cause.kind() {
         ErrorKind::NotFound | ErrorKind::AlreadyExists | ErrorKind::NotADirectory => changed_meanwhile(path),
@@ -163,13 +168,13 @@ impl<'p> Commit<'p, '_> {
             self.add(step)?;
         }
         self.apply_group()?;
-        self.note(RecordLine::Applied(self.done))?;
+        self.push_record(RecordLine::Applied(self.done))?;
         self.flush_record()?;
         self.transaction.keep_displaced(&self.job)?;
         self.job.enter(Phase::Committed(self.plan.keeps.then_some(self.transaction.record.header.id)))
     }
 
-    fn note(&mut self, line: RecordLine) -> Result<()> {
+    fn push_record(&mut self, line: RecordLine) -> Result<()> {
         self.transaction.record.push(line).map_err(|cause| self.history_failure(&cause))
     }
 
@@ -208,8 +213,10 @@ impl<'p> Commit<'p, '_> {
         if mutation.paths().any(|path| self.group.touches(path)) {
             self.apply_group()?;
         }
-        mutation.paths().for_each(|path| self.group.claim(path));
-        // A step that cannot be prepared has most likely lost its precondition, which says more and allows a retry.
+        for path in mutation.paths() {
+            self.group.claim(path);
+        }
+        // If preparing fails, a broken precondition is the likely cause. Its error says more and allows a retry.
         let prepared = self.prepare(mutation).or_else(|error| self.check(&step.preconditions).and(Err(error)))?;
         self.group.prepared.push((step, prepared));
         Ok(())
@@ -226,7 +233,8 @@ impl<'p> Commit<'p, '_> {
     /// The next action's temporary name beside `path`, on record before it is used.
     fn staging(&mut self, path: &Path) -> Result<PathBuf> {
         let staged = self.transaction.temporary(path, self.number(), TempRole::New);
-        self.note(RecordLine::Staging(staged.as_path().into())).map(|()| staged)
+        self.push_record(RecordLine::Staging(staged.as_path().into()))?;
+        Ok(staged)
     }
 
     fn shares_mount(&mut self, from: &Path, to: &Path) -> Result<bool> {
@@ -235,7 +243,7 @@ impl<'p> Commit<'p, '_> {
         Ok(parent(from)?.0.shares_mount(&parent(to)?.0))
     }
 
-    /// Whether a rename can take something out of the history. A directory changes parents only if it is writable.
+    /// Whether an entry can be renamed out of the history. Reparenting a directory needs write permission on it.
     fn can_take_out(&mut self, slot: &Path, path: &Path) -> Result<bool> {
         let kept = self.entry(slot)?;
         Ok((kept.meta.kind != Kind::Directory || kept.rights()[1]) && self.shares_mount(slot, path)?)
@@ -307,8 +315,10 @@ impl<'p> Commit<'p, '_> {
             let (kind, inode, size, modified) = (meta.kind, meta.stamp.identity.1, meta.size(), meta.modified());
             return self.swap(to, Incoming::Moved { from: from.into(), kind, inode, size, modified }, old);
         }
-        PlannedTree::default()
-            .walk(&mut self.transaction.resolver, from, &self.job, |place, _| check_removable(place).map(|()| true))?;
+        PlannedTree::default().walk(&mut self.transaction.resolver, from, &self.job, |place, _| {
+            check_removable(place)?;
+            Ok(true)
+        })?;
         let original = Some(self.transaction.fingerprint(from, false, &self.job)?);
         self.stage_tree(from, to)?;
         let swap = self.swap(to, Incoming::Carried { from: from.into(), fingerprint: Fingerprint::default() }, old)?;
@@ -317,7 +327,7 @@ impl<'p> Commit<'p, '_> {
 
     fn prepare_append(&mut self, path: &Path, content: &Content) -> Result<Prepared> {
         let added = content.load_whole(&mut self.transaction.resolver.dirs, path)?;
-        // The copy lets a rollback tell a write that was cut short from somebody else's.
+        // The copy lets a rollback tell our own partial write from another program's.
         self.keep_bytes(&mut added.as_slice()).map_err(|cause| self.history_failure(&cause))?;
         let meta = self.entry(path)?.meta;
         let (at, size, hash) = (meta.size(), added.len() as u64, xxh3_64(&added));
@@ -325,7 +335,7 @@ impl<'p> Commit<'p, '_> {
         Ok(Prepared { added, ..Action::Append(tail).into() })
     }
 
-    /// Makes `new` at `staged`, on its way to `path`, where `old` stands.
+    /// Creates `new` at the temporary path `staged`. It will later replace `old` at `path`.
     fn make(&mut self, new: &New, staged: &Path, path: &Path, old: Option<&Entry>) -> Result<()> {
         let dirs = &mut self.transaction.resolver.dirs;
         match new {
@@ -367,21 +377,24 @@ impl<'p> Commit<'p, '_> {
             platform::copy_attributes(&original, &meta, &file, Owner::Required).doing("replace", path)?;
         }
         if let Some(mode) = attrs.mode {
-            // What the umask took from the new file is taken from this mode too. Some file systems have no modes.
+            // Applies the umask, inferred from the new file's mode. Some file systems have no modes.
             _ = platform::set_mode(&file, mode & (made.permissions() | (made.permissions() & 0o444) >> 2));
         }
-        _ = attrs.modified.map(|modified| file.set_modified(modified));
+        if let Some(modified) = attrs.modified {
+            _ = file.set_modified(modified);
+        }
         self.group.copier.flusher.add(file, Kind::File).map_err(fail)
     }
 
-    /// Copies bytes into the next action's slot, if there is a history, and gives their number and hash.
+    /// Copies bytes into the next action's slot, if there is a history. Returns their length and hash.
     fn keep_bytes(&mut self, source: &mut impl Read) -> io::Result<Option<(u64, u64)>> {
         let Some(slot) = self.transaction.slot(self.number()) else { return Ok(None) };
         let (parent, name) = self.transaction.resolver.dirs.locate(&slot)?;
         let (mut kept, _) = parent.open(name, Open::CreatePrivate)?;
         let size = io::copy(source, &mut kept)?;
         let hash = hash_part(&kept, 0, size)?;
-        self.group.copier.flusher.add(kept, Kind::File).map(|()| Some((size, hash)))
+        self.group.copier.flusher.add(kept, Kind::File)?;
+        Ok(Some((size, hash)))
     }
 
     /// Copies what a truncation will cut off into the history.
@@ -410,7 +423,7 @@ impl<'p> Commit<'p, '_> {
                     &self.job,
                 )?;
             }
-            self.note(RecordLine::Action(action.clone()))?;
+            self.push_record(RecordLine::Action(action.clone()))?;
         }
         self.flush_record()?;
         let mut parents = HashSet::new();
@@ -452,7 +465,7 @@ impl<'p> Commit<'p, '_> {
                     is_recursive || entry.list().is_ok_and(|(_, listing)| listing.is_empty())
                 }
                 _ if then.same_content(&entry.meta.stamp) => true,
-                // A log that is still being written can be deleted or written over all the same.
+                // A log that is still being appended to may be deleted or overwritten anyway.
                 Action::Swap { old: Some(old), .. } => !step.needs_unchanged(path) && old.is_intact(&place)?,
                 Action::Swap { old: None, .. } | Action::Append(_) | Action::Truncate(_) => false,
             };

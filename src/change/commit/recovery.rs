@@ -1,4 +1,4 @@
-//! Finds the changes that killed processes left in the allowed directories, and settles them.
+//! Crash recovery: finishes or rolls back the changes that killed processes left in the allowed directories.
 
 use std::path::Path;
 use std::sync::{Condvar, Mutex, PoisonError};
@@ -15,21 +15,21 @@ use crate::job::{Job, lock};
 use crate::sandbox::{DirCache, Kind, LockSet, Need, TreeLock};
 
 /// How long other calls wait for a recovery. Past this it may be stuck, on a disk that they do not need.
-const PATIENCE: Duration = Duration::from_millis(500);
+const MAX_WAIT: Duration = Duration::from_millis(500);
 
 /// When the recovery that is under way in this process began.
 static RECOVERING_SINCE: Mutex<Option<Instant>> = Mutex::new(None);
 static RECOVERED: Condvar = Condvar::new();
 
-/// The right to recover. Other calls wait for its holder, or they would see the files half restored.
-struct Turn;
+/// A process-wide guard for recovery. Other calls wait for it, or they would see files half restored.
+struct RecoveryGuard;
 
-impl Turn {
+impl RecoveryGuard {
     /// None if the holder is taking too long.
     fn take() -> Option<Self> {
         let mut since = lock(&RECOVERING_SINCE);
         while let Some(began) = *since {
-            let left = PATIENCE.checked_sub(began.elapsed())?;
+            let left = MAX_WAIT.checked_sub(began.elapsed())?;
             since = RECOVERED.wait_timeout(since, left).unwrap_or_else(PoisonError::into_inner).0;
         }
         *since = Some(Instant::now());
@@ -37,7 +37,7 @@ impl Turn {
     }
 }
 
-impl Drop for Turn {
+impl Drop for RecoveryGuard {
     fn drop(&mut self) {
         *lock(&RECOVERING_SINCE) = None;
         RECOVERED.notify_all();
@@ -46,9 +46,9 @@ impl Drop for Turn {
 
 /// Whether a change lies wholly where this process may make changes.
 fn is_in_reach(Context { sandbox, job, .. }: &Context, record: &Record) -> bool {
-    // The change itself may have moved or deleted any directory but that of its shallowest path.
+    // The change may have moved or deleted any directory except the parent of its shallowest path.
     let fixed = record.paths().min_by_key(|path| path.components().count()).and_then(Path::parent);
-    // While a directory is unmounted, what is in it only seems to be gone.
+    // Files on an unmounted volume look deleted, so recovery must wait until it is back.
     let is_mounted = |fixed: &Path| {
         job.working_on(fixed);
         DirCache::new(sandbox).folder(fixed).is_ok()
@@ -58,7 +58,7 @@ fn is_in_reach(Context { sandbox, job, .. }: &Context, record: &Record) -> bool 
         && fixed.is_none_or(is_mounted)
 }
 
-/// The abandoned changes within reach that `matter`, newest first.
+/// The abandoned changes inside the sandbox for which `matters` is true, newest first.
 fn abandoned(context: &Context, matters: impl Fn(&Record) -> bool) -> Option<(StateDir, Vec<Record>)> {
     if context.settings.policy.read_only {
         return None;
@@ -75,27 +75,27 @@ fn abandoned(context: &Context, matters: impl Fn(&Record) -> bool) -> Option<(St
 
 /// Finishes or rolls back each change that a killed process left in these directories, and says what it did.
 pub fn recover(context: &Context) -> Vec<Note> {
-    let Some(_turn) = Turn::take() else {
+    let Some(_turn) = RecoveryGuard::take() else {
         return vec!["another call is still checking for an interrupted change, part of which may show".into()];
     };
     abandoned(context, |_| true)
-        .map(|(state_dir, records)| settle_all(context, &state_dir, &records))
+        .map(|(state_dir, records)| recover_all(context, &state_dir, &records))
         .unwrap_or_default()
 }
 
-/// Settles the abandoned changes to what `held` has locked, whose last holder may have been killed. Gives None if
-/// there are none; otherwise the lock has been let go.
+/// Recovers abandoned changes that overlap the lock `held`, whose last holder may have been killed. Returns None if
+/// there are none; otherwise it releases the lock.
 pub fn recover_under(context: &Context, held: &mut Option<TreeLock>) -> Option<Vec<Note>> {
     let set = &held.as_ref()?.set;
     let (state_dir, records) = abandoned(context, |record| record.paths().any(|path| set.overlaps(path)))?;
     *held = None;
-    Some(settle_all(context, &state_dir, &records))
+    Some(recover_all(context, &state_dir, &records))
 }
 
-fn settle_all(context: &Context, state_dir: &StateDir, records: &[Record]) -> Vec<Note> {
+fn recover_all(context: &Context, state_dir: &StateDir, records: &[Record]) -> Vec<Note> {
     let mut notes = Vec::new();
     for record in records {
-        let outcome = settle(context, state_dir, record)
+        let outcome = recover_one(context, state_dir, record)
             .unwrap_or_else(|error| vec![format!("it could not be settled yet: {error}")]);
         if !outcome.is_empty() {
             let (id, first) = (record.header.id, record.header.paths[0].0.shown());
@@ -107,15 +107,15 @@ fn settle_all(context: &Context, state_dir: &StateDir, records: &[Record]) -> Ve
     notes
 }
 
-/// Says what was done, which is nothing if another process came first.
-fn settle(context: &Context, state_dir: &StateDir, seen: &Record) -> Result<Vec<String>> {
-    // The tree is locked before the record is claimed, so whoever holds the tree sees that it is still half changed.
+/// Returns what was done, which is nothing if another process recovered it first.
+fn recover_one(context: &Context, state_dir: &StateDir, seen: &Record) -> Result<Vec<String>> {
+    // Lock the tree before claiming the record, so that any other holder of the lock still sees it as abandoned.
     let _lock = TreeLock::take(LockSet::for_paths(seen.paths(), &context.job)?, &context.job)?;
     let Some(record) = state_dir.claim(seen.header.id)? else { return Ok(Vec::new()) };
     let mut transaction =
         Transaction { resolver: context.resolver(), record, state_dir: Some(state_dir.clone()), was_interrupted: true };
     if transaction.record.is_applied() {
-        // If the history cannot take what was displaced, the change goes back, as it would have in its own process.
+        // If the displaced files cannot be stored, roll back, as the original process would have.
         if state_dir.is_sealed(seen.header.id) || transaction.keep_displaced(&Job::default()).is_ok() {
             return Ok([vec!["it was finished".to_owned()], transaction.finish(context.settings.undo_limit)].concat());
         }

@@ -1,4 +1,4 @@
-//! Takes one recorded action back, from whatever a failure or a kill left, and even if this is killed in turn.
+//! Reverts one recorded action from any partial state. It is idempotent, since it may be killed too.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,11 +13,11 @@ use crate::job::Job;
 use crate::sandbox::{Entry, Kind, Open};
 
 impl Transaction<'_> {
-    /// Takes back as much of an action as was done. Gives the path that stood in the way, if somebody has changed
-    /// it since; then that is not touched.
+    /// Reverts as much of an action as was applied. If another program has changed a path since, leaves it alone and
+    /// returns it.
     pub fn revert(&mut self, number: usize, action: &Action) -> Result<Option<PathBuf>> {
         let path = action.path();
-        let is_back = match action {
+        let is_reverted = match action {
             Action::Swap { new, old, .. } => {
                 if let Incoming::Carried { from, .. } = new
                     && !self.return_source(number, from).doing("restore", from)?
@@ -28,15 +28,15 @@ impl Transaction<'_> {
                     return Ok(Some(changed));
                 }
                 if let Incoming::Respelled { from } = new {
-                    self.revert_respelling(number, path, from).map(|()| true)
-                } else {
-                    self.revert_swap(number, path, new, old.is_some())
+                    self.revert_respelling(number, path, from).doing("restore", path)?;
+                    return Ok(None);
                 }
+                self.revert_swap(number, path, new, old.is_some())
             }
             Action::Append(tail) => self.revert_append(number, tail),
             Action::Truncate(tail) => self.revert_truncate(number, tail),
         };
-        Ok((!is_back.doing("restore", path)?).then(|| path.to_owned()))
+        if is_reverted.doing("restore", path)? { Ok(None) } else { Ok(Some(path.to_owned())) }
     }
 
     fn in_slot(&mut self, number: usize) -> io::Result<Option<Entry>> {
@@ -47,16 +47,19 @@ impl Transaction<'_> {
         self.slot(number).map_or(Ok(()), |slot| remove_tree(&mut self.resolver.dirs, &slot))
     }
 
-    /// Gives the original of a move between file systems its name again, unless that has been taken.
+    /// Renames the source of a cross-device move back, unless its name has been taken.
     fn return_source(&mut self, number: usize, from: &Path) -> io::Result<bool> {
         let source = self.temporary(from, number, TempRole::Source);
         match (self.exists(&source)?, self.exists(from)?) {
-            (true, false) => self.resolver.dirs.rename(&source, from, false).map(|()| true),
+            (true, false) => {
+                self.resolver.dirs.rename(&source, from, false)?;
+                Ok(true)
+            }
             (is_aside, _) => Ok(!is_aside),
         }
     }
 
-    /// Where an action's new entry lies until it is swapped in.
+    /// Where an action's new entry is before it is renamed into place.
     fn waiting_place(&self, number: usize, path: &Path, new: &Incoming) -> Option<PathBuf> {
         match new {
             Incoming::Nothing | Incoming::Respelled { .. } => None,
@@ -77,7 +80,7 @@ impl Transaction<'_> {
             | Incoming::Restored { fingerprint, .. } => {
                 fingerprint.first_change(&mut self.resolver, &PlannedTree::default(), path, &Job::default())
             }
-            // A live log changes at any moment, and its own process still takes its move back.
+            // Checked only after a crash: a live log changes at any moment, and must not block a normal rollback.
             Incoming::Moved { kind, size, modified, .. } if self.was_interrupted => {
                 let now = self.resolver.dirs.find(path).doing("restore", path)?.map(|entry| entry.meta);
                 let is_changed = now.is_some_and(|now| {
@@ -101,8 +104,11 @@ impl Transaction<'_> {
     fn displaced(&mut self, number: usize, path: &Path) -> io::Result<Option<(PathBuf, Entry)>> {
         let aside = self.temporary(path, number, TempRole::Old);
         match self.resolver.dirs.find(&aside)? {
-            // The slot then holds a copy at most, which must be gone before it could pass for the original.
-            Some(entry) => self.clear_slot(number).map(|()| Some((aside, entry))),
+            // The slot then holds at most a copy. Remove it, or a retry could mistake it for the original.
+            Some(entry) => {
+                self.clear_slot(number)?;
+                Ok(Some((aside, entry)))
+            }
             None => Ok(self.slot(number).zip(self.in_slot(number)?)),
         }
     }
@@ -126,33 +132,40 @@ impl Transaction<'_> {
         }
         match (held, self.resolver.dirs.find(path)?) {
             (None, _) => Ok(true),
-            (Some((place, _)), None) => self.resolver.dirs.rename(&place, path, false).map(|()| true),
+            (Some((place, _)), None) => {
+                self.resolver.dirs.rename(&place, path, false)?;
+                Ok(true)
+            }
             (Some((place, old)), Some(there)) if old.meta.stamp.identity == there.meta.stamp.identity => {
-                remove_tree(&mut self.resolver.dirs, &place).map(|()| true)
+                remove_tree(&mut self.resolver.dirs, &place)?;
+                Ok(true)
             }
             (Some(_), Some(_)) => Ok(false),
         }
     }
 
     fn revert_append(&mut self, number: usize, tail: &Tail) -> io::Result<bool> {
-        let mut is_back = true;
+        let mut is_reverted = true;
         if let Some(entry) = self.resolver.dirs.find(&tail.path)?.filter(|entry| entry.meta.size() != tail.at) {
             let (file, meta) = entry.open(Open::Write)?;
-            is_back = match meta.size().checked_sub(tail.at) {
+            is_reverted = match meta.size().checked_sub(tail.at) {
                 Some(added) if added == tail.size => hash_part(&file, tail.at, added)? == tail.hash,
-                // A write that was cut short is known by the copy that was put by for it, or by having just failed.
+                // A partial append is ours if it matches the saved copy or, without one, if it has only just failed.
                 Some(added) if added < tail.size => match self.in_slot(number)? {
                     Some(copy) => hash_part(&copy.open(Open::Read)?.0, 0, added)? == hash_part(&file, tail.at, added)?,
                     None => !self.was_interrupted,
                 },
                 _ => false,
             };
-            if is_back {
+            if is_reverted {
                 file.set_len(tail.at)?;
-                _ = tail.modified.try_into().map(|modified| file.set_modified(modified));
+                if let Ok(modified) = tail.modified.try_into() {
+                    _ = file.set_modified(modified);
+                }
             }
         }
-        self.clear_slot(number).map(|()| is_back)
+        self.clear_slot(number)?;
+        Ok(is_reverted)
     }
 
     fn revert_truncate(&mut self, number: usize, tail: &Tail) -> io::Result<bool> {
@@ -172,6 +185,7 @@ impl Transaction<'_> {
             io::copy(&mut cut, &mut file).and_then(|_| file.sync_data())?;
         }
         drop(cut);
-        self.clear_slot(number).map(|()| true)
+        self.clear_slot(number)?;
+        Ok(true)
     }
 }

@@ -1,4 +1,4 @@
-//! Takes a change back, last line first, in its own process or after a kill.
+//! Rolls a change back, last record line first, after a failure or a crash.
 
 use std::path::Path;
 
@@ -10,7 +10,7 @@ use crate::error::{Code, Error, IoContext, Result};
 use crate::job::Job;
 
 impl Transaction<'_> {
-    /// Takes back all that the record says, last first. Gives a note on each path that had to be left as it is.
+    /// Reverts every recorded line, last first. Returns a note on each path that had to be left as it is.
     pub fn roll_back(&mut self) -> Result<Vec<String>> {
         let (mut notes, mut number) = (Vec::new(), self.record.actions().count());
         self.resolver.dirs.close_all();
@@ -24,7 +24,7 @@ impl Transaction<'_> {
                 RecordLine::Action(action) => {
                     number -= 1;
                     if let Some(changed) = self.revert(number, action)? {
-                        notes.push(self.spare(number, action, &changed)?);
+                        notes.push(self.keep_conflicting(number, action, &changed)?);
                     }
                 }
             }
@@ -32,14 +32,14 @@ impl Transaction<'_> {
         }
         if let Some(state_dir) = &self.state_dir {
             state_dir.discard(self.record.header.id);
-            // Failing that, the ledger only starts its pruning a little late.
+            // If this fails, pruning only starts a little late.
             _ = state_dir.for_cleanup().release(&self.record.header, 0);
         }
         Ok(notes)
     }
 
-    /// Leaves a path that somebody has changed, and saves what the action had set aside for it.
-    fn spare(&mut self, number: usize, action: &Action, changed: &Path) -> Result<String> {
+    /// Leaves a path that another program has changed, saves the version that the action displaced, and returns a note.
+    fn keep_conflicting(&mut self, number: usize, action: &Action, changed: &Path) -> Result<String> {
         let mut note = format!("{} has been changed since, so it was left as it is", changed.shown());
         let old = self.temporary(action.path(), number, TempRole::Old);
         let mut copier = TreeCopier::default();
@@ -61,7 +61,7 @@ impl Transaction<'_> {
 
 /// The error for a commit that failed, once it has been rolled back as far as it can be.
 pub fn roll_back_after(transaction: &mut Transaction, error: Error) -> Error {
-    // The copy for an append or a truncation that was not recorded any more.
+    // Removes the saved bytes of an append or truncation that failed before it was recorded.
     _ = transaction.clear_slot(transaction.record.actions().count());
     let trouble = match transaction.roll_back() {
         Ok(left) if left.is_empty() => return error,

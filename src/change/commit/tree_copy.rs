@@ -10,13 +10,13 @@ use crate::error::{Code, Error, IoContext, Result};
 use crate::job::Job;
 use crate::sandbox::{DirCache, Entry, Flusher, Kind, Meta, Open, Owner, Place, Resolver, platform};
 
-/// Copied between two looks at whether the call was cancelled.
+/// Bytes copied between cancellation checks.
 const STRIDE: u64 = 32 << 20;
 
 #[derive(Default)]
 pub struct TreeCopier {
     pub flusher: Flusher,
-    /// New directories, with their originals. They get their attributes last, since those may forbid filling them.
+    /// New directories, with their originals. Attributes are copied last, since a read-only mode would block writes.
     directories: Vec<(PathBuf, Option<(PathBuf, Owner)>)>,
 }
 
@@ -63,11 +63,12 @@ impl TreeCopier {
         let mut dirs = DirCache::new(resolver.dirs.sandbox);
         PlannedTree::default().walk(resolver, from, job, |place, below| {
             let Some(entry) = place.entry() else { return Ok(false) };
-            self.entry(&mut dirs, (&place.path, entry), &join(to, below), Owner::IfPossible, job).map(|()| true)
+            self.entry(&mut dirs, (&place.path, entry), &join(to, below), Owner::IfPossible, job)?;
+            Ok(true)
         })
     }
 
-    /// Completes the new directories, and flushes all that was made.
+    /// Copies the new directories' attributes, and fsyncs all that was made.
     pub fn finish(&mut self, dirs: &mut DirCache) -> io::Result<()> {
         while let Some((path, like)) = self.directories.pop() {
             let made = open_dir(dirs, &path)?;
@@ -90,12 +91,12 @@ fn copy_metadata(original: &File, meta: &Meta, copy: &File, owner: Owner) -> io:
     let times = original
         .metadata()
         .and_then(|meta| Ok(FileTimes::new().set_modified(meta.modified()?).set_accessed(meta.accessed()?)));
-    // Some network file systems refuse times, and the copy is whole without them.
+    // Some network file systems refuse to set timestamps, which is not worth failing for.
     _ = times.and_then(|times| copy.set_times(times));
     platform::copy_attributes(original, meta, copy, owner)
 }
 
-/// Refuses a directory at which `remove_tree` would stop. By then the change stands, and what is left is litter.
+/// Refuses up front a directory that `remove_tree` would fail on, since that runs only after the commit.
 pub fn check_removable(place: &Place) -> Result<()> {
     let Some(directory) = place.entry().filter(|entry| entry.meta.kind == Kind::Directory) else { return Ok(()) };
     if directory.is_mount_point() {
@@ -138,8 +139,8 @@ pub fn remove_tree(dirs: &mut DirCache, top: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Moves a directory entry by entry, into one that may already hold part of it. Overlay file systems, which
-/// containers use, will not rename a directory that came with the image.
+/// Moves a directory entry by entry, into one that may already hold part of it. overlayfs, which containers use, fails
+/// with EXDEV on renaming a directory from a lower layer.
 pub fn move_piecemeal(dirs: &mut DirCache, from: &Path, to: &Path) -> io::Result<()> {
     let Some(source) = dirs.find(from)? else { return Ok(()) };
     let is_begun = dirs.find(to)?.is_some_and(|entry| entry.meta.kind == Kind::Directory);

@@ -32,7 +32,7 @@ pub struct Change {
 }
 
 impl Change {
-    /// How it stands to undos, if it does.
+    /// Which change it undoes and which undid it, if any.
     pub fn remark(&self) -> Option<String> {
         let parts = [self.undoes.map(|id| format!("undoes {id}")), self.undone_by.map(|id| format!("undone by {id}"))];
         parts.into_iter().flatten().reduce(|first, second| format!("{first}, {second}"))
@@ -49,8 +49,8 @@ fn damaged(id: u64) -> Error {
         .hint("Other changes are not affected.")
 }
 
-/// A context for rescue, which reaches one change or all of them wherever they were made. With `lifts_rules`, only
-/// `--read-only` and the guard on fsmcp's own files still hold.
+/// A context that can reach the paths of one change, or of all, wherever they are. With `lifts_rules`, only
+/// `--read-only` and the guard on fsmcp's own files still apply.
 pub fn unconfined_context(context: &Context, id: Option<u64>, lifts_rules: bool) -> Result<Context> {
     let (state_dir, settings) = (StateDir::open(context)?, &context.settings);
     let headers = id
@@ -96,7 +96,7 @@ impl<'a> History<'a> {
         })
     }
 
-    /// The newest work that still stands, and a note on each damaged change that was passed over.
+    /// The newest change that is neither undone nor an undo, and a note on each damaged change that was skipped.
     pub fn last_standing(&self) -> Result<(Change, Vec<Note>)> {
         let mut damaged = Vec::new();
         for change in self.changes() {
@@ -128,7 +128,7 @@ impl<'a> History<'a> {
         self.state_dir.ids()
     }
 
-    /// Drops changes from the history for good, and gives the bytes freed.
+    /// Permanently removes changes from the history, and returns the bytes freed.
     pub fn prune(&self, ids: &[u64]) -> Result<u64> {
         let mut dirs = DirCache::new(&self.context.sandbox);
         ids.iter()

@@ -1,4 +1,4 @@
-//! A change's record: JSON lines, written ahead of what they describe. `docs/undo.md` gives the format.
+//! A change's record: a write-ahead log of JSON lines. `docs/undo.md` gives the format.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -61,14 +61,14 @@ pub struct Header {
     pub id: u64,
     pub time: Timestamp,
     pub tool: String,
-    /// Makes this change's temporary names its own.
+    /// Makes this change's temporary names unique.
     pub tag: String,
     /// Whether what it displaces goes into the history.
     pub keeps: bool,
     pub undoes: Option<u64>,
-    /// Whether it takes work back. The undo of an undo does not.
+    /// Whether it is an undo. A redo, which is the undo of an undo, is not.
     pub steps_back: bool,
-    /// What it changes, by which a listing is confined.
+    /// The paths that it changes. A caller sees it in the history only if it may read them all.
     pub paths: Vec<(StoredPath, Kind)>,
 }
 
@@ -90,7 +90,7 @@ impl Header {
         beside.with_file_name(temporary_name(&format!("{}-{action}-{role}", self.tag)))
     }
 
-    /// A rollback removes what was staged without a look at it, so no damage may make that a file of the user's.
+    /// Rollback deletes staged paths unchecked, so a corrupt line must never name one of the user's files.
     fn could_precede(&self, line: &RecordLine) -> bool {
         let RecordLine::Staging(path) = line else { return true };
         let number = path.file_name().and_then(|name| name.to_str()?.rsplit('-').nth(1)?.parse().ok());
@@ -98,7 +98,7 @@ impl Header {
     }
 }
 
-/// What comes to stand at an action's path.
+/// What an action puts at its path.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Incoming {
@@ -136,7 +136,7 @@ pub struct Tail {
     pub at: u64,
     pub size: u64,
     pub hash: u64,
-    /// The file's time before the action.
+    /// The file's mtime before the action.
     pub modified: Timestamp,
 }
 
@@ -158,7 +158,7 @@ impl Action {
         }
     }
 
-    /// The user's path that it takes something away from.
+    /// The source path, if the action is a move.
     pub fn source(&self) -> Option<&Path> {
         let Self::Swap { new, .. } = self else { return None };
         match new {
@@ -179,16 +179,16 @@ pub enum RecordLine {
         from: StoredPath,
         to: StoredPath,
     },
-    /// All of so many actions are done, so the change is to be finished and no longer taken back.
+    /// The commit point: this many actions are applied, so recovery finishes the change rather than rolling back.
     Applied(usize),
 }
 
 pub struct Record {
     pub header: Header,
-    /// Each with the file's length before it.
+    /// Each line with its byte offset in the file.
     lines: Vec<(RecordLine, u64)>,
     length: u64,
-    /// Whether a whole line could not be read, so that more was done than `lines` tell.
+    /// Whether a complete line was corrupt, so that more may have been applied than `lines` shows.
     pub is_damaged: bool,
     /// None for a change that has no history to write to.
     pub file: Option<File>,
@@ -248,7 +248,7 @@ impl Record {
         self.lines.last().map(|(line, _)| line)
     }
 
-    /// Drops the last line once it has been taken back. Cutting a file needs no space, so a full disk allows it.
+    /// Drops the last line once it has been reverted. Truncating needs no space, so it works on a full disk.
     pub fn pop(&mut self) -> io::Result<()> {
         self.length = self.lines.pop().map_or(self.length, |(_, before)| before);
         self.file.as_ref().map_or(Ok(()), |file| file.set_len(self.length))
@@ -286,10 +286,10 @@ impl Record {
     }
 }
 
-/// The next whole line, with its length, and its meaning if it has one.
+/// The next complete line, parsed if it is valid, and its length.
 fn read_line<T: serde::de::DeserializeOwned>(reader: &mut impl BufRead) -> Option<(Option<T>, u64)> {
     let mut line = Vec::new();
-    // A power cut may leave zeros in place of what had not been flushed, and so had not been acted on.
+    // A power cut may leave zeros in place of lines that were not fsynced, and so were never applied.
     reader.read_until(b'\n', &mut line).ok().filter(|_| line.ends_with(b"\n") && !line.contains(&0))?;
     Some((serde_json::from_slice(&line).ok(), line.len() as u64))
 }

@@ -35,7 +35,7 @@ impl StateDir {
         let bytes = self.bytes_in(id);
         let is_free = self.with_ledger(|ledger| {
             let is_free = !self.is_in_use(id);
-            // The record goes first, so that a kill leaves no change that seems whole and is not.
+            // Delete the record first, so that a crash cannot leave a partial change that looks complete.
             if is_free && fs::remove_file(self.entry(id).join("record")).is_ok() {
                 ledger.bytes = ledger.bytes.saturating_sub(bytes);
             }
@@ -44,7 +44,8 @@ impl StateDir {
         if !is_free {
             return Ok(0);
         }
-        remove_tree(dirs, &self.entry(id)).map(|()| bytes)
+        remove_tree(dirs, &self.entry(id))?;
+        Ok(bytes)
     }
 
     /// Drops changes older than `newest` until the rest are young enough and fit in `limit`.
@@ -69,7 +70,7 @@ impl StateDir {
             if let Err(cause) = self.drop_change(dirs, oldest_id) {
                 tracing::warn!("change {oldest_id} cannot be dropped from the history: {cause}");
             }
-            // A long gap, as `history --prune` leaves, is crossed in one step.
+            // Skips a long gap in the ids, such as `history --prune` leaves, in one step.
             let is_gap = (1..=2).all(|step| !self.entry(oldest_id + step).exists());
             let next = if is_gap {
                 self.ids().into_iter().find(|id| *id > oldest_id).unwrap_or(newest)
@@ -78,7 +79,7 @@ impl StateDir {
             };
             self.with_ledger(|ledger| {
                 ledger.oldest_id = next;
-                // With one change left the true total is cheap, and puts right any drift.
+                // With one change left, recounting is cheap and corrects any drift.
                 if next >= newest && ledger.last_id == newest {
                     ledger.bytes = self.bytes_in(newest);
                 }

@@ -19,7 +19,7 @@ use crate::job::{GRACE, Job, lock};
 use crate::sandbox::platform;
 use crate::settings::Settings;
 
-/// Counters that spare each change a look at the others. They can be worked out again from the entries.
+/// Cached counters, so that a change need not scan the history. They can be rebuilt from the entries.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ledger {
     pub last_id: u64,
@@ -32,7 +32,7 @@ pub struct Ledger {
 #[derive(Clone)]
 pub struct StateDir {
     pub dir: PathBuf,
-    /// Bounds each wait for another process.
+    /// Its deadline bounds each wait for another process's lock.
     job: Job,
 }
 
@@ -45,7 +45,7 @@ fn is_taken(attempt: Result<(), TryLockError>) -> io::Result<bool> {
     }
 }
 
-fn ways_round() -> Advice {
+fn unwritable_advice() -> Advice {
     advice![USER_CAN, "free space there, set another --state-dir, or go without undo with --no-undo."]
 }
 
@@ -79,10 +79,12 @@ pub fn numbers_in(dir: &Path) -> Vec<u64> {
 }
 
 impl StateDir {
-    /// The journal, whether or not it has been made yet. One of a newer format is an error.
+    /// The state directory, which need not exist yet. One of a newer format is an error.
     pub fn open(Context { settings, job, .. }: &Context) -> Result<Self> {
-        let unknown =
-            || Error::new(Code::History, "There is no home directory to keep the undo history in").hint(ways_round());
+        let unknown = || {
+            Error::new(Code::History, "There is no home directory to keep the undo history in")
+                .hint(unwritable_advice())
+        };
         let state_dir = Self { dir: settings.policy.state_dir.clone().ok_or_else(unknown)?, job: job.clone() };
         job.working_on(&state_dir.dir);
         // Each record has its own format too, so a damaged number here need not stop anything.
@@ -96,12 +98,12 @@ impl StateDir {
         }
     }
 
-    /// The same journal, whose waits follow another job.
+    /// The same directory, with waits bounded by another job's deadline.
     pub fn for_job(&self, job: Job) -> Self {
         Self { dir: self.dir.clone(), job }
     }
 
-    /// The same journal, for ending a change. That goes on after its call has stopped, but then waits only briefly.
+    /// The same directory with a short deadline of its own, since cleanup goes on after its call has stopped.
     pub fn for_cleanup(&self) -> Self {
         self.for_job(Job::new(Some(if self.job.check().is_ok() { GRACE * 4 } else { GRACE / 2 })))
     }
@@ -114,7 +116,7 @@ impl StateDir {
     pub fn unwritable(&self, cause: impl std::fmt::Display) -> Error {
         Error::new(Code::History, format!("The undo history in {} cannot be written: {cause}", self.dir.shown()))
             .at(&self.dir)
-            .hint(ways_round())
+            .hint(unwritable_advice())
     }
 
     pub fn entry(&self, id: u64) -> PathBuf {
@@ -135,7 +137,7 @@ impl StateDir {
     }
 
     fn make(&self) -> io::Result<File> {
-        // A directory that was made for us is ours to close; one with other things in it is not.
+        // An empty directory was made for us, so make it private. One with other content keeps its mode.
         if fs::read_dir(&self.dir).is_ok_and(|mut entries| entries.next().is_none()) {
             _ = File::open(&self.dir).and_then(|dir| platform::set_mode(&dir, 0o700));
         }
@@ -144,7 +146,7 @@ impl StateDir {
         private_file().create(true).open(self.dir.join("ledger"))
     }
 
-    /// Runs `update` while no other process can, and stores what it makes of the ledger.
+    /// Runs `update` on the ledger under an exclusive file lock, and writes the result back.
     pub fn with_ledger<T>(&self, update: impl FnOnce(&mut Ledger) -> io::Result<T>) -> io::Result<T> {
         let path = self.dir.join("ledger");
         self.job.working_on(&path);
@@ -158,7 +160,7 @@ impl StateDir {
         let mut ledger = stored.unwrap_or_else(|| self.recount());
         let outcome = update(&mut ledger)?;
         if stored != Some(ledger) {
-            // Padded, so that it is rewritten in place in one piece.
+            // Padded, so that a single write replaces it in place.
             file.rewind()?;
             file.write_all(
                 format!("{:1$}\n", serde_json::to_string(&ledger)?, text.len().clamp(160, 4096) - 1).as_bytes(),
@@ -177,7 +179,7 @@ impl StateDir {
                 ledger.last_id += 1;
                 header.id = ledger.last_id;
                 match make_private_dir(&self.entry(header.id), false) {
-                    // The ledger is not flushed, so after a power cut it may lag behind.
+                    // The ledger is not fsynced, so after a power cut it may lag behind.
                     Err(cause) if cause.kind() == ErrorKind::AlreadyExists => continue,
                     Err(cause) if cause.kind() == ErrorKind::NotFound => {
                         make_private_dir(&self.entry(header.id), true)?
@@ -186,14 +188,15 @@ impl StateDir {
                 }
                 let create = || create_private(self.active(header.id));
                 let file = create().or_else(|_| self.make().and_then(|_| create()))?;
-                return file.lock().map(|()| file);
+                file.lock()?;
+                return Ok(file);
             }
         })?;
         let id = header.id;
         Record::begin(header, Some(file)).inspect_err(|_| self.discard(id))
     }
 
-    /// Whether a finished change is still there. Once an undo's record names it, it then stays until that is over.
+    /// Whether a finished change still exists. If an undo's record names it, it is not pruned until that undo ends.
     pub fn holds(&self, id: u64) -> Result<bool> {
         self.with_ledger(|_| Ok(self.entry(id).join("record").exists())).map_err(|cause| self.failure(&cause))
     }
@@ -205,7 +208,7 @@ impl StateDir {
         self.active_ids().into_iter().any(|active| active == id || undoes_it(active))
     }
 
-    /// Counts the bytes that a change has added, and has retention look again at the entries that it had in use.
+    /// Adds a change's bytes to the ledger, and rewinds `oldest_id` so that pruning revisits the entries it used.
     pub fn release(&self, header: &Header, bytes: i64) -> io::Result<()> {
         self.with_ledger(|ledger| {
             ledger.bytes = ledger.bytes.saturating_add_signed(bytes);
@@ -246,7 +249,7 @@ impl StateDir {
             create_private(undone.join("undone"))?.write_all(id.to_string().as_bytes())?;
         }
         fs::rename(self.active(id), self.entry(id).join("record"))?;
-        // Not every system can flush a directory.
+        // Not every system can fsync a directory.
         _ = File::open(self.entry(id)).and_then(|entry| entry.sync_all());
         let own = record.length() + fs::metadata(self.entry(id).join("preview")).map_or(0, |preview| preview.len());
         self.release(&record.header, bytes.saturating_add_unsigned(own))
@@ -269,8 +272,8 @@ impl StateDir {
         numbers_in(&self.dir.join("active"))
     }
 
-    /// The record of a change whose process has died. Looking never waits: an owner holds its record exclusively,
-    /// and those who only look share it.
+    /// The record of a change whose process has died. It never blocks: a live owner holds an exclusive lock on its
+    /// record, and readers try for a shared one.
     pub fn abandoned(&self, id: u64) -> Option<Record> {
         let file = File::open(self.active(id)).ok()?;
         // Its owner may just have finished.
@@ -285,7 +288,7 @@ impl StateDir {
         record
     }
 
-    /// Ends an active change whose first line cannot be read, unless its owner is still about to write that.
+    /// Ends an active change whose header cannot be read, unless its owner is about to write it.
     fn clear_unreadable(&self, id: u64) {
         // A record is made and locked under the ledger's lock. If that is busy, a later call does this.
         _ = self.for_job(Job::new(Some(Duration::ZERO))).with_ledger(|_| {
@@ -299,7 +302,7 @@ impl StateDir {
             match Record::read_header(&mut bytes.as_slice()) {
                 Some((header, _)) if header.id == id => {}
                 _ if bytes.contains(&b'\n') => self.shelve(id),
-                // Nothing is done before the first line is whole.
+                // Nothing is applied before the header is complete.
                 _ => self.discard(id),
             }
             Ok(())
@@ -314,8 +317,13 @@ impl StateDir {
             if is_taken(file.try_lock())? {
                 return Ok(Some(true));
             }
-            // If it can be shared, only lookers are in the way, and they soon leave.
-            if is_taken(file.try_lock_shared())? { file.unlock().map(|()| None) } else { Ok(Some(false)) }
+            // If a shared lock succeeds, only readers hold it, and they soon release it.
+            if is_taken(file.try_lock_shared())? {
+                file.unlock()?;
+                Ok(None)
+            } else {
+                Ok(Some(false))
+            }
         };
         let blocker = || format!("another process, which has {} locked", path.shown());
         if !self.job.wait_for(blocker, || take().doing("lock", &path))? || !path.exists() {
@@ -324,7 +332,7 @@ impl StateDir {
         Ok(Record::read(&mut BufReader::new(&file)).map(|record| record.continued_in(file)))
     }
 
-    /// Whether any change is under way or abandoned. Each call asks, so this is all that most ever pay.
+    /// Whether any change is in progress or abandoned. Every call checks this, so it usually costs one `stat`.
     pub fn has_active(settings: &Settings) -> bool {
         /// mtime of `active/` when last seen empty. Kept only if old enough that a new entry must change it.
         static EMPTY_AT: Mutex<Option<SystemTime>> = Mutex::new(None);

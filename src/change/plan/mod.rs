@@ -36,9 +36,9 @@ pub struct Plan<'a> {
     /// Whether all that it touches must stay exactly as it was seen, as for a change that a person approves.
     pub(super) strict: bool,
     pub(super) budget: Budget,
-    /// The step and draft of each file whose planned content can still be swapped for another.
+    /// Step and draft indexes of each file whose planned content can still be replaced in place.
     pub(super) rewritable: HashMap<PathBuf, (usize, usize)>,
-    /// What the history must hold for this change to be undone.
+    /// The bytes that the history must store for this change to be undone.
     pub(super) kept_bytes: u64,
     pub(super) keeps: bool,
     /// The change that this one undoes, and whether that was itself an undo.
@@ -146,8 +146,9 @@ impl<'a> Plan<'a> {
     ) -> Result<()> {
         self.check_replaceable(file)?;
         let mut preconditions = vec![self.as_seen(file)];
-        preconditions
-            .extend(made_from.map(|hash| Precondition::Unchanged(file.path.clone(), Snapshot::of_content(hash))));
+        if let Some(hash) = made_from {
+            preconditions.push(Precondition::Unchanged(file.path.clone(), Snapshot::of_content(hash)));
+        }
         let old = self.tree.content(&file.path);
         self.tree.set(&file.path, OverlayNode::File(content.clone()));
         // Many edits to one file cost one write.
@@ -157,7 +158,8 @@ impl<'a> Plan<'a> {
         {
             self.budget.release_content(planned.bytes_in_memory());
             self.budget.add_content(content.bytes_in_memory())?;
-            (*planned, *shown) = (content.clone(), content);
+            *planned = content.clone();
+            *shown = content;
             return Ok(());
         }
         self.rewritable.insert(file.path.clone(), (self.steps.len(), self.drafts.len()));
@@ -189,11 +191,11 @@ impl<'a> Plan<'a> {
     }
 
     pub fn remove(&mut self, place: &Place, recursive: bool) -> Result<()> {
-        self.remove_sparing(place, recursive, Restrictions::default())
+        self.remove_waiving(place, recursive, Restrictions::default())
     }
 
-    /// Removes a place, where `waived` rules do not count against directories.
-    pub(super) fn remove_sparing(&mut self, place: &Place, recursive: bool, waived: Restrictions) -> Result<()> {
+    /// Like `remove`, but the `waived` rules do not apply to directories.
+    pub(super) fn remove_waiving(&mut self, place: &Place, recursive: bool, waived: Restrictions) -> Result<()> {
         self.context.sandbox.check_removable(&place.path)?;
         let (top, rules) = (&place.path, &self.context.sandbox.rules);
         let (mut entries, mut bytes, mut snapshots) = (0, 0, HashMap::new());
@@ -228,7 +230,7 @@ impl<'a> Plan<'a> {
 
     fn put_new(&mut self, place: &Place, with_parents: bool, new: New, kind: Kind) -> Result<()> {
         self.context.sandbox.check(&place.path, kind, Need::Change)?;
-        self.make_way(place, with_parents)?;
+        self.prepare_vacant(place, with_parents)?;
         self.tree.set(
             &place.path,
             match &new {
@@ -242,12 +244,12 @@ impl<'a> Plan<'a> {
     }
 
     /// Checks that nothing is at a place, and plans the directories that are missing above it.
-    pub(super) fn make_way(&mut self, place: &Place, with_parents: bool) -> Result<()> {
+    pub(super) fn prepare_vacant(&mut self, place: &Place, with_parents: bool) -> Result<()> {
         let Presence::Missing { parents } = place.state else {
             return Err(Error::about(Code::AlreadyExists, &place.path, "already exists").hint("Choose another name."));
         };
         let missing: Vec<&Path> = place.path.ancestors().skip(1).take(parents).collect();
-        if let (Some(top), false) = (missing.last(), with_parents) {
+        if !with_parents && let Some(top) = missing.last() {
             return Err(Error::about(Code::NotFound, top, "does not exist, so nothing can be put in it"));
         }
         for parent in missing.into_iter().rev() {
@@ -264,7 +266,7 @@ impl<'a> Plan<'a> {
         file.require(Kind::File)?;
         self.context.sandbox.check(&file.path, Kind::File, Need::Change)?;
 
-        // The mode is looked at too, since it binds the superuser in no other way.
+        // Check the mode bits too, since access(2) always lets root write.
         match file.entry() {
             Some(entry) if entry.meta.mode & 0o222 == 0 || !entry.rights()[1] => {
                 Err(Error::about(Code::PermissionDenied, &file.path, "has no write permission").hint(advice![
@@ -277,7 +279,7 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// Checks that a file may give way to another, and counts it as kept.
+    /// Checks that a file may be replaced, and adds its size to `kept_bytes`.
     pub(super) fn check_replaceable(&mut self, file: &Place) -> Result<()> {
         self.check_writable(file)?;
         let Some(meta) = file.entry().map(|entry| entry.meta) else { return Ok(()) };

@@ -1,4 +1,4 @@
-//! Plans moves and copies, which must not carry anything out from under a rule or into one.
+//! Plans moves and copies, which must not be a way to escape a rule or to write where one forbids it.
 
 use std::path::PathBuf;
 
@@ -13,7 +13,7 @@ use crate::error::{Code, Error, Result};
 use crate::sandbox::{Kind, Need, Place, Presence, Restrictions, Skip, Skipped, differ_only_in_case};
 
 impl Plan<'_> {
-    /// Moves `from`. With `overwrite`, a file or link at `to` gives way.
+    /// Moves `from`. With `overwrite`, a file or symlink at `to` is replaced.
     pub fn relocate(&mut self, from: &Place, to: &Place, overwrite: bool) -> Result<()> {
         let kind = from.kind().ok_or_else(|| self.not_found(from))?;
         let sandbox = &self.context.sandbox;
@@ -28,7 +28,7 @@ impl Plan<'_> {
         let mutation = if is_respelling(from, to) {
             Mutation::Respell { from: from.path.clone(), to: to.path.clone() }
         } else {
-            let replaces = self.give_way(to, kind, overwrite)?;
+            let replaces = self.prepare_destination(to, kind, overwrite)?;
             if replaces {
                 effect.detail = Some("replacing what was there".to_owned());
                 preconditions.push(self.as_seen(to));
@@ -41,8 +41,8 @@ impl Plan<'_> {
         self.push(mutation, preconditions)
     }
 
-    /// Makes room at `to` for a `kind`, and says whether something there is replaced.
-    fn give_way(&mut self, to: &Place, kind: Kind, overwrite: bool) -> Result<bool> {
+    /// Checks that a `kind` may be put at `to`, and plans missing parents. Returns whether it replaces something.
+    fn prepare_destination(&mut self, to: &Place, kind: Kind, overwrite: bool) -> Result<bool> {
         let taken = |fix: String| {
             Error::about(
                 Code::AlreadyExists,
@@ -52,7 +52,10 @@ impl Plan<'_> {
             .hint(fix)
         };
         match to.kind() {
-            None => self.make_way(to, true).map(|()| false),
+            None => {
+                self.prepare_vacant(to, true)?;
+                Ok(false)
+            }
             Some(Kind::Directory) => {
                 Err(taken(format!("To put it inside that directory, give {}/ as the destination.", to.path.shown())))
             }
@@ -63,9 +66,13 @@ impl Plan<'_> {
                     "."
                 ]))
             }
-            Some(Kind::File) if kind != Kind::Directory => self.check_replaceable(to).map(|()| true),
+            Some(Kind::File) if kind != Kind::Directory => {
+                self.check_replaceable(to)?;
+                Ok(true)
+            }
             Some(Kind::Link) if kind != Kind::Directory => {
-                self.context.sandbox.check(&to.path, Kind::Link, Need::Change).map(|()| true)
+                self.context.sandbox.check(&to.path, Kind::Link, Need::Change)?;
+                Ok(true)
             }
             Some(Kind::File | Kind::Link | Kind::Special) => {
                 Err(taken("Choose another destination, or delete it first.".to_owned()))
@@ -73,7 +80,7 @@ impl Plan<'_> {
         }
     }
 
-    /// Copies `from` with all beneath it. With `overwrite`, directories merge and files give way.
+    /// Copies `from` recursively. With `overwrite`, directories merge and files are replaced.
     pub fn copy(&mut self, from: &Place, to: &Place, overwrite: bool) -> Result<Skipped> {
         let kind = from.kind().ok_or_else(|| self.not_found(from))?;
         check_apart(from, to, "copied")?;
@@ -137,7 +144,7 @@ impl Plan<'_> {
         kind: Kind,
         overwrite: bool,
     ) -> Result<()> {
-        let replaces = self.give_way(target, kind, overwrite)?;
+        let replaces = self.prepare_destination(target, kind, overwrite)?;
         let mut preconditions = Vec::new();
         if replaces {
             preconditions.push(self.as_seen(target));
@@ -160,8 +167,8 @@ fn check_apart(from: &Place, to: &Place, verb: &str) -> Result<()> {
         .hint("Choose another destination."))
 }
 
-/// Whether `to` is only another spelling of `from`, as where letter case does not count. Identities cannot tell:
-/// hard links share one, and some file systems give each spelling its own.
+/// Whether `to` is `from` in another letter case, on a case-insensitive file system. Inode numbers cannot tell: hard
+/// links share one, and some file systems give each spelling its own.
 pub fn is_respelling(from: &Place, to: &Place) -> bool {
     let Some((source, target)) = from.entry().zip(to.entry()) else { return false };
     let are_both_listed = || {

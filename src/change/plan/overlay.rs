@@ -12,7 +12,7 @@ use crate::sandbox::{Kind, Overlay, Place, Planned, Resolver, too_deep};
 
 #[derive(Clone, Default)]
 pub enum OverlayNode {
-    /// Whatever its directory holds by this name.
+    /// Unchanged by the plan: inherited from the parent node.
     #[default]
     Same,
     Gone,
@@ -75,7 +75,7 @@ impl PlannedTree {
         nodes.any(|node| !matches!(node.entry, OverlayNode::Same))
     }
 
-    /// What stands at a path, in a form that holds wherever it is put.
+    /// What is at a path, as a node that stays valid when it is put at another path.
     pub fn at(&self, path: &Path) -> OverlayNode {
         match self.planned(path) {
             Planned::Disk(origin) => OverlayNode::Disk(origin.into_owned()),
@@ -105,8 +105,8 @@ impl PlannedTree {
         *self.node_mut(to) = Self { entry, children };
     }
 
-    /// Shows `visit` a place and all beneath it, parents first and in name order, with each one's path below
-    /// `top`. A directory is entered if `visit` gives true.
+    /// Calls `visit` on `top` and all beneath it, in pre-order and name order, with each path relative to `top`. A
+    /// directory is entered if `visit` returns true.
     pub fn walk(
         &self,
         resolver: &mut Resolver,

@@ -1,5 +1,5 @@
-//! What must still be true when a step applies. Other programs take no part in fsmcp's lock, and any time may pass
-//! between planning a step and reaching it.
+//! What must still be true when a step applies. Other programs ignore fsmcp's lock, and any time may pass between
+//! planning a step and applying it.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -60,12 +60,12 @@ impl Snapshot {
     pub fn exact(place: &Place, overlay: &PlannedTree) -> Self {
         let kind = place.kind().unwrap_or(Kind::File);
         let version = match place.entry() {
-            // The commit's own temporary files change a directory's stamp.
+            // The commit's own temporary files change a directory's mtime.
             _ if kind == Kind::Directory => None,
             Some(entry) if !overlay.touches(&place.path) => {
                 Some(Version::Stamp { stamp: entry.meta.stamp, has_other_names: entry.meta.links > 1 })
             }
-            // An earlier step moves or copies it here, which changes its stamp.
+            // An earlier step moves or copies it here, which changes its ctime or inode.
             Some(entry) => (entry.meta.size() <= HASHED_UP_TO).then(|| hash_of(place)).flatten().map(Version::Hash),
             None => {
                 overlay.content(&place.path).and_then(|content| content.in_memory().map(xxh3_64)).map(Version::Hash)
@@ -80,7 +80,7 @@ impl Snapshot {
         };
         match self.version {
             Version::Any => true,
-            // Linking or unlinking a name changes the ctime under the file's other names.
+            // Adding or removing a hard link changes the ctime that all the file's names share.
             Version::Stamp { stamp, has_other_names: true } => stamp.same_content(&meta.stamp),
             Version::Stamp { stamp, has_other_names: false } => stamp == meta.stamp,
             Version::Hash(then) => hash_of(place) == Some(then),
@@ -107,7 +107,7 @@ impl Precondition {
             Self::Removable { .. } | Self::Movable { .. } => false,
         }
     }
-    /// Judges the disk as it is now.
+    /// Checks it against the disk as it is now.
     pub fn check(&self, resolver: &mut Resolver, job: &Job) -> Result<()> {
         let (disk, rules) = (PlannedTree::default(), &resolver.dirs.sandbox.rules);
         match self {
@@ -124,7 +124,8 @@ impl Precondition {
             Self::Removable { top, waived } => {
                 let descends = rules.reach_deep_into(top);
                 disk.walk(resolver, top, job, |place, below| {
-                    judge_tree_entry(rules, place, below, *waived).map(|()| descends)
+                    judge_tree_entry(rules, place, below, *waived)?;
+                    Ok(descends)
                 })
             }
             Self::Movable { from, to } => judge_move(resolver, &disk, from, to, job),
@@ -136,7 +137,7 @@ impl Precondition {
 pub fn judge_tree_entry(rules: &Rules, place: &Place, below: &Path, waived: Restrictions) -> Result<()> {
     let kind = place.kind().unwrap_or(Kind::File);
     let mut held = rules.restrictions(&place.path, kind);
-    // A directory takes its guarded entries along.
+    // Built-in guards on entries inside a directory do not block removing or restoring it whole.
     if !below.as_os_str().is_empty() {
         held = held.without(Restrictions::GUARDS);
     }

@@ -91,9 +91,15 @@ impl Effect {
     /// The step on one line, with each path as `spell` gives it.
     pub fn line(&self, spell: impl Fn(&Path) -> String, explains_no_diff: bool) -> String {
         let mut line = format!("{} {}", self.action, spell(&self.path));
-        line.extend(self.destination.iter().map(|destination| format!(" -> {}", spell(destination))));
-        line.extend(self.detail.iter().map(|detail| format!(" ({detail})")));
-        line.extend(self.no_diff.iter().filter(|_| explains_no_diff).map(|why| format!(" (no diff: {why})")));
+        if let Some(destination) = &self.destination {
+            line += &format!(" -> {}", spell(destination));
+        }
+        if let Some(detail) = &self.detail {
+            line += &format!(" ({detail})");
+        }
+        if explains_no_diff && let Some(why) = &self.no_diff {
+            line += &format!(" (no diff: {why})");
+        }
         line
     }
 }
@@ -126,14 +132,14 @@ impl From<Effect> for Draft {
 }
 
 impl Plan<'_> {
-    /// Has the step just planned shown in a named encoding.
+    /// Sets the encoding in which the last step's diff is decoded.
     pub fn preview_in(&mut self, encoding: Option<Encoding>) {
         if let Some(draft) = self.drafts.last_mut() {
             draft.effect.encoding = encoding;
         }
     }
 
-    /// Says how many matches the step just planned replaces.
+    /// Records how many matches the last step replaces.
     pub fn count_replacements(&mut self, matches: usize) {
         if let Some(draft) = self.drafts.last_mut() {
             draft.effect.replacements = Some(matches);

@@ -22,23 +22,24 @@ pub fn plan_undo(plan: &mut Plan, id: u64) -> Result<()> {
     }
     let history = History::open(plan.context)?;
     history.change(id)?;
-    // After an undo and its undo, the work stands again under the latest number.
-    let mut standing = id;
-    while let Some(undo) = history.state_dir.undone_by(standing) {
-        standing = history.state_dir.undone_by(undo).ok_or_else(|| {
+    // After an undo and a redo, the change to undo is the latest redo.
+    let mut latest = id;
+    while let Some(undo) = history.state_dir.undone_by(latest) {
+        latest = history.state_dir.undone_by(undo).ok_or_else(|| {
             Error::new(Code::InvalidArgument, format!("Change {id} has already been undone, by change {undo}"))
                 .hint(format!("To bring it back, undo change {undo}."))
         })?;
     }
-    let record = history.record(standing)?;
-    (plan.strict, plan.undoes) = (true, Some((standing, record.header.steps_back)));
+    let record = history.record(latest)?;
+    plan.strict = true;
+    plan.undoes = Some((latest, record.header.steps_back));
     let actions: Vec<&Action> = record.actions().collect();
     for (number, action) in actions.into_iter().enumerate().rev() {
-        let slot = history.state_dir.slot(standing, number);
+        let slot = history.state_dir.slot(latest, number);
         let undone = match action {
-            Action::Swap { path, new, old } => plan.unswap(path, new, old.as_ref().map(|old| (slot, old))),
-            Action::Append(tail) => plan.unappend(tail),
-            Action::Truncate(tail) => plan.untruncate(tail, slot),
+            Action::Swap { path, new, old } => plan.undo_swap(path, new, old.as_ref().map(|old| (slot, old))),
+            Action::Append(tail) => plan.undo_append(tail),
+            Action::Truncate(tail) => plan.undo_truncate(tail, slot),
         };
         undone.map_err(|error| error.during(format_args!("Change {id} cannot be undone")))?;
     }
@@ -60,11 +61,11 @@ fn damaged(path: &Path, slot: &Path) -> Error {
 }
 
 impl Plan<'_> {
-    /// What is at a recorded path, which must be inside and reached by no link.
+    /// What is at a recorded path, which must be inside the sandbox and pass through no symlink.
     fn recorded(&mut self, path: &Path) -> Result<Place> {
         self.context.sandbox.check(path, Kind::Directory, Need::Read)?;
         let place = self.place(path.to_owned())?;
-        // What stands there under another spelling is in the way all the same, unless it is about to go.
+        // An entry whose name differs only in case still conflicts, unless the plan removes it first.
         let stored = self.resolver.as_stored(place.clone(), &self.tree)?;
         let mut place = if stored.kind().is_some() { place } else { stored };
         let Presence::Missing { parents } = &mut place.state else { return Ok(place) };
@@ -78,7 +79,7 @@ impl Plan<'_> {
         Ok(place)
     }
 
-    fn unswap(&mut self, path: &Path, new: &Incoming, old: Option<(PathBuf, &Fingerprint)>) -> Result<()> {
+    fn undo_swap(&mut self, path: &Path, new: &Incoming, old: Option<(PathBuf, &Fingerprint)>) -> Result<()> {
         let place = self.recorded(path)?;
         match new {
             Incoming::Moved { from, .. } | Incoming::Carried { from, .. } | Incoming::Respelled { from } => {
@@ -97,13 +98,13 @@ impl Plan<'_> {
                 {
                     return Err(later_work(&changed, "has been made or changed"));
                 }
-                // One file gives way to another in a single step.
+                // A file replaces a file in one atomic step.
                 if let Some((slot, old)) =
                     old.as_ref().filter(|(_, old)| (old.kind, fingerprint.kind) == (Kind::File, Kind::File))
                 {
                     return self.restore(&place, slot, old);
                 }
-                self.remove_sparing(&place, true, Restrictions::WRITABLE)?;
+                self.remove_waiving(&place, true, Restrictions::WRITABLE)?;
             }
             Incoming::Nothing if place.kind().is_some() => return Err(later_work(path, "has been made again")),
             Incoming::Nothing => {}
@@ -127,10 +128,11 @@ impl Plan<'_> {
                     .into(),
             );
         }
-        // Known by its content, a tree is not taken for later work when a file in it has only a new time.
-        let now = match now.is_cheap_to_hash() && !now.by_content {
-            true => Fingerprint::of(&mut self.resolver, &self.tree, slot, true, &self.context.job)?,
-            false => now,
+        // Fingerprint by content where that is cheap, so that a new mtime alone does not count as a later change.
+        let now = if now.is_cheap_to_hash() && !now.by_content {
+            Fingerprint::of(&mut self.resolver, &self.tree, slot, true, &self.context.job)?
+        } else {
+            now
         };
         let replaces = place.kind().is_some();
         let sides =
@@ -141,19 +143,20 @@ impl Plan<'_> {
             preconditions.push(self.as_seen(place));
             self.kept_bytes += place.entry().map_or(0, |entry| entry.meta.size());
         } else {
-            self.make_way(place, true)?;
+            self.prepare_vacant(place, true)?;
         }
         self.tree.set(path, OverlayNode::Disk(slot.to_owned()));
         let rules = &self.context.sandbox.rules;
         self.tree.walk(&mut self.resolver, path, &self.context.job, |place, below| {
-            judge_tree_entry(rules, place, below, Restrictions::WRITABLE).map(|()| true)
+            judge_tree_entry(rules, place, below, Restrictions::WRITABLE)?;
+            Ok(true)
         })?;
         let effect = Effect::new(if replaces { Verb::Modify } else { Verb::Restore }, path, fingerprint.kind);
         self.drafts.push(Draft { effect, sides });
         self.push(Mutation::Put { path: path.clone(), new: New::Kept(slot.to_owned(), now), replaces }, preconditions)
     }
 
-    /// The file that a tail belongs to, which must be `size` long and have no other name.
+    /// The file that a tail belongs to, which must be `size` bytes long and have no other hard link.
     fn with_size(&mut self, tail: &Tail, size: u64) -> Result<Place> {
         let place = self.recorded(&tail.path)?;
         match place.entry().map(|entry| entry.meta) {
@@ -162,7 +165,7 @@ impl Plan<'_> {
         }
     }
 
-    fn unappend(&mut self, tail: &Tail) -> Result<()> {
+    fn undo_append(&mut self, tail: &Tail) -> Result<()> {
         let place = self.with_size(tail, tail.at.saturating_add(tail.size))?;
         self.check_writable(&place)?;
         if hash_part(&place.open()?.0, tail.at, tail.size).doing("read", &tail.path)? != tail.hash {
@@ -183,7 +186,7 @@ impl Plan<'_> {
         self.push(Mutation::Truncate { path: place.path.clone(), length: tail.at }, vec![self.as_seen(&place)])
     }
 
-    fn untruncate(&mut self, tail: &Tail, slot: PathBuf) -> Result<()> {
+    fn undo_truncate(&mut self, tail: &Tail, slot: PathBuf) -> Result<()> {
         let place = self.with_size(tail, tail.at)?;
         let kept = self.place(slot.clone())?.open().ok().filter(|(_, meta)| meta.size() == tail.size);
         if kept.and_then(|(file, _)| hash_part(&file, 0, tail.size).ok()) != Some(tail.hash) {

@@ -19,7 +19,7 @@ use crate::limits::{ARCHIVE_BYTES, ARCHIVE_ENTRIES, ARCHIVE_RATIO, ARCHIVE_RATIO
 use crate::sandbox::{Kind, Place};
 use crate::text::Source;
 
-/// What the headers before one tar entry may take. The library holds them in memory.
+/// The most bytes of headers before one tar entry. The library holds them in memory.
 const HEADER_BYTES: u64 = 1 << 20;
 
 #[derive(Debug, Serialize)]
@@ -29,7 +29,7 @@ pub struct Member {
     #[serde(rename = "type")]
     pub kind: Kind,
     pub size: u64,
-    /// What a link says, or for a file, the earlier member that it is a hard link to.
+    /// A symlink's target or, for a file, the earlier member that it is a hard link to.
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "display::serialize_some_path")]
     pub target: Option<PathBuf>,
     #[serde(skip)]
@@ -85,7 +85,7 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
     .hint("It may be damaged, incomplete, or of another format.")
 }
 
-/// Passes on no more than it has been granted, and stops when the job does.
+/// A reader that fails once it exceeds its byte quota, or when the job is cancelled or times out.
 struct Metered<'a, R>(R, &'a Cell<u64>, &'a Job);
 
 impl<R: Read> Read for Metered<'_, R> {
@@ -217,7 +217,7 @@ fn tar_members(stream: Box<dyn Read>, allowance: &mut Allowance, job: &Job) -> R
         granted.set(entry.size() + HEADER_BYTES);
         let kind = match header.entry_type() {
             EntryType::XGlobalHeader => continue,
-            // The pax format stores one under this name, as a map of its holes and then its data.
+            // The pax format stores a sparse file under this name, as a map of its holes and then its data.
             kind if kind == EntryType::GNUSparse || name.contains_str("GNUSparseFile.") => {
                 return Err(Error::new(Code::Document, "it holds a sparse file").hint("Unpack it with tar."));
             }

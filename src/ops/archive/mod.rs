@@ -28,7 +28,7 @@ enum ArchiveFormat {
     TarGz,
 }
 
-/// The format that a name's ending asks for, and the name without that ending.
+/// The format that a name's extension implies, and the name without that extension.
 fn by_name(path: &Path) -> Option<(ArchiveFormat, &str)> {
     let name = path.file_name()?.to_str()?;
     let endings = [
@@ -45,8 +45,8 @@ fn by_name(path: &Path) -> Option<(ArchiveFormat, &str)> {
 
 pub fn list(context: &Context, request: &Request) -> Result<Vec<Member>> {
     let place = context.resolver().readable(&request.path)?;
-    let (exclude, (_, mut members)) =
-        (Globs::new(&request.exclude, &place.path)?, members::Archive::open(&place, &context.job)?);
+    let exclude = Globs::new(&request.exclude, &place.path)?;
+    let (_, mut members) = members::Archive::open(&place, &context.job)?;
     members.retain(|member| !is_excluded(&exclude, &member.path));
     Ok(members)
 }

@@ -44,10 +44,10 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
         ]),
         Some(_) => error,
     })?;
-    let mut paths: Vec<PathBuf> = Some(source.path.clone())
-        .filter(|path| source.kind() == Some(Kind::Directory) && path.parent().is_some())
-        .into_iter()
-        .collect();
+    let mut paths = Vec::new();
+    if source.kind() == Some(Kind::Directory) && source.path.parent().is_some() {
+        paths.push(source.path.clone());
+    }
     let visit = |(): &mut (), entry: &Visit, found: &mut Found<PathBuf>| match entry.kind {
         Kind::Directory if !entry.is_entered => {}
         Kind::Special => found.skipped.add(Skip::Special, entry.path),
@@ -98,7 +98,10 @@ impl Packer {
                 self.each(|name, entry| add_to_zip(&mut zip, name, entry, &zone))?;
                 zip.finish().map(drop).map_err(io::Error::from)
             }
-            ArchiveFormat::Tar => self.write_tar(&mut out).map(|_| Ok(()))?,
+            ArchiveFormat::Tar => {
+                self.write_tar(&mut out)?;
+                Ok(())
+            }
             ArchiveFormat::TarGz => {
                 self.write_tar(GzEncoder::new(&mut out, flate2::Compression::default()))?.finish().map(drop)
             }

@@ -23,7 +23,7 @@ fn escapes(member: &Member) -> Error {
 }
 
 /// The caller did not choose an entry's name, so the usual advice does not help.
-fn advised(error: Error) -> Error {
+fn with_unpack_hints(error: Error) -> Error {
     let way_round = advice!["To unpack the rest, name it in ", Term::Exclude, "."];
     if error.code == Code::AlreadyExists {
         let elsewhere = advice!["Unpacking never overwrites: name another place as ", Term::Destination, "."];
@@ -32,15 +32,16 @@ fn advised(error: Error) -> Error {
     if error.code == Code::Rule { error.hint(way_round) } else { error }
 }
 
-/// A name from an archive as a plain relative path, unless it could leave.
-fn plain(name: &Path) -> Option<PathBuf> {
+/// A member's name as a relative path. None if it is absolute or holds `..` (zip slip).
+fn safe_relative_path(name: &Path) -> Option<PathBuf> {
     name.components()
         .filter(|part| *part != Component::CurDir)
         .map(|part| matches!(part, Component::Normal(_)).then_some(part))
         .collect()
 }
 
-/// Whether a link `depth` directories down stays inside. After a name, which may itself be a link, `..` could go anywhere.
+/// Whether a symlink `depth` directories down stays inside. `..` after a name is refused, since that name may be a
+/// symlink too.
 fn stays_inside(target: &Path, depth: usize) -> bool {
     let parts = || target.components().filter(|part| *part != Component::CurDir);
     let up = parts().take_while(|part| *part == Component::ParentDir).count();
@@ -65,16 +66,16 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
         sizes: HashMap::new(),
         skipped: Skipped::default(),
     };
-    // A tar that was added to holds a file's newer version after its older one.
+    // A tar that was appended to holds a file's newer version after its older one.
     let files = members.iter().filter(|member| member.kind == Kind::File && member.target.is_none());
     let newest: HashMap<&Path, u64> = files.map(|member| (&*member.path, member.position)).collect();
     let is_outdated = |member: &Member| {
         member.kind == Kind::File && newest.get(&*member.path).is_some_and(|newest| *newest > member.position)
     };
     for member in members.iter().filter(|member| !is_outdated(member)) {
-        let name = plain(&member.path).ok_or_else(|| escapes(member).within(&source.path))?;
+        let name = safe_relative_path(&member.path).ok_or_else(|| escapes(member).within(&source.path))?;
         if !is_excluded(&exclude, &name) {
-            unpacker.add(plan, member, name).map_err(|error| advised(error).within(&source.path))?;
+            unpacker.add(plan, member, name).map_err(|error| with_unpack_hints(error).within(&source.path))?;
         }
     }
     plan.notes.extend(skip_notes(&unpacker.skipped));
@@ -100,7 +101,7 @@ impl Unpacker {
     fn add(&mut self, plan: &mut Plan, member: &Member, name: PathBuf) -> Result<()> {
         let (place, depth) = self.place(plan, member, &name)?;
         match (member.kind, &member.target) {
-            // Its owner must be able to fill it.
+            // The owner needs rwx to unpack into it.
             (Kind::Directory, _) => plan.make_dir(&place, true, member.mode.map(|mode| mode & 0o777 | 0o700)),
             (Kind::Link, Some(target)) if stays_inside(target, depth.saturating_sub(1)) => {
                 plan.make_link(&place, target.clone())
@@ -111,7 +112,7 @@ impl Unpacker {
                 Ok(())
             }
             (Kind::File, Some(earlier)) => {
-                let (earlier, size) = plain(earlier)
+                let (earlier, size) = safe_relative_path(earlier)
                     .and_then(|earlier| self.sizes.get_key_value(&earlier))
                     .ok_or_else(|| escapes(member))?;
                 self.allowance.spend(*size, 0)?;

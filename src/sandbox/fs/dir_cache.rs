@@ -1,4 +1,4 @@
-//! Opens real paths, name by name from their allowed directory. A link on the way is a failure.
+//! Opens real paths one component at a time from their allowed directory. A symlink on the way is an error.
 
 use std::ffi::OsStr;
 use std::io::{self, ErrorKind};
@@ -97,7 +97,7 @@ impl<'a> DirCache<'a> {
         self.open.clear();
     }
 
-    /// Closes what is open at and below a path that is about to mean something else.
+    /// Evicts the handles at and below a path that is being renamed or removed.
     pub fn forget(&mut self, path: &Path) {
         self.open.retain(|(open, _)| !is_within(open, path));
     }

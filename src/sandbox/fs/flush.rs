@@ -1,4 +1,4 @@
-//! Flushes the files of one change to disk together, which costs far less than one by one.
+//! Batches the fsyncs of one change, which costs far less than one for each file.
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -6,13 +6,13 @@ use std::io::{self, ErrorKind};
 
 use crate::sandbox::{Kind, platform};
 
-/// Up to this many are flushed singly, since flushing a device also waits for other programs' writes.
+/// Up to this many files get their own fsync, since syncfs also waits for other programs' writes.
 const FEW: usize = 16;
 
 #[derive(Default)]
 pub struct Flusher {
     few: Vec<(File, Kind)>,
-    /// One file from each device that has more.
+    /// One file on each device that has files beyond those, for syncfs.
     devices: HashMap<u64, File>,
 }
 
@@ -38,7 +38,7 @@ impl Flusher {
     }
 }
 
-/// Windows and some network file systems cannot flush a directory.
+/// Windows and some network file systems cannot fsync a directory.
 fn tolerate(flushed: io::Result<()>, kind: Kind) -> io::Result<()> {
     flushed.or_else(|cause| match cause.kind() {
         ErrorKind::InvalidInput | ErrorKind::Unsupported => Ok(()),

@@ -1,4 +1,4 @@
-//! An open directory, and what can be done to one name inside it. No call here follows a link.
+//! A directory handle, and the operations on one name inside it. No call here follows a symlink.
 
 use std::cell::RefCell;
 use std::ffi::{OsStr, OsString};
@@ -49,7 +49,7 @@ impl Kind {
     }
 }
 
-/// What differs after any write to a file. Times are nanoseconds since 1970.
+/// The `stat` fields that reveal a write: inode, size, mtime and ctime. Times are nanoseconds since the Unix epoch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Stamp {
     /// The device and the inode.
@@ -113,7 +113,7 @@ pub enum Owner {
 
 const TEMPORARY: (&str, &str) = (".fsmcp-", ".tmp");
 
-/// A name for something that a commit holds beside its destination. No tool sees or reaches such a name.
+/// The name of a commit's temporary file. Such names are hidden from, and denied to, every tool.
 pub fn temporary_name(tag: &str) -> String {
     format!("{}{tag}{}", TEMPORARY.0, TEMPORARY.1)
 }
@@ -175,7 +175,7 @@ impl Folder {
         platform::meta_at(self.dir(), name)
     }
 
-    /// Opens a regular file. The handle's own type decides, so a pipe swapped in is never read.
+    /// Opens a regular file. The type is checked by fstat after opening, so a FIFO swapped in is never read.
     pub fn open(&self, name: &OsStr, how: Open) -> io::Result<(File, Meta)> {
         if how != Open::Read {
             fault::point(how != Open::Write)?;
@@ -197,7 +197,7 @@ impl Folder {
         Ok(bytes)
     }
 
-    /// A directory as a file, for its attributes, its lock and flushing.
+    /// Opens a directory as a `File`, for its attributes, flock and fsync.
     pub fn open_dir_file(&self, name: &OsStr) -> io::Result<File> {
         platform::open_dir_file(self.dir(), name)
     }
@@ -242,13 +242,13 @@ impl Folder {
         platform::remove(self.dir(), name, kind)
     }
 
-    /// Whether a rename can pass between the two.
+    /// Whether both are on one mount, so that a rename between them cannot fail with EXDEV.
     pub fn shares_mount(&self, other: &Self) -> bool {
         platform::share_mount(self.dir(), other.dir())
     }
 }
 
-/// Something that exists: its open parent, its one name, and what it was when looked at.
+/// An existing directory entry: its open parent, its name, and its metadata at lookup.
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub parent: Arc<Folder>,
@@ -274,7 +274,7 @@ impl Entry {
             && self.parent.child(&self.name).is_ok_and(|inside| !inside.shares_mount(&self.parent))
     }
 
-    /// When it was made and last read, where the file system says.
+    /// Its birth time and atime, where the file system has them.
     pub fn created_and_accessed(&self) -> [Option<SystemTime>; 2] {
         let meta = self.parent.dir().symlink_metadata(&self.name).ok();
         [meta.as_ref().and_then(|meta| meta.created().ok()), meta.and_then(|meta| meta.accessed().ok())]

@@ -1,4 +1,4 @@
-//! The calls on open directories and files, none of which follows a link.
+//! System calls on directory and file handles, none of which follows a symlink.
 
 pub mod dir_cache;
 pub mod flush;

@@ -1,4 +1,4 @@
-//! A name in a listing. Most are short and held in place, since allocating each is a large part of a walk's time.
+//! A file name in a listing. Short ones are stored inline, since allocating each is a large part of a walk's time.
 
 use std::cmp::Ordering;
 use std::ffi::OsStr;
@@ -25,7 +25,7 @@ impl Name {
         Self(Storage::Short(bytes.len() as u8, padded))
     }
 
-    /// The order of their bytes, which the first eight nearly always settle.
+    /// Byte order. The first eight bytes, compared as one integer, nearly always decide it.
     pub fn order(&self, other: &Self) -> Ordering {
         let start = |name: &Self| match &name.0 {
             Storage::Short(_, padded) => padded.first_chunk().copied().map(u64::from_be_bytes),

@@ -1,8 +1,9 @@
 //! Keeps other fsmcp processes from changing a tree while this one does.
 //!
-//! On each mount that a change touches, the directory that holds all its paths is locked exclusively, and each one
-//! above it shared, up to the mount's top. So changes in separate trees run side by side, nested ones take turns, a
-//! hung mount blocks no other, and no lock file is needed. Locks are taken in path order, which rules out deadlock.
+//! On each mount that a change touches, the common ancestor of its paths gets an exclusive lock, and each directory
+//! above it a shared one, up to the mount point. So changes in separate trees run concurrently, nested ones are
+//! serialised, a hung mount blocks no other, and no lock file is needed. Locks are taken in path order, which rules out
+//! deadlock.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -14,7 +15,7 @@ use crate::job::{Job, lock};
 use crate::sandbox::is_within;
 use crate::sandbox::platform::DirLock;
 
-/// A deeper tree is locked at this depth, to spare descriptors.
+/// A deeper tree is locked at this depth, to save file descriptors.
 const DEEPEST: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,7 +31,7 @@ pub struct LockSet(BTreeMap<PathBuf, LockMode>);
 impl LockSet {
     pub fn for_paths<'p>(paths: impl Iterator<Item = &'p Path>, job: &Job) -> Result<Self> {
         let parents: BTreeSet<&Path> = paths.filter_map(Path::parent).map(no_deeper_than_locks).collect();
-        // Each mount's top, and the directory that holds all the paths on it.
+        // Maps each mount point to the common ancestor of the paths on it.
         let mut tops: BTreeMap<&Path, &Path> = BTreeMap::new();
         for parent in parents {
             job.working_on(parent);
@@ -101,8 +102,8 @@ impl TreeLock {
         Ok(Self { set, held: Arc::new(Mutex::new(held)) })
     }
 
-    /// Lets go if the job is abandoned before it has changed anything, so that a thread which is stuck on one disk
-    /// keeps no directory locked on another.
+    /// Releases the locks if the job is abandoned before it has changed anything, so that a thread which is blocked on
+    /// one disk keeps no directory locked on another.
     pub fn release_on_abandon(&self, job: &Job) {
         let held = Arc::downgrade(&self.held);
         job.on_abandon(move || {

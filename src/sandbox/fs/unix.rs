@@ -13,26 +13,26 @@ use walkdir::cursor::Dir;
 
 use crate::sandbox::{Entry, Kind, LockMode, Meta, Open, Owner, Stamp};
 
-/// The name by which a directory means itself.
+/// The name of a directory relative to its own handle.
 pub const ITSELF: &str = ".";
 
 const NO_FOLLOW: OFlags = OFlags::NOFOLLOW.union(OFlags::CLOEXEC);
 const LIST: OFlags = NO_FOLLOW.union(OFlags::DIRECTORY);
-/// Passing through a directory needs no right to list it.
+/// With O_PATH, traversing a directory needs no read permission.
 #[cfg(target_os = "linux")]
 const PASS: OFlags = LIST.union(OFlags::PATH);
 #[cfg(not(target_os = "linux"))]
 const PASS: OFlags = LIST;
 
-/// Opens a real path, and fails if any part of it has become a link.
+/// Opens a real path, and fails if any component has become a symlink.
 pub(in crate::sandbox) fn open_root(path: &Path) -> io::Result<Dir> {
     #[cfg(target_os = "linux")]
     match fs::openat2(fs::CWD, path, PASS, Mode::empty(), fs::ResolveFlags::NO_SYMLINKS) {
-        // Kernels before 5.6 and some container filters lack the call.
+        // Kernels before 5.6 and some seccomp filters lack openat2.
         Err(Errno::NOSYS | Errno::PERM) => {}
         opened => return Ok(opened?.into()),
     }
-    // macOS asks for the right to list each parent that is opened, which its privacy settings may withhold.
+    // Opening each parent needs read permission on macOS, which its privacy settings may withhold.
     #[cfg(target_os = "macos")]
     if path.is_absolute() {
         let flags = OFlags::DIRECTORY | OFlags::CLOEXEC | OFlags::from_bits_retain(libc::O_NOFOLLOW_ANY as u32);
@@ -99,7 +99,7 @@ fn meta(stat: &Stat) -> Meta {
 
 pub(in crate::sandbox) fn rights(dir: &Dir, name: &OsStr, meta: &Meta) -> [bool; 3] {
     let has = |right| fs::accessat(dir, name, right, AtFlags::empty()).is_ok();
-    // One call settles the usual file.
+    // Most files are both readable and writable, which takes one system call.
     let has_both = has(Access::READ_OK | Access::WRITE_OK);
     let may_run = (meta.kind != Kind::File || meta.mode & 0o111 != 0) && has(Access::EXEC_OK);
     [has_both || has(Access::READ_OK), has_both || has(Access::WRITE_OK), may_run]
@@ -124,7 +124,7 @@ pub(in crate::sandbox) fn make_link(dir: &Dir, name: &OsStr, target: &Path, like
         let (second, nanosecond) = (like.meta.stamp.modified / 1_000_000_000, like.meta.stamp.modified % 1_000_000_000);
         let time = fs::Timespec { tv_sec: second as _, tv_nsec: nanosecond as _ };
         let times = fs::Timestamps { last_access: time, last_modification: time };
-        // Some file systems keep no times for links, and the link works without them.
+        // Some file systems keep no timestamps for symlinks, which is not worth failing for.
         _ = fs::utimensat(dir, name, &times, AtFlags::SYMLINK_NOFOLLOW);
     }
     Ok(())
@@ -152,7 +152,7 @@ pub(in crate::sandbox) fn hard_link(dir: &Dir, name: &OsStr, new_name: &OsStr) -
 pub(in crate::sandbox) fn rename(dir: &Dir, name: &OsStr, to: &Dir, new_name: &OsStr, replace: bool) -> io::Result<()> {
     if !replace {
         match fs::renameat_with(dir, name, to, new_name, RenameFlags::NOREPLACE) {
-            // NFS and some FUSE file systems lack the flag, which leaves looking first.
+            // NFS and some FUSE file systems lack RENAME_NOREPLACE, so fall back to checking first.
             Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) if meta_at(to, new_name).is_err() => {}
             renamed => return Ok(renamed?),
         }
@@ -166,11 +166,11 @@ pub(in crate::sandbox) fn remove(dir: &Dir, name: &OsStr, kind: Kind) -> io::Res
 
 pub(in crate::sandbox) fn share_mount(left: &Dir, right: &Dir) -> bool {
     let device = |dir: &Dir| fs::fstat(dir).map(|stat| stat.st_dev).ok();
-    // Bind mounts share a device. Linux compares mounts before it looks at names, and `.` is never renamed.
+    // Bind mounts share a device id, so probe with a rename of `.`: it always fails, but with EXDEV only across mounts.
     device(left) == device(right) && fs::renameat(left, ITSELF, right, ITSELF) != Err(Errno::XDEV)
 }
 
-/// Gives `to` the owner, extended attributes and mode of `from`, in the order in which none clears another.
+/// Copies the owner, xattrs and mode, in that order, since chown clears setuid bits and an ACL changes the mode.
 pub fn copy_attributes(from: &File, meta: &Meta, to: &File, owner: Owner) -> io::Result<()> {
     let mut mode = meta.permissions();
     if meta_of(to)?.owner != meta.owner {
@@ -180,7 +180,7 @@ pub fn copy_attributes(from: &File, meta: &Meta, to: &File, owner: Owner) -> io:
             Some(Err(cause)) if owner == Owner::Required => {
                 return Err(io::Error::new(cause.kind(), "its owner and group could not be kept"));
             }
-            // A set-ID program must not come to run as somebody else.
+            // Drop setuid and setgid, or the program would run as a different owner.
             _ if meta.kind == Kind::File => mode &= !0o6000,
             _ => {}
         }
@@ -201,9 +201,12 @@ fn copy_extended_attributes(from: &File, to: &File, required: bool) -> io::Resul
     for name in wanted.split(|&byte| byte == 0).filter(|name| !name.is_empty()) {
         let copied = sized(fs::fgetxattr_query(from, name), |buffer| fs::fgetxattr(from, name, buffer))
             .and_then(|value| fs::fsetxattr(to, name, &value, XattrFlags::empty()));
-        // The system sets these for itself, and may refuse them to us.
+        // The system manages these xattrs, and may refuse to let us set them.
         let is_the_systems = name.starts_with(b"security.") || name.starts_with(b"com.apple.");
-        if let (Err(cause), true) = (copied, required && !is_the_systems) {
+        if required
+            && !is_the_systems
+            && let Err(cause) = copied
+        {
             let name = OsStr::from_bytes(name).display();
             return Err(io::Error::new(cause.kind(), format!("its attribute {name} could not be kept")));
         }
@@ -246,7 +249,7 @@ pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize>
 /// Whether `flush_many` on one file covers all the others on its device.
 pub(in crate::sandbox) const FLUSHES_WHOLE_DEVICES: bool = cfg!(target_os = "linux");
 
-/// The cheap part of flushing one of many files. On macOS a later `sync_all` empties the drive's own cache.
+/// syncfs on Linux, and a plain fsync elsewhere. On macOS a later `sync_all` flushes the drive's cache.
 pub(in crate::sandbox) fn flush_many(file: &File) -> io::Result<()> {
     #[cfg(target_os = "linux")]
     return Ok(fs::syncfs(file)?);
@@ -256,8 +259,8 @@ pub(in crate::sandbox) fn flush_many(file: &File) -> io::Result<()> {
 
 /// Whether the next write to this file or directory is sure to change its stamp.
 ///
-/// A writer that holds a dirty page mapped changes nothing that `stat` shows. Linux grants a read lease only
-/// while nobody has the file open for writing, and its disk file systems stamp the first write to a new mapping.
+/// Writes to a dirty mmap page do not update the mtime. Linux grants a read lease only while nobody has the file open
+/// for writing, and these file systems update the mtime on the first write to a new mapping.
 #[cfg(target_os = "linux")]
 pub fn stamp_is_reliable(file: &File) -> bool {
     use std::os::fd::AsRawFd;
@@ -274,7 +277,7 @@ pub fn stamp_is_reliable(file: &File) -> bool {
         && control(libc::F_SETLEASE, libc::F_UNLCK))
 }
 
-/// Only local disks: a network share's stamps come from a cache.
+/// Only APFS: a network share's metadata comes from a cache.
 #[cfg(not(target_os = "linux"))]
 pub fn stamp_is_reliable(file: &File) -> bool {
     fs::fstatfs(file).is_ok_and(|system| system.f_fstypename.iter().map(|&byte| byte as u8).take(5).eq(*b"apfs\0"))
@@ -282,7 +285,7 @@ pub fn stamp_is_reliable(file: &File) -> bool {
 
 /// Lets everything else run before this thread.
 pub fn lower_thread_priority() {
-    // On Linux a process's priority is one thread's.
+    // On Linux, setpriority affects only the calling thread.
     #[cfg(target_os = "linux")]
     let _ = rustix::process::setpriority_process(None, 19);
     #[cfg(target_os = "macos")]
@@ -292,7 +295,7 @@ pub fn lower_thread_priority() {
     };
 }
 
-/// Takes all the descriptors that the process may have, and makes a write past the size limit an error.
+/// Raises the open file limit, tunes malloc, and ignores SIGXFSZ so that a write past the size limit is an error.
 pub fn prepare_process() {
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
     let limit = getrlimit(Resource::Nofile);
@@ -301,7 +304,7 @@ pub fn prepare_process() {
     if limit.current.is_some_and(|current| current < wanted) {
         _ = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), ..limit });
     }
-    // By default glibc hands each freed buffer of some size back, and the next call spends more on page faults than on its work.
+    // By default glibc returns large freed buffers to the kernel, and page faults then dominate the next call.
     #[cfg(target_env = "gnu")]
     // SAFETY: it only sets two of the allocator's thresholds.
     unsafe {
@@ -324,10 +327,11 @@ impl DirLock {
             Err(Errno::NOENT | Errno::NOTDIR | Errno::LOOP | Errno::ACCESS | Errno::PERM) => return Ok(None),
             opened => opened?,
         };
-        // Unlocking what is not locked does nothing, except where there are no locks.
+        // Probes for flock support: unlocking an unlocked file fails only where there is none.
         match fs::flock(&directory, fs::FlockOperation::Unlock) {
             Err(cause) if [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOSYS].contains(&cause) => Ok(None),
-            probed => Ok(probed.map(|()| Some(Self(directory)))?),
+            Err(cause) => Err(cause.into()),
+            Ok(()) => Ok(Some(Self(directory))),
         }
     }
 
@@ -336,7 +340,7 @@ impl DirLock {
         fs::lstat(path).ok().map(|stat| stat.st_dev as u64)
     }
 
-    /// False while another holder is in the way.
+    /// Does not block. Returns false if a conflicting lock is held.
     pub(in crate::sandbox) fn try_take(&mut self, mode: LockMode) -> io::Result<bool> {
         let operation = match mode {
             LockMode::Shared => fs::FlockOperation::NonBlockingLockShared,
@@ -344,7 +348,8 @@ impl DirLock {
         };
         match fs::flock(&self.0, operation) {
             Err(Errno::WOULDBLOCK | Errno::INTR) => Ok(false),
-            taken => Ok(taken.map(|()| true)?),
+            Err(cause) => Err(cause.into()),
+            Ok(()) => Ok(true),
         }
     }
 }
@@ -353,7 +358,7 @@ pub(in crate::sandbox) fn plain_spelling(path: PathBuf) -> PathBuf {
     path
 }
 
-/// The name as the directory holds it, where the system has a second name for it.
+/// The long form of a Windows 8.3 short name. Unix has none.
 pub(in crate::sandbox) fn long_name(_: &Entry) -> Option<OsString> {
     None
 }

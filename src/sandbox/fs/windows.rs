@@ -38,12 +38,12 @@ use windows_sys::Win32::System::Threading::{
 use crate::sandbox::path::syntax;
 use crate::sandbox::{Entry, Kind, LockMode, Meta, Open, Owner, Stamp};
 
-/// The name by which a directory means itself: none, relative to its handle.
+/// The name of a directory relative to its own handle.
 pub const ITSELF: &str = "";
 
 pub(in crate::sandbox) const FLUSHES_WHOLE_DEVICES: bool = false;
 
-/// From 1601, in which Windows counts, to 1970.
+/// 100 ns ticks from the Windows epoch (1601) to the Unix epoch.
 const EPOCH_IN_TICKS: i128 = 116_444_736_000_000_000;
 
 fn no_follow() -> OpenOptions {
@@ -52,8 +52,8 @@ fn no_follow() -> OpenOptions {
     options
 }
 
-/// A colon would reach another stream of a file, and so get past a rule on its name.
-fn plain(name: &OsStr) -> io::Result<&OsStr> {
+/// A colon would open an alternate data stream, and so bypass a rule on the file's name.
+fn checked_name(name: &OsStr) -> io::Result<&OsStr> {
     if name.as_encoded_bytes().iter().any(|byte| b":\\/".contains(byte)) {
         Err(ErrorKind::InvalidFilename.into())
     } else {
@@ -61,8 +61,8 @@ fn plain(name: &OsStr) -> io::Result<&OsStr> {
     }
 }
 
-/// Virus scanners and indexers hold a file open for a moment after each write, so that is waited out.
-fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+/// Retries sharing violations with backoff, since virus scanners and indexers briefly open each written file.
+fn retry_while_busy<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     let is_held = |cause: &io::Error| {
         [ERROR_SHARING_VIOLATION, ERROR_LOCK_VIOLATION].map(|code| Some(code as i32)).contains(&cause.raw_os_error())
     };
@@ -104,7 +104,7 @@ pub(in crate::sandbox) fn enter_dir(dir: &Dir, name: &OsStr) -> io::Result<Dir> 
 }
 
 pub(in crate::sandbox) fn open_dir(dir: &Dir, name: &OsStr) -> io::Result<Dir> {
-    let child = dir.open_dir_with(plain(name)?, no_follow().read(true))?;
+    let child = dir.open_dir_with(checked_name(name)?, no_follow().read(true))?;
     if Kind::of(child.self_metadata()?.file_type()) == Kind::Directory {
         Ok(child)
     } else {
@@ -124,14 +124,14 @@ pub(in crate::sandbox) fn open_file(dir: &Dir, name: &OsStr, how: Open) -> io::R
             Open::Write => options.access_mode(FILE_GENERIC_READ | FILE_GENERIC_WRITE),
             Open::Create | Open::CreatePrivate => options.read(true).write(true).create_new(true),
         };
-        patiently(|| dir.open_file_with(plain(name)?, &options))
+        retry_while_busy(|| dir.open_file_with(checked_name(name)?, &options))
     };
     let file = open(no_follow())?;
     let found = metadata_of(&file)?;
     if found.file_attributes() & FILE_ATTRIBUTE_REPARSE_POINT == 0 || found.is_symlink() {
         return Ok(file);
     }
-    // A OneDrive or deduplicated file has its content only when its filter sees the opening.
+    // A OneDrive or deduplicated file is a reparse point, and must be opened through its filter driver.
     let filtered = open(OpenOptions::new())?;
     if meta_of(&filtered)?.stamp.identity == meta(&found).stamp.identity {
         Ok(filtered)
@@ -141,7 +141,7 @@ pub(in crate::sandbox) fn open_file(dir: &Dir, name: &OsStr, how: Open) -> io::R
 }
 
 pub(in crate::sandbox) fn meta_at(dir: &Dir, name: &OsStr) -> io::Result<Meta> {
-    Ok(meta(&dir.symlink_metadata(plain(name)?)?))
+    Ok(meta(&dir.symlink_metadata(checked_name(name)?)?))
 }
 
 fn metadata_of(file: &File) -> io::Result<walkdir::Metadata> {
@@ -189,11 +189,11 @@ pub(in crate::sandbox) fn rights(dir: &Dir, name: &OsStr, meta: &Meta) -> [bool;
 
 #[expect(clippy::disallowed_methods, reason = "the text is only resolved again, name by name")]
 pub(in crate::sandbox) fn read_link(dir: &Dir, name: &OsStr) -> io::Result<PathBuf> {
-    final_path(dir.as_handle())?.join(plain(name)?).read_link()
+    final_path(dir.as_handle())?.join(checked_name(name)?).read_link()
 }
 
 pub(in crate::sandbox) fn make_dir(dir: &Dir, name: &OsStr, _private: bool) -> io::Result<()> {
-    dir.create_dir(plain(name)?)
+    dir.create_dir(checked_name(name)?)
 }
 
 /// Whether this process may change its mode, which here is only the read-only attribute.
@@ -203,7 +203,7 @@ pub fn is_ours(_: &Meta) -> bool {
 
 /// Windows makes links only by path, and needs to know whether one leads to a directory.
 pub(in crate::sandbox) fn make_link(dir: &Dir, name: &OsStr, target: &Path, like: Option<&Entry>) -> io::Result<()> {
-    let path = final_path(dir.as_handle())?.join(plain(name)?);
+    let path = final_path(dir.as_handle())?.join(checked_name(name)?);
     let original = like.map(|like| like.parent.dir().symlink_metadata(&like.name)).transpose()?;
     if original.is_some_and(|original| original.file_type().is_symlink_dir()) {
         std::os::windows::fs::symlink_dir(target, path)
@@ -216,7 +216,7 @@ pub(in crate::sandbox) fn make_special(_: &Dir, _: &OsStr, _: &Meta) -> io::Resu
     Err(io::Error::new(ErrorKind::Unsupported, "a socket or device cannot be copied"))
 }
 
-/// Gives an entry a new name in `to`. Links and renames take records of one layout.
+/// Renames or hard-links an entry into `to`. Both calls take a struct of the same layout.
 fn set_name(
     dir: &Dir,
     name: &OsStr,
@@ -227,10 +227,10 @@ fn set_name(
 ) -> io::Result<()> {
     let access = if class == FileLinkInformation { FILE_WRITE_ATTRIBUTES } else { DELETE };
     let file = dir.open_file_with(
-        plain(name)?,
+        checked_name(name)?,
         OpenOptions::new().access_mode(access).custom_flags(FILE_FLAG_OPEN_REPARSE_POINT | FILE_FLAG_BACKUP_SEMANTICS),
     )?;
-    let wide: Vec<u16> = plain(new_name)?.encode_wide().collect();
+    let wide: Vec<u16> = checked_name(new_name)?.encode_wide().collect();
     let length = size_of::<FILE_RENAME_INFORMATION>() + size_of_val(&wide[..]);
     let mut buffer = vec![0_u64; length.div_ceil(8)];
     let record = buffer.as_mut_ptr().cast::<FILE_RENAME_INFORMATION>();
@@ -258,7 +258,7 @@ pub(in crate::sandbox) fn hard_link(dir: &Dir, name: &OsStr, new_name: &OsStr) -
 pub(in crate::sandbox) fn rename(dir: &Dir, name: &OsStr, to: &Dir, new_name: &OsStr, replace: bool) -> io::Result<()> {
     let flags = if replace { FILE_RENAME_REPLACE_IF_EXISTS } else { 0 };
     // POSIX semantics replace a file that others still have open. FAT and older systems lack them.
-    patiently(|| {
+    retry_while_busy(|| {
         set_name(dir, name, to, new_name, FileRenameInformationEx, flags | FILE_RENAME_POSIX_SEMANTICS)
             .or_else(|_| set_name(dir, name, to, new_name, FileRenameInformation, flags))
     })
@@ -266,8 +266,10 @@ pub(in crate::sandbox) fn rename(dir: &Dir, name: &OsStr, to: &Dir, new_name: &O
 
 pub(in crate::sandbox) fn remove(dir: &Dir, name: &OsStr, kind: Kind) -> io::Result<()> {
     let is_directory = kind == Kind::Directory
-        || kind == Kind::Link && dir.symlink_metadata(plain(name)?)?.file_type().is_symlink_dir();
-    patiently(|| if is_directory { dir.remove_dir(plain(name)?) } else { dir.remove_file(plain(name)?) })
+        || kind == Kind::Link && dir.symlink_metadata(checked_name(name)?)?.file_type().is_symlink_dir();
+    retry_while_busy(|| {
+        if is_directory { dir.remove_dir(checked_name(name)?) } else { dir.remove_file(checked_name(name)?) }
+    })
 }
 
 pub(in crate::sandbox) fn share_mount(left: &Dir, right: &Dir) -> bool {
@@ -365,7 +367,7 @@ pub(in crate::sandbox) fn flush_many(file: &File) -> io::Result<()> {
     file.sync_all()
 }
 
-/// Windows may put off stamping a file until its writer closes it, so no file is indexed.
+/// Windows may not update the mtime until the writer closes the file, so no file is indexed.
 pub fn stamp_is_reliable(_: &File) -> bool {
     false
 }
@@ -377,8 +379,8 @@ pub fn lower_thread_priority() {
 
 pub fn prepare_process() {}
 
-/// One directory's part of a `TreeLock`. Windows cannot lock a directory, so the exclusive part is one mutex for the
-/// whole login session, and the shared parts are nothing.
+/// One directory's part of a `TreeLock`. Windows cannot lock a directory, so an exclusive lock is one named mutex for
+/// the whole login session, and a shared lock is a no-op.
 #[derive(Debug)]
 pub(in crate::sandbox) struct DirLock(Option<OwnedHandle>);
 
@@ -391,7 +393,7 @@ impl DirLock {
         None
     }
 
-    /// False while another holder is in the way.
+    /// Does not block. Returns false if a conflicting lock is held.
     pub(in crate::sandbox) fn try_take(&mut self, mode: LockMode) -> io::Result<bool> {
         if mode == LockMode::Shared {
             return Ok(true);
@@ -427,9 +429,11 @@ pub(in crate::sandbox) fn plain_spelling(path: PathBuf) -> PathBuf {
     path.to_str().and_then(|text| syntax::plain_windows_path(text).ok()).map_or(path, PathBuf::from)
 }
 
-/// The name as the directory holds it, for an 8.3 name such as `ENV~1`, which rules would not know.
+/// The long form of an 8.3 short name such as `ENV~1`, which rules would not match.
 pub(in crate::sandbox) fn long_name(entry: &Entry) -> Option<OsString> {
-    entry.name.as_encoded_bytes().contains(&b'~').then_some(())?;
+    if !entry.name.as_encoded_bytes().contains(&b'~') {
+        return None;
+    }
     let mut options = OpenOptions::new();
     options.access_mode(FILE_READ_ATTRIBUTES).custom_flags(FILE_FLAG_OPEN_REPARSE_POINT | FILE_FLAG_BACKUP_SEMANTICS);
     let file = entry.parent.dir().open_file_with(&entry.name, &options).ok()?;

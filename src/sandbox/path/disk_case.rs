@@ -1,5 +1,5 @@
-//! The spelling in which a directory holds a name. Where letter case does not count, a change made under another
-//! spelling would rename the file, and a plan would take two spellings for two files.
+//! The on-disk letter case of a name. On a case-insensitive file system, a change made in another case would rename the
+//! file, and a plan would take two spellings for two files.
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
@@ -19,7 +19,7 @@ pub fn differ_only_in_case(one: &OsStr, other: &OsStr) -> bool {
 impl StoredNames {
     /// The name that an entry really has in `directory`, if it was found under another.
     pub fn of(&mut self, directory: &Path, entry: &Entry) -> Option<OsString> {
-        // One look at a second spelling spares most directories the listing.
+        // One `stat` in another case detects a case-sensitive directory, which need not be listed.
         let others = [entry.name.to_ascii_uppercase(), entry.name.to_ascii_lowercase()];
         let other = others.into_iter().find(|other| *other != entry.name);
         if other.map_or(entry.name.is_ascii(), |other| entry.parent.meta(&other).is_err()) {

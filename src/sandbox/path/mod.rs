@@ -1,4 +1,4 @@
-//! From a path as it was written to the place that it means.
+//! Path parsing and resolution.
 
 pub mod disk_case;
 pub mod resolve;

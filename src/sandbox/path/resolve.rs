@@ -1,4 +1,4 @@
-//! Turns a path as a caller wrote it into the place that it really means, following links by hand.
+//! Resolves a caller's path to a `Place`, following symlinks in user space.
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
@@ -14,7 +14,7 @@ use crate::job::Job;
 use crate::limits;
 use crate::sandbox::{DirCache, Entry, Kind, Meta, Need, Open, Sandbox, platform};
 
-/// Linux's own limit on the links in one path.
+/// Linux's own limit on the symlinks in one path.
 const MOST_LINKS: usize = 40;
 
 /// How many names one call compares with missing ones, in search of suggestions.
@@ -42,7 +42,7 @@ impl Overlay for Disk {
     }
 }
 
-/// What to do with a link that is the last name of a path.
+/// What to do with a symlink that is the last component of a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Links {
     Follow,
@@ -58,7 +58,7 @@ pub enum Presence {
 
 #[derive(Clone, Debug)]
 pub struct Place {
-    /// The real path: absolute, inside an allowed directory, and without a link before its last name.
+    /// The real path: absolute, inside an allowed directory, and with no symlink before its last component.
     pub path: PathBuf,
     pub state: Presence,
 }
@@ -111,9 +111,9 @@ pub struct Resolver<'a> {
     names_compared: usize,
     /// Where relative paths start, if not at the allowed directories.
     base: Option<&'a Path>,
-    /// For each directory searched so far, its unusual names by their appearance.
+    /// For each directory listed so far, its names that can have lookalikes, keyed by `syntax::appearance`.
     lookalikes: HashMap<PathBuf, HashMap<String, Vec<OsString>>>,
-    /// None where any spelling that the file system takes will do, as for reading.
+    /// None if the on-disk letter case does not matter, as for reading.
     stored_names: Option<StoredNames>,
 }
 
@@ -129,12 +129,12 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// Has paths come out in the spelling that their directories hold.
+    /// Makes resolved paths use their on-disk letter case.
     pub fn for_changes(self) -> Self {
         Self { stored_names: Some(StoredNames::default()), ..self }
     }
 
-    /// A place under the name that its directory holds. It is vacant if the plan has taken that name away.
+    /// A place under its on-disk letter case. It is missing if the plan has removed that name.
     pub fn as_stored(&mut self, place: Place, overlay: &dyn Overlay) -> Result<Place> {
         let stored = match (overlay.planned(&place.path), &mut self.stored_names, place.entry()) {
             (Planned::Disk(origin), Some(names), Some(entry)) => origin.parent().and_then(|dir| names.of(dir, entry)),
@@ -165,7 +165,7 @@ impl<'a> Resolver<'a> {
             Some(base) => vec![base],
             None => sandbox.roots().map(|root| root.path.as_path()).collect(),
         };
-        // The choice comes before the rules, or a refused change would land in another directory instead.
+        // Choose the directory before applying rules, or a refused change would land in another one instead.
         let start = match starts[..] {
             [only] => only,
             _ => {
@@ -182,7 +182,7 @@ impl<'a> Resolver<'a> {
         self.job.working_on(path);
         let mut pending = syntax::parts(path);
         let (mut reached, mut last, mut followed) = (PathBuf::new(), None, 0);
-        // The links that stand for the very thing at the end, and are judged as its other names.
+        // Symlinks to the final entry itself. Rules apply to their paths too.
         let mut aliases = Vec::new();
         while let Some(part) = pending.pop() {
             last = None;
@@ -192,7 +192,7 @@ impl<'a> Resolver<'a> {
                     reached = self.respell(top);
                     continue;
                 }
-                PathPart::Up if inside || self.leads_in(&reached) => {
+                PathPart::Up if inside || self.is_root_or_ancestor(&reached) => {
                     // Whether a name exists inside a denied directory must not show in the outcome.
                     if inside {
                         sandbox.rules.check(&reached, Kind::Directory, need.min(Need::Read))?;
@@ -214,12 +214,15 @@ impl<'a> Resolver<'a> {
                     None => return judge(&place.path).and_then(|()| missing(asked, place.path, pending)),
                     Some(Kind::Link) if follows => {
                         judge(&place.path)?;
-                        aliases.extend(pending.is_empty().then(|| place.path.clone()));
+                        if pending.is_empty() {
+                            aliases.push(place.path.clone());
+                        }
                         self.link_target(&place, overlay)?
                     }
                     Some(kind) if kind != Kind::Directory && !pending.is_empty() => {
                         judge(&place.path)?;
-                        return place.require(Kind::Directory).map(|()| place);
+                        place.require(Kind::Directory)?;
+                        return Ok(place);
                     }
                     Some(_) => {
                         reached.clone_from(&place.path);
@@ -260,15 +263,15 @@ impl<'a> Resolver<'a> {
         Ok(place)
     }
 
-    /// Whether a path outside is a real parent of an allowed directory.
-    fn leads_in(&self, path: &Path) -> bool {
+    /// Whether a path is an allowed directory or an ancestor of one.
+    fn is_root_or_ancestor(&self, path: &Path) -> bool {
         self.dirs.sandbox.roots.iter().any(|root| crate::sandbox::fs::dir_cache::is_within(&root.path, path))
     }
 
     /// Swaps an allowed directory's given spelling, or another letter case of it, for its real path.
     fn respell(&self, path: PathBuf) -> PathBuf {
         let roots = || self.dirs.sandbox.roots.iter();
-        if self.leads_in(&path) {
+        if self.is_root_or_ancestor(&path) {
             return path;
         }
         if let Some(root) = roots().find(|root| root.given == path) {
@@ -280,12 +283,12 @@ impl<'a> Resolver<'a> {
         parents.find(|parent| caseless && folded(parent) == folded(&path)).map_or(path.clone(), Path::to_owned)
     }
 
-    /// The text of a link outside, such as macOS's `/tmp`, which may turn out to lead in. It only respells the path.
+    /// The target of a symlink outside the sandbox, such as macOS's `/tmp`, which may lead inside. Nothing is opened.
     #[expect(clippy::disallowed_methods, reason = "nothing is opened, and the outcome is judged like any path")]
     fn outside_link(&self, path: &Path) -> Option<PathBuf> {
         // Looking at another Windows share would connect to its host.
         let same_volume = |root: &crate::sandbox::Root| root.path.components().next() == path.components().next();
-        let may_be_link = !self.leads_in(path) && self.dirs.sandbox.roots.iter().any(same_volume);
+        let may_be_link = !self.is_root_or_ancestor(path) && self.dirs.sandbox.roots.iter().any(same_volume);
         may_be_link.then(|| path.read_link().ok()).flatten()
     }
 
@@ -304,7 +307,8 @@ impl<'a> Resolver<'a> {
                         return Err(Error::about(Code::NotFound, root, "is an allowed directory, but unavailable now")
                             .hint("It works again once it exists as a real directory: mount it or make it."));
                     }
-                    found.map(|_| None).doing("reach", &path)?
+                    found.doing("reach", &path)?;
+                    None
                 }
             },
         };
@@ -322,7 +326,10 @@ impl<'a> Resolver<'a> {
         }
         let mut alike = Vec::new();
         for other in self.lookalikes_of(directory, name, overlay) {
-            alike.extend(Some(self.place(directory.join(other), overlay)?).filter(|place| place.kind().is_some()));
+            let place = self.place(directory.join(other), overlay)?;
+            if place.kind().is_some() {
+                alike.push(place);
+            }
         }
         match alike.len() {
             0 if name.as_encoded_bytes().contains(&b'\\') => Err(syntax::windows_path_error(asked)),
@@ -386,7 +393,7 @@ pub fn ends_in_separator(path: &Path) -> bool {
     path.as_os_str().as_encoded_bytes().last().is_some_and(|&byte| std::path::is_separator(byte.into()))
 }
 
-/// Judges a path by its spelling so far: `reached`, and the names still to come.
+/// Applies the rules lexically, to `reached` plus the components not yet resolved.
 fn judge_spelling(sandbox: &Sandbox, reached: &Path, pending: &[PathPart], need: Need) -> Result<()> {
     let (mut spelled, mut need) = (reached.to_owned(), need);
     for part in pending.iter().rev() {

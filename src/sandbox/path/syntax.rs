@@ -116,7 +116,7 @@ pub enum PathPart {
     Name(OsString),
 }
 
-/// A path's steps, last first, ready to be popped.
+/// A path's components, last first, ready to be popped.
 pub fn parts(path: &Path) -> Vec<PathPart> {
     let top: PathBuf =
         path.components().take_while(|part| matches!(part, Component::Prefix(_) | Component::RootDir)).collect();
@@ -133,12 +133,12 @@ pub fn may_have_lookalike(name: &OsStr) -> bool {
     name.as_encoded_bytes().iter().any(|byte| !byte.is_ascii() || matches!(byte, b' ' | b'\\'))
 }
 
-/// What a name looks like: one Unicode form, one kind of space, and escapes as listings show them.
+/// A key for lookalike names: escaped as in listings, in NFC, and with all whitespace as plain spaces.
 pub fn appearance(name: &OsStr) -> String {
     name.shown().nfc().map(|character| if character.is_whitespace() { ' ' } else { character }).collect()
 }
 
-/// One spelling for all the names that some file system takes to be the same.
+/// Case-folds and normalises, so that names which any file system treats as equal compare equal.
 pub fn fold(bytes: &[u8]) -> Cow<'_, [u8]> {
     if bytes.is_ascii() {
         return if bytes.iter().any(u8::is_ascii_uppercase) { bytes.to_ascii_lowercase().into() } else { bytes.into() };

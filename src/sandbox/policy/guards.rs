@@ -1,4 +1,4 @@
-//! The built-in guards, by folded name.
+//! The built-in guards, matched against case-folded names.
 
 use crate::sandbox::Kind;
 
@@ -22,7 +22,7 @@ pub fn denying(name: &[u8], parent: impl Fn() -> Vec<u8>, kind: Kind) -> Option<
     if let Some(secret) = SECRETS.iter().find(|secret| secret.as_bytes() == name) {
         return Some(secret);
     }
-    // A further ending marks a variant or a backup, which holds the same keys.
+    // A further extension marks a variant or a backup, which holds the same secrets.
     let is_form_of = |base: &str| {
         name.strip_prefix(base.as_bytes()).is_some_and(|ending| {
             let is_sample = [".example", ".sample", ".template"].iter().any(|mark| ending.ends_with(mark.as_bytes()));
@@ -36,12 +36,12 @@ pub fn denying(name: &[u8], parent: impl Fn() -> Vec<u8>, kind: Kind) -> Option<
     let is_config = files.any(|(file, homes)| {
         is_form_of(file) && (homes.is_empty() || homes.iter().any(|home| home.as_bytes() == parent()))
     });
-    // A link by such a name would let any directory stand in for the client's.
+    // A symlink with such a name would let any directory stand in for the client's.
     let is_home = || CLIENT_FILES.iter().flat_map(|(_, homes)| *homes).any(|home| home.as_bytes() == name);
     (is_config || kind == Kind::Link && name.starts_with(b".") && is_home()).then_some(CLIENT_CONFIG)
 }
 
-/// Writing in `.git` runs code.
+/// Writing in `.git` can run code, through hooks or config.
 pub fn protects(name: &[u8]) -> bool {
     name == b".git"
 }

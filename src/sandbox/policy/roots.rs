@@ -19,7 +19,7 @@ pub enum RootSource {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Root {
-    /// The real path, fixed when the directory was named. A link that appears on it later is never followed.
+    /// The canonical path, resolved once. A symlink that appears on it later is never followed.
     pub path: PathBuf,
     /// The absolute path as it was spelled.
     pub given: PathBuf,

@@ -23,7 +23,7 @@ pub struct Policy {
     pub state_dir: Option<PathBuf>,
     /// fsmcp's own state, config file and logs.
     pub own_files: Vec<PathBuf>,
-    /// Clients' configuration files that their names do not give away.
+    /// Clients' configuration files that cannot be recognised by name.
     pub client_files: Vec<PathBuf>,
 }
 
@@ -85,7 +85,7 @@ impl Restrictions {
     }
 }
 
-/// What has matched a path or a directory above it. Walks carry it down, so that each name is judged once.
+/// The rules that match a path or an ancestor. Walks pass it down, so that each component is matched once.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RuleMatches {
     matched: Restrictions,
@@ -103,7 +103,7 @@ pub struct Rules {
     globs: Vec<(usize, Globs)>,
     /// Rules about one exact path: the folded last name, the folded path, and the rule.
     exact: Vec<(Vec<u8>, Vec<u8>, usize)>,
-    /// The classes that hold for whatever no rule of theirs matches.
+    /// The allowlist classes (`--only`, `--writable`), which restrict whatever they do not match.
     inverted: Restrictions,
     /// Below these, a restricting rule without `/` applies.
     restricted_below: Vec<PathBuf>,
@@ -153,8 +153,12 @@ impl Rules {
         for root in configured.iter().filter(|root| root.source == RootSource::ReadOnlyDir) {
             rules.add_exact(RuleClass::Protect, &root.path, format!("--read-only-dir {}", root.path.shown()));
         }
-        policy.own_files.iter().for_each(|path| rules.add_exact(RuleClass::Own, path, String::new()));
-        policy.client_files.iter().for_each(|path| rules.add_exact(RuleClass::Guard, path, String::new()));
+        for path in &policy.own_files {
+            rules.add_exact(RuleClass::Own, path, String::new());
+        }
+        for path in &policy.client_files {
+            rules.add_exact(RuleClass::Guard, path, String::new());
+        }
         Ok(rules)
     }
 
@@ -169,7 +173,7 @@ impl Rules {
         self.read_only.then_some("--read-only").into_iter().chain(listed)
     }
 
-    /// Whether moving a directory to or from here could matter to more than it and its own entries.
+    /// Whether a rule could match deeper than this directory's own entries, so that the whole tree must be checked.
     pub fn reach_deep_into(&self, directory: &Path) -> bool {
         let directory = folded(directory);
         !self.globs.is_empty() || self.exact.iter().any(|(_, path, _)| path.starts_with(&directory))
@@ -190,7 +194,7 @@ impl Rules {
         rule_matches
     }
 
-    /// The standing of an entry, from that of its directory.
+    /// The `RuleMatches` of an entry, from those of its directory.
     pub(in crate::sandbox) fn step(
         &self,
         mut rule_matches: RuleMatches,
@@ -278,7 +282,7 @@ impl Rules {
         self.refuse(path, kind, if need == Need::Read { Restrictions(held.0 & Restrictions::DENYING.0) } else { held })
     }
 
-    /// Names the weightiest of `held`, which must hold for the path, unless there is none.
+    /// Fails with the highest-priority restriction in `held`, if there is one. They must all apply to `path`.
     pub fn refuse(&self, path: &Path, kind: Kind, held: Restrictions) -> Result<()> {
         use RuleClass::*;
         let order = [Own, Deny, Guard, Only, ReadOnly, Protect, Git, Writable];
@@ -306,7 +310,7 @@ impl Rules {
     }
 }
 
-/// A path in the one spelling that stands for all which some file system takes to be the same.
+/// A path case-folded and normalised, with `/` as its separator.
 pub fn folded(path: &Path) -> Cow<'_, [u8]> {
     match slashed(path) {
         Cow::Borrowed(bytes) => fold(bytes),
@@ -335,7 +339,7 @@ fn compile_rule(pattern: &str, anchors: &[PathBuf]) -> Result<Globs> {
         let literal = expand_home(Path::new(literal));
         let spelled: Vec<PathBuf> =
             if literal.is_absolute() { vec![literal] } else { anchors.iter().map(|top| top.join(&literal)).collect() };
-        // The rule holds under its own spelling, and where the links in that spelling end.
+        // The rule applies both to its path as written and to that path with symlinks resolved.
         for base in spelled.iter().flat_map(|base| [base.components().collect(), real_path(base)]) {
             let base = glob::escape(&fold_text(&slashed(&base)));
             paths.push(match rest.trim_end_matches('/') {

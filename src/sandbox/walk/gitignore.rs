@@ -24,7 +24,7 @@ pub struct Ignores {
 }
 
 impl Ignores {
-    /// What the directories above `start` bring to it.
+    /// The ignore patterns that `start` inherits from its ancestors.
     #[expect(clippy::disallowed_methods, reason = "only whether a repository begins further up is looked at")]
     pub(in crate::sandbox) fn above(dirs: &mut DirCache, start: &Path) -> Self {
         let Some(root) = dirs.sandbox.root_of(start) else { return Self::default() };
@@ -39,7 +39,7 @@ impl Ignores {
         ignores
     }
 
-    /// The patterns that hold inside a directory, which `has` certain names.
+    /// The patterns that apply inside a directory. `has` says whether it contains a name.
     pub(in crate::sandbox) fn within(&self, folder: &Folder, path: &Path, has: impl Fn(&OsStr) -> bool) -> Self {
         let (git, gitignore) = (OsStr::new(".git"), OsStr::new(".gitignore"));
         let mut ignores = self.clone();
@@ -57,7 +57,7 @@ impl Ignores {
     fn add(&mut self, directory: &Path, file: Vec<u8>) {
         let mut builder = GitignoreBuilder::new(directory);
         for line in String::from_utf8_lossy(&file).trim_start_matches('\u{feff}').lines() {
-            // Git passes over a line that it cannot use.
+            // Git skips an invalid pattern too.
             _ = builder.add_line(None, line);
         }
         if let Some(patterns) = builder.build().ok().filter(|patterns| !patterns.is_empty()) {

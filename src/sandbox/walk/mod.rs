@@ -24,7 +24,7 @@ use crate::error::{Code, Error, IoContext, Result};
 use crate::job::Job;
 use crate::limits;
 
-/// Entries in one task: enough to outweigh the queue, few enough to share a large directory out.
+/// Entries in one task: enough to amortise the queue, few enough to split a large directory across threads.
 const RUN: usize = 48;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -98,7 +98,7 @@ pub fn too_deep(path: &Path) -> Error {
     Error::about(Code::Limit, path, "is past the limit of 512 directories deep").hint("Work on its parts separately.")
 }
 
-/// What a visitor makes of the entries that it is shown.
+/// A visitor's output.
 pub struct Found<T> {
     pub items: Vec<T>,
     pub skipped: Skipped,
@@ -110,14 +110,14 @@ impl<T> Default for Found<T> {
     }
 }
 
-/// Where an entry stands in its directory.
+/// An entry's position in its directory's listing.
 #[derive(Clone, Copy)]
-pub struct Listed<'a> {
+pub struct ListingPosition<'a> {
     pub listing: &'a Arc<Listing>,
     pub at: usize,
     /// The entries from `at` up to this one come next on the same thread.
     pub run_end: usize,
-    /// The directory's own from before it was listed, if the walk has `recall`.
+    /// The directory's stamp, taken before it was listed, if the walk has `recall`.
     pub stamp: Option<&'a Stamp>,
 }
 
@@ -131,7 +131,7 @@ pub struct Visit<'a> {
     /// Whether it is a directory whose entries follow.
     pub is_entered: bool,
     /// None for a file named directly.
-    pub listed: Option<Listed<'a>>,
+    pub listed: Option<ListingPosition<'a>>,
     start_length: usize,
     rules: &'a Rules,
     rule_matches: RuleMatches,
@@ -178,7 +178,7 @@ impl Visit<'_> {
         self.folder.open(self.name, Open::Read).map_err(|_| Skip::Unreadable)
     }
 
-    /// Whether the caller has had enough, so that long work on one entry can be dropped.
+    /// Whether the caller has stopped the walk, so that long work on one entry can be dropped.
     pub fn is_unwanted(&self) -> bool {
         self.stopped.load(Relaxed)
     }
@@ -197,7 +197,7 @@ struct Directory {
 /// Some entries of a directory. Only the last can be a directory, so that what is in it comes next in order.
 type Task = (Arc<Directory>, Range<usize>);
 
-/// Gives a directory's listing by its stamp, to spare reading it again.
+/// A callback that returns a directory's cached listing by its stamp, to avoid reading it again.
 type Recall<'a> = &'a (dyn Fn(&Stamp) -> Option<Arc<Listing>> + Sync);
 
 type Opened = (Folder, Arc<Listing>, Option<Stamp>);
@@ -210,7 +210,7 @@ pub struct Walk<'a> {
     pub include_hidden: bool,
     pub exclude: Globs,
     pub recall: Option<Recall<'a>>,
-    /// Whether each find is passed on before the next entry is visited, for visits that may block.
+    /// Whether each result is emitted before the next entry is visited, for visitors that may block.
     pub is_prompt: bool,
 }
 
@@ -229,8 +229,8 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Shows `visit` each entry below `start`, on any thread, and gives what it finds to `emit` in order.
-    /// A `start` that is a file is visited itself.
+    /// Calls `visit` on each entry below `start`, on any thread, and passes the results to `emit` in order. A `start`
+    /// that is a file is visited itself.
     pub fn run<T: Send, Local>(
         &self,
         start: &Place,
@@ -307,7 +307,7 @@ impl<'a> Walk<'a> {
                 path,
                 kind: *kind,
                 depth: directory.depth + 1,
-                listed: Some(Listed {
+                listed: Some(ListingPosition {
                     listing: &directory.listing,
                     at,
                     run_end: run.end,
@@ -325,7 +325,10 @@ impl<'a> Walk<'a> {
             }
             if entry.kind == Kind::Directory && entry.depth < self.max_depth {
                 match self.enter(&entry, &directory.ignores) {
-                    Ok(child) => (next, entry.is_entered) = (runs(&child), true),
+                    Ok(child) => {
+                        next = runs(&child);
+                        entry.is_entered = true;
+                    }
                     Err(why) => found.skipped.add(why, path),
                 }
             }
@@ -368,9 +371,10 @@ impl<'a> Walk<'a> {
     fn open_start(&self, start: &Place) -> Result<Arc<Directory>> {
         let entry = start.on_disk(Kind::Directory)?;
         let listed = self.list(&entry.parent, &entry.name).doing("list", &start.path)?;
-        let above = match self.include_ignored {
-            true => Ignores::default(),
-            false => Ignores::above(&mut DirCache::new(self.sandbox), &start.path),
+        let above = if self.include_ignored {
+            Ignores::default()
+        } else {
+            Ignores::above(&mut DirCache::new(self.sandbox), &start.path)
         };
         Ok(self.directory(listed, &start.path, 0, self.sandbox.rules.matches_of(&start.path, Kind::Directory), &above))
     }
@@ -407,7 +411,8 @@ fn runs(directory: &Arc<Directory>) -> Vec<Task> {
     let (mut tasks, mut start) = (Vec::new(), 0);
     for (end, (_, kind)) in (1..).zip(directory.listing.iter()) {
         if *kind == Kind::Directory || end - start == RUN || end == directory.listing.len() {
-            tasks.push((directory.clone(), std::mem::replace(&mut start, end)..end));
+            tasks.push((directory.clone(), start..end));
+            start = end;
         }
     }
     tasks

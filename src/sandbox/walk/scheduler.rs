@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 
 use crate::job::lock;
 
-/// A job that is over by now is not worth starting threads for.
-const ALONE_FOR: Duration = Duration::from_micros(400);
+/// Threads are spawned only after this long, since a shorter walk would not repay them.
+const SPAWN_AFTER: Duration = Duration::from_micros(400);
 
 static THREADS: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from).min(12));
 
@@ -27,10 +27,10 @@ struct Queue<Task, Output, Emit> {
     idle: usize,
 }
 
-/// Lets the other workers go when one ends, even by a panic.
-struct Ending<'a, Task, Output, Emit>(&'a Mutex<Queue<Task, Output, Emit>>, &'a Condvar);
+/// A drop guard that stops and wakes the other workers when one exits, even by a panic.
+struct StopGuard<'a, Task, Output, Emit>(&'a Mutex<Queue<Task, Output, Emit>>, &'a Condvar);
 
-impl<Task, Output, Emit> Drop for Ending<'_, Task, Output, Emit> {
+impl<Task, Output, Emit> Drop for StopGuard<'_, Task, Output, Emit> {
     fn drop(&mut self) {
         lock(self.0).stopped = true;
         self.1.notify_all();
@@ -48,7 +48,7 @@ pub fn run<Task: Send, Output: Send, Local>(
     let queue = Mutex::new(Queue { waiting, begun: BTreeMap::new(), emit, stopped: false, idle: 0 });
     let changed = Condvar::new();
     let worker = |before_task: &mut dyn FnMut(usize)| {
-        let _ending = Ending(&queue, &changed);
+        let _ending = StopGuard(&queue, &changed);
         let mut local = local();
         let mut held = lock(&queue);
         while !held.stopped {
@@ -80,11 +80,12 @@ pub fn run<Task: Send, Output: Send, Local>(
     let (started, mut helped) = (Instant::now(), false);
     std::thread::scope(|scope| {
         worker(&mut |others| {
-            if !helped && others > 0 && started.elapsed() > ALONE_FOR {
+            if !helped && others > 0 && started.elapsed() > SPAWN_AFTER {
                 helped = true;
-                // If no thread can be had, this one does all the work.
-                (1..*THREADS)
-                    .for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, || worker(&mut |_| {}))));
+                // If spawning fails, this thread does all the work.
+                for _ in 1..*THREADS {
+                    _ = std::thread::Builder::new().spawn_scoped(scope, || worker(&mut |_| {}));
+                }
             }
         });
     });
@@ -105,7 +106,7 @@ pub fn for_each<Task: Send, Local>(
     };
     std::thread::scope(|scope| {
         for _ in 1..*THREADS {
-            // If no thread can be had, this one does all the work.
+            // If spawning fails, this thread does all the work.
             _ = std::thread::Builder::new().spawn_scoped(scope, worker);
         }
         worker();
