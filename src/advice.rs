@@ -1,4 +1,4 @@
-//! Notes and advice as values. The core says what would help, and each door words it once, in its caller's terms.
+//! Notes and advice as data. The core says what would help, and the CLI or MCP words it in its caller's terms.
 
 use std::borrow::Cow;
 
@@ -34,7 +34,7 @@ pub enum Term {
     ReadText,
 }
 
-/// How one door speaks to its caller.
+/// How the CLI or an MCP tool words advice for its caller.
 pub trait Vocabulary: Send + Sync {
     /// None if this caller has no way to ask for it.
     fn spell(&self, term: Term) -> Option<String>;

@@ -21,7 +21,9 @@ impl<T: AsRef<OsStr> + ?Sized> Shown for T {
         }
         let mut text = String::new();
         for chunk in bytes.utf8_chunks() {
-            chunk.valid().chars().for_each(|character| push_escaped(&mut text, character));
+            for character in chunk.valid().chars() {
+                push_escaped(&mut text, character);
+            }
             for byte in chunk.invalid() {
                 _ = write!(text, "\\x{byte:02X}");
             }
@@ -30,7 +32,7 @@ impl<T: AsRef<OsStr> + ?Sized> Shown for T {
     }
 }
 
-/// Whether a terminal or an editor would obey this character instead of showing it.
+/// Whether it is a control character, a line separator or a bidi control, which a terminal or editor would act on.
 pub fn steers_display(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
@@ -77,7 +79,7 @@ pub fn clipped(text: &str, most: usize) -> Cow<'_, str> {
     Cow::Owned(format!("{}…", &text[..text.floor_char_boundary(most.saturating_sub('…'.len_utf8()))]))
 }
 
-/// The candidates that `wanted` is most likely a slip for, best first.
+/// The candidates that `wanted` is most likely a typo for, best first.
 pub fn nearest<T: AsRef<str>>(wanted: &str, candidates: impl IntoIterator<Item = T>, most: usize) -> Vec<T> {
     let wanted = clipped(wanted, 256).to_lowercase();
     let mut scored: Vec<_> = candidates

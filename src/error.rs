@@ -38,7 +38,7 @@ pub enum Code {
     Conflict,
     Rejected,
     History,
-    /// A change failed and could not be wholly taken back, so "nothing was changed" would be untrue.
+    /// A change failed and could not be fully rolled back, so "nothing was changed" would be untrue.
     Incomplete,
     Io,
 }
@@ -70,7 +70,7 @@ impl Error {
 
     /// A failed system call, where `action` is a verb such as "read".
     pub fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
-        // A job that ends in the middle of I/O passes its own error up through it.
+        // A cancellation or timeout during I/O arrives wrapped in an `io::Error`.
         if let Some(own) = cause.get_ref().and_then(|inner| inner.downcast_ref::<Self>()) {
             return own.clone();
         }

@@ -1,4 +1,4 @@
-//! Lets the tests kill a debug build, or fail its disk, at each step of a commit. Release builds leave it out.
+//! Fault injection: tests can crash a debug build, or fail its I/O, at each step of a commit. Not in release builds.
 
 use std::io;
 

@@ -1,6 +1,6 @@
 //! Ends the process on SIGINT, SIGTERM or SIGHUP, after giving changes under way a moment to roll back.
 //!
-//! Dying sooner is safe too: the next process settles whatever is left.
+//! Dying sooner is safe too: the next process recovers whatever is left.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -10,7 +10,7 @@ use crate::job::{Job, lock};
 
 static CHANGING: Mutex<BTreeMap<u64, Job>> = Mutex::new(BTreeMap::new());
 
-/// Holds the process back from ending for as long as it lives.
+/// Delays the process's exit until it is dropped.
 pub struct Guard(u64);
 
 pub fn guard(job: &Job) -> Guard {
@@ -29,7 +29,15 @@ impl Drop for Guard {
 /// Cancels the changes under way, and waits for them for `grace` at most.
 pub fn wind_down(grace: Duration) {
     let started = Instant::now();
-    while started.elapsed() < grace && lock(&CHANGING).values().map(Job::cancel).count() > 0 {
+    while started.elapsed() < grace {
+        let changing = lock(&CHANGING);
+        if changing.is_empty() {
+            return;
+        }
+        for job in changing.values() {
+            job.cancel();
+        }
+        drop(changing);
         std::thread::sleep(Duration::from_millis(2));
     }
 }

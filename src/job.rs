@@ -1,7 +1,8 @@
 //! One call's cancellation, deadline and progress, shared by the threads that work on it and by its watchdog.
 //!
-//! Work checks the job and stops by itself. A thread that is blocked in the kernel cannot, so shortly after the
-//! deadline a watchdog abandons the job and answers in its place. An abandoned change never commits.
+//! Cancellation is cooperative: an operation checks the job and stops by itself. A thread that is blocked in the kernel
+//! cannot, so shortly after the deadline a watchdog abandons the job and answers in its place. An abandoned change
+//! never commits.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
@@ -37,7 +38,7 @@ pub enum Phase {
     Untouched,
     /// Some have, and will be rolled back unless the change commits.
     Applying,
-    /// The change stands, under this number if the history keeps it.
+    /// The change is committed, with this id if the history keeps it.
     Committed(Option<u64>),
 }
 
@@ -110,7 +111,7 @@ impl Job {
         }
     }
 
-    /// Stops the clock while the call waits for a person, and starts it afresh afterwards.
+    /// Suspends the deadline while the call waits for a person, and restarts it in full afterwards.
     pub fn paused<T>(&self, wait: impl FnOnce() -> T) -> T {
         self.0.deadline.store(NO_DEADLINE, Relaxed);
         let outcome = wait();
@@ -142,7 +143,8 @@ impl Job {
         if self.time_left(Duration::ZERO) == Some(Duration::ZERO) { Err(self.timeout(false)) } else { Ok(()) }
     }
 
-    /// Fails only if nobody will take a result any more, not even a partial one.
+    /// Fails if the job is cancelled or abandoned, but not merely past its deadline, when a partial result is still
+    /// useful.
     pub fn check_wanted(&self) -> Result<()> {
         if self.0.cancelled.load(Relaxed) {
             return Err(Error::new(Code::Cancelled, "The call was cancelled"));
@@ -199,7 +201,7 @@ impl Job {
         self.state().blocker.clone()
     }
 
-    /// Tries to take something until that works or the job ends. `blocker` names what is in the way.
+    /// Polls `take`, with backoff, until it succeeds or the job ends. `blocker` names what it waits for.
     pub fn wait_for<T>(&self, blocker: impl Fn() -> String, mut take: impl FnMut() -> Result<Option<T>>) -> Result<T> {
         if let Some(taken) = take()? {
             return Ok(taken);
@@ -220,7 +222,7 @@ impl Job {
     }
 
     fn beat(&self) {
-        // Read first, so that threads do not fight over the cache line.
+        // Read first, to avoid contention on the cache line.
         if !self.0.heartbeat.load(Relaxed) {
             self.0.heartbeat.store(true, Relaxed);
         }
@@ -232,7 +234,7 @@ impl Job {
     }
 }
 
-/// A change's way to its commit, and the watchdog's race with it.
+/// A change's phases, and their race with the watchdog.
 impl Job {
     /// Moves on to a phase, unless the job has been abandoned.
     pub fn enter(&self, phase: Phase) -> Result<()> {
@@ -245,12 +247,12 @@ impl Job {
         Err(self.timeout(false))
     }
 
-    /// Has `release` run if the job is abandoned before it has changed anything.
+    /// Registers a callback to run if the job is abandoned before it has changed anything.
     pub fn on_abandon(&self, release: impl FnOnce() + Send + 'static) {
         self.state().release = Some(Box::new(release));
     }
 
-    /// Gives up on the job. Says how far its change had got, which is as far as it will get, and what held it up.
+    /// Abandons the job. Returns the phase that its change reached, which is now final, and the timeout error.
     pub fn abandon(&self) -> (Phase, Error) {
         let mut state = self.state();
         self.0.abandoned.store(true, Relaxed);

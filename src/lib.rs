@@ -1,4 +1,4 @@
-//! fsmcp's core and its two doors. `docs/architecture.md` is the map.
+//! fsmcp's core and its two front ends, the CLI and MCP. `docs/architecture.md` is the map.
 
 mod advice;
 mod change;

@@ -197,8 +197,9 @@ pub fn definition() -> clap::Command {
     })
 }
 
-/// Parses a sound command line against its one command. Given them all, clap first copies every setting into each,
-/// which is a sixth of the time that the server takes to start. Help and errors are left to the whole definition.
+/// A fast path that parses a valid command line against only its own subcommand. Given them all, clap first copies
+/// every global option into each, which is a sixth of the server's startup time. Help and errors use the full
+/// definition.
 pub(super) fn parse_quickly(
     definition: &clap::Command,
     words: &[OsString],
@@ -209,8 +210,8 @@ pub(super) fn parse_quickly(
     Some((narrow, matches))
 }
 
-/// Puts the command's name before any settings. Given on both sides of it, clap would keep only the later ones, and a
-/// rule would be lost without a word.
+/// Moves the subcommand before any global options. With a repeated option on both sides of it, clap keeps only the
+/// later values, and would silently drop a rule.
 pub(super) fn with_command_first(definition: &clap::Command, mut words: Vec<OsString>) -> Vec<OsString> {
     let mut at = 1;
     while let Some(option) = words.get(at).and_then(|word| word.to_str()).filter(|word| word.starts_with('-')) {

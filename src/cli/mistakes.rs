@@ -36,7 +36,7 @@ pub(super) fn likely_fix(failure: &clap::Error, words: &[OsString]) -> Option<St
         ErrorKind::InvalidValue if command == "install" && Path::new(&culprit(ContextKind::InvalidValue)).is_dir() => {
             "Name the client first: fsmcp install CLIENT DIR"
         }
-        ErrorKind::UnknownArgument if argument.starts_with('-') => for_habit(command, &argument)?,
+        ErrorKind::UnknownArgument if argument.starts_with('-') => for_other_tools_flag(command, &argument)?,
         ErrorKind::UnknownArgument => for_extra_word(command)?,
         _ => return None,
     };
@@ -44,7 +44,7 @@ pub(super) fn likely_fix(failure: &clap::Error, words: &[OsString]) -> Option<St
 }
 
 /// For a flag that ripgrep, fd, find or head has.
-fn for_habit(command: &str, flag: &str) -> Option<&'static str> {
+fn for_other_tools_flag(command: &str, flag: &str) -> Option<&'static str> {
     Some(match (command, flag) {
         ("search", "-e" | "--regexp") => "Give the pattern by itself, and -- before one that begins with a dash.",
         ("search", "-r" | "-R" | "--recursive") => {

@@ -1,4 +1,4 @@
-//! The terminal door: arguments to a request, and an outcome to tables, colour or JSON.
+//! The command-line interface: arguments to a request, and an outcome to tables, colour or JSON.
 
 mod commands;
 mod definition;
@@ -38,7 +38,7 @@ enum Done {
     Well,
     Changed(u64),
     NothingFound,
-    /// It has said what went wrong itself.
+    /// The command has already printed its own error.
     Failed(Code),
 }
 
@@ -97,7 +97,7 @@ fn misuse(failure: &clap::Error, words: &[OsString]) -> ExitCode {
     if screen.json || hint.is_some() {
         screen.error(&hint.into_iter().fold(Error::argument(mistakes::cause_of(failure)), Error::hint));
     } else if words.iter().any(|word| word.to_string_lossy().contains(crate::display::steers_display)) {
-        screen.tell(&screen::harmless(&text));
+        screen.tell(&screen::sanitized(&text));
     } else {
         _ = failure.print();
     }
@@ -136,7 +136,7 @@ fn run(
         }
         return mcp::serve(Arc::new(settings), Arc::new(sandbox)).map(|()| Done::Well);
     }
-    // Rescue must work even from a directory that has been deleted.
+    // `undo` and `history` must work even from a directory that has been deleted.
     let here = std::env::current_dir().doing("find", "the current directory".as_ref());
     let base = if command.needs_directories() { Some(here?) } else { here.ok() };
     if settings.dirs.is_empty() {
@@ -182,7 +182,7 @@ impl Audit {
             Ok(Done::Changed(id)) => Ok(Some(*id)),
             Ok(Done::Well | Done::NothingFound) => Ok(None),
         };
-        // The command has run by now, so a failure here cannot be one that changed nothing.
+        // The command has already run, so this error must not claim that nothing was changed.
         let audited = logs::record(&self.name, &self.job, &self.paths, recorded);
         audited.map_err(|failure| failure.with_code(Code::Incomplete)).and(outcome)
     }
@@ -241,7 +241,7 @@ impl Terminal<'_> {
             Command::Usage(usage) => usage.run(self),
             Command::Diff(diff) => diff.run(self),
             Command::Tools => tools::list(self),
-            // These have run before there was a session.
+            // These are dispatched earlier, in `run`.
             Command::Serve { .. }
             | Command::Call(_)
             | Command::Completions(_)

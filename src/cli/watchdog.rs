@@ -7,17 +7,17 @@ use std::time::Duration;
 use crate::interrupt;
 use crate::job::{GRACE, Job};
 
-/// How soon a deadline that has been moved is noticed.
+/// The polling interval, since a deadline can move.
 const TICK: Duration = Duration::from_millis(100);
 /// How long a change may then take to roll back. The next command finishes whatever is left.
 const ROLLBACK: Duration = Duration::from_secs(2);
 
-/// Counts the starts and ends of writes to the screen, so it is odd during one.
+/// Incremented before and after each write to the screen, so it is odd during one.
 static WRITES: AtomicU64 = AtomicU64::new(0);
 
 static IS_ANSWERED: AtomicBool = AtomicBool::new(false);
 
-/// Runs `write`. Waiting for a slow reader, such as a pager, is not the command's own time.
+/// Runs `write`. The watchdog does not fire while it is blocked on a slow reader, such as a pager.
 pub(super) fn writing<T>(write: impl FnOnce() -> T) -> T {
     WRITES.fetch_add(1, SeqCst);
     let written = write();
@@ -25,10 +25,10 @@ pub(super) fn writing<T>(write: impl FnOnce() -> T) -> T {
     written
 }
 
-/// Once the job is overdue, has `answer` print an outcome and give the exit status.
+/// Once the job is overdue, calls `answer`, which prints an outcome and returns the exit status.
 pub(super) fn watch(job: &Job, answer: impl FnOnce() -> u8 + Send + 'static) {
     let job = job.clone();
-    // Without a thread, the command still stops wherever it is not blocked.
+    // If spawning fails, the command still checks its deadline wherever it is not blocked.
     _ = std::thread::Builder::new().spawn(move || {
         loop {
             let writes = WRITES.load(SeqCst);
@@ -47,7 +47,7 @@ pub(super) fn watch(job: &Job, answer: impl FnOnce() -> u8 + Send + 'static) {
     });
 }
 
-/// Lets the command's own thread answer. If the watchdog has come first, this never returns.
+/// Disarms the watchdog. If it has already fired, this never returns.
 pub(super) fn stand_down() {
     if IS_ANSWERED.swap(true, SeqCst) {
         loop {

@@ -1,4 +1,4 @@
-//! The text of recently read documents, so that paging through one parses it once.
+//! An LRU cache of documents' text, so that paging through one parses it once.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use super::Format;
 
 const MOST_ENTRIES: usize = 1024;
 
-/// A hash of the content, which cannot go stale as a path or a time can.
+/// A hash of the content, which cannot go stale as a path or an mtime can.
 pub fn key(format: Format, bytes: &[u8]) -> u128 {
     xxhash_rust::xxh3::xxh3_128_with_seed(bytes, format as u64)
 }

@@ -1,14 +1,14 @@
-//! The caps on a worker, and how each platform holds it to its memory.
+//! A worker's resource limits, and how each platform enforces the one on memory.
 
 use std::time::Duration;
 
 pub const TIME: Duration = Duration::from_secs(120);
 pub const MEMORY_BYTES: u64 = 2 << 30;
-/// The most that the parent takes back.
+/// The largest reply that the parent reads.
 pub const REPLY_BYTES: u64 = 100 << 20;
 pub const WORKERS_AT_ONCE: usize = 4;
 
-/// Caps this process. Where the system refuses, a lower limit is already in force or none can be had.
+/// Sets this process's rlimits. If that fails, a lower limit is already in force or none is supported.
 #[cfg(unix)]
 pub fn confine() {
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -48,7 +48,7 @@ pub fn confine() {
     }
 }
 
-/// macOS does not enforce the limit that `confine` sets, so there the worker has to keep looking.
+/// macOS does not enforce RLIMIT_DATA, so there the worker polls its peak RSS.
 #[cfg(target_os = "macos")]
 pub fn memory_exceeded() -> bool {
     // SAFETY: `rusage` holds only integers, so zero is valid, and `getrusage` writes only within it.

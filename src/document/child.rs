@@ -24,7 +24,7 @@ pub fn run(task: Task, bytes: &[u8], job: &Job) -> Result<Vec<u8>> {
             .hint("Try again, and restart fsmcp if that fails.")
     };
     let mut child = start(task, bytes.len()).map_err(broken)?;
-    // The worker's input stays open until it has ended, because it takes a closed one for the parent's death.
+    // Keep the worker's stdin open until it exits, because it takes EOF to mean that the parent has died.
     let mut pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
     let exchanged = thread::scope(|scope| {
         let (done, finished) = mpsc::channel();
@@ -43,14 +43,14 @@ pub fn run(task: Task, bytes: &[u8], job: &Job) -> Result<Vec<u8>> {
     let status = child.wait();
     let WorkerOutput { output, complaint } = exchanged?;
     let status = status.map_err(broken)?;
-    // Only something outside sends this, such as the kernel when it runs out of memory. The file may be sound.
+    // SIGKILL comes only from outside, such as the OOM killer, so the file may be valid.
     #[cfg(unix)]
     if std::os::unix::process::ExitStatusExt::signal(&status) == Some(libc::SIGKILL) {
         return Err(broken(io::Error::other("it was killed, perhaps for want of memory")));
     }
     let failure = match status.code() {
         Some(0) => return Ok(output),
-        // A refused allocation aborts like any other crash, and only the runtime's last words tell them apart.
+        // A failed allocation aborts like any other crash, and only the message on stderr tells them apart.
         _ if complaint.contains("memory allocation") => Failure::Memory,
         code => code.and_then(Failure::from_status).unwrap_or(Failure::Damaged),
     };
@@ -102,7 +102,7 @@ fn wait_for(finished: &mpsc::Receiver<WorkerOutput>, task: Task, job: &Job) -> R
 static RUNNING: Mutex<usize> = Mutex::new(0);
 static FREED: Condvar = Condvar::new();
 
-/// The right to run one worker.
+/// A semaphore permit to run one worker.
 struct WorkerPermit;
 
 impl WorkerPermit {

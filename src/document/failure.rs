@@ -24,7 +24,7 @@ pub enum Failure {
 
 pub type Parsed<T> = Result<T, Failure>;
 
-/// To a reader, whatever a library objects to comes to the same thing.
+/// Any library error means that the file is damaged.
 impl<E: std::error::Error> From<E> for Failure {
     fn from(_: E) -> Self {
         Self::Damaged

@@ -1,4 +1,4 @@
-//! Lets the tests make a debug build's worker go wrong, as a parser might. Release builds leave it out.
+//! Fault injection for a debug build's worker. Release builds leave it out.
 
 use std::hint::black_box;
 

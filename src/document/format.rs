@@ -6,7 +6,7 @@ use std::path::Path;
 
 use memchr::memmem;
 
-/// Opens the container that holds encrypted Office files, and those of Office 97-2003.
+/// The signature of an OLE compound file, used by encrypted Office files and those of Office 97-2003.
 pub const OLE_MAGIC: &[u8] = b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1";
 const ZIP_ENTRY_MAGIC: &[u8] = b"PK\x03\x04";
 

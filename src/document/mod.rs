@@ -1,6 +1,6 @@
 //! Text from PDF and Office files, and images that fit a model. Bytes come in; the disk is never touched.
 //!
-//! Parsers of these formats can panic, loop or swell, so they run only in a child process: `child` is the
+//! Parsers of these formats can panic, hang or exhaust memory, so they run only in a child process: `child` is the
 //! parent's half of that, and `worker` the child's.
 
 mod cache;

@@ -1,4 +1,4 @@
-//! Checks that an image is sound, and makes one that clients would refuse small, upright and of a common kind.
+//! Validates an image, and scales, rotates and converts one that clients would refuse.
 
 use std::io::Cursor;
 
@@ -96,12 +96,12 @@ pub fn fit(bytes: &[u8]) -> Parsed<Vec<u8>> {
     Ok([note.as_bytes(), b"\n", &encoded].concat())
 }
 
-/// Decoders forgive a missing end, and clients do not.
+/// Whether the image is not truncated. Decoders tolerate that, and clients do not.
 fn is_whole(format: ImageFormat, bytes: &[u8]) -> bool {
     match format {
         ImageFormat::Png => memmem::rfind(bytes, b"IEND\xAE\x42\x60\x82").is_some(),
         ImageFormat::Jpeg => {
-            // The segments before the picture are skipped, since a thumbnail among them has an end mark of its own.
+            // Skip the segments before the scan, since an embedded thumbnail has its own end-of-image marker.
             let mut rest = &bytes[2..];
             while let [0xFF, 0xC0..=0xD9 | 0xDB..=0xFE, high, low, ..] = rest {
                 rest = rest.get(2 + usize::from(u16::from_be_bytes([*high, *low]))..).unwrap_or_default();
@@ -139,7 +139,7 @@ fn scaled(image: &DynamicImage, side: u32) -> DynamicImage {
     }
 }
 
-/// PNG keeps the text in a screenshot sharp, so it comes first where the source lost nothing and it fits.
+/// PNG keeps the text in a screenshot sharp, so it is preferred if the source is lossless and it fits.
 fn encode(image: &DynamicImage, try_lossless: bool) -> Parsed<(ImageFormat, Vec<u8>)> {
     let mut encoded = Vec::new();
     if try_lossless {

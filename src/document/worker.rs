@@ -50,7 +50,7 @@ impl fmt::Display for Task {
     }
 }
 
-/// The whole life of a worker. Its main thread only keeps the caps, so they hold without a parent.
+/// A worker's entry point. Its main thread only enforces the limits, so they hold even without a parent.
 pub fn worker() -> ExitCode {
     let mut arguments = std::env::args_os().skip(2).filter_map(|argument| argument.into_string().ok());
     let task = arguments.next().and_then(|name| Task::named(&name));

@@ -15,11 +15,11 @@ use crate::display::Shown;
 use crate::job::{Job, lock};
 use crate::sandbox::{Found, Globs, Open, OpenFile, Scope, Skip, Stamp, Visit, Walk, platform};
 
-/// Files that a search may read for want of a filter before the index is brought up to date.
+/// How many unindexed files a search may read before it triggers a new pass.
 pub(super) const TOLERATED_MISSES: usize = 200;
 const MOST_BYTES: usize = 150 << 20;
 const LARGEST_FILE: u64 = 256 << 20;
-/// Anything changed more recently could change again within one tick of its clock, and keep its stamp.
+/// A file changed more recently could change again within one timestamp tick, and keep its mtime and ctime.
 const SETTLED_AFTER: Duration = Duration::from_secs(2);
 
 /// Why a file has no filter.
@@ -32,11 +32,11 @@ struct Pass<'a> {
     index: &'a Index,
     job: &'a Job,
     number: usize,
-    /// What was changed before this, in nanoseconds since 1970, had settled when the pass began.
+    /// A ctime before this, in nanoseconds since the Unix epoch, was at least `SETTLED_AFTER` old when the pass began.
     settled: i128,
 }
 
-/// Says whether a thread could be had for it.
+/// Starts a pass on a new thread, and returns whether spawning succeeded.
 pub(super) fn start(index: &Arc<Index>, context: &Context, scope: Scope, number: usize) -> bool {
     let (index, context) = (index.clone(), Context { job: Job::default(), ..context.clone() });
     let started = std::thread::Builder::new().spawn(move || {
@@ -71,10 +71,11 @@ fn run(index: &Index, context: &Context, scope: &Scope, number: usize) -> Missed
         (Pass { index, job: &context.job, number, settled }, Globs::default(), Missed::default());
     let visit = |buffer: &mut Vec<u8>, entry: &Visit, found: &mut Found<Unfiltered>| {
         let directory = pass.directory(entry);
-        if entry.is_candidate(&everything, &mut found.skipped) {
-            found.items.extend(
-                directory.ok_or(Unfiltered::ForGood).and_then(|directory| pass.add(&directory, entry, buffer)).err(),
-            );
+        if entry.is_candidate(&everything, &mut found.skipped)
+            && let Err(why) =
+                directory.ok_or(Unfiltered::ForGood).and_then(|directory| pass.add(&directory, entry, buffer))
+        {
+            found.items.push(why);
         }
     };
     _ = Walk { recall: Some(&|stamp| index.listing(stamp)), ..walk }.run(&start, Vec::new, visit, |why| {
@@ -89,7 +90,9 @@ fn run(index: &Index, context: &Context, scope: &Scope, number: usize) -> Missed
 
 fn drop_unseen(index: &Index, pass: usize) -> bool {
     let unseen: Vec<_> = lock(&index.directories).extract_if(|_, known| known.pass.load(Relaxed) != pass).collect();
-    unseen.iter().for_each(|(_, known)| _ = index.bytes.fetch_sub(known.bytes(), Relaxed));
+    for (_, known) in &unseen {
+        index.bytes.fetch_sub(known.bytes(), Relaxed);
+    }
     !unseen.is_empty()
 }
 
@@ -102,7 +105,7 @@ impl Pass<'_> {
             known.pass.store(self.number, Relaxed);
             return Some(known);
         }
-        // The disk is asked before the lock is taken, since searches wait for that lock.
+        // Make the system calls before taking the mutex, since searches wait for it.
         entry.folder.as_file().ok().filter(platform::stamp_is_reliable)?;
         let mut directories = lock(&index.directories);
         let earlier = directories.get(&stamp.identity).cloned();

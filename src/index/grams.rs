@@ -1,4 +1,4 @@
-//! A bit filter of the four-byte grams in a text, and the grams that a pattern cannot match without.
+//! A one-hash Bloom filter of the 4-grams in a text, and the grams that a pattern cannot match without.
 //!
 //! ASCII letters are folded on both sides, so one filter serves searches in either case. A filter can say that a
 //! gram is surely absent, and nothing else is ever concluded from it.
@@ -7,7 +7,7 @@ use regex_syntax::hir::{Class, Hir, HirKind};
 
 /// The only characters outside ASCII that fold to a letter in it: the Kelvin sign and the long s.
 const FOLDS_INTO_ASCII: [char; 2] = ['\u{212a}', '\u{17f}'];
-/// How many spellings of one stretch of a pattern are followed.
+/// The most literal alternatives tracked for one part of a pattern.
 const MOST_SPELLINGS: usize = 16;
 const MOST_WORDS: usize = 1 << 15;
 
@@ -15,7 +15,7 @@ fn hash(gram: u32) -> usize {
     (u64::from(gram).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize
 }
 
-/// A power of two bits. With none, every gram may be there.
+/// Its size in bits is a power of two. An empty filter rules nothing out.
 #[derive(Debug, Default)]
 pub(super) struct Filter(Box<[u64]>);
 
@@ -107,7 +107,7 @@ impl Query {
     }
 }
 
-/// All the spellings of a pattern, or else what it needs.
+/// Every literal that a pattern can match, if they are few, or else a query for the grams that it requires.
 fn analyse(pattern: &Hir) -> Result<Spellings, Query> {
     match pattern.kind() {
         HirKind::Empty | HirKind::Look(_) => Ok(vec![Vec::new()]),
@@ -192,7 +192,9 @@ mod tests {
 
     fn filter_of(text: &str) -> Filter {
         let mut builder = FilterBuilder::new(4096);
-        text.as_bytes().chunks(3).for_each(|piece| builder.feed(piece));
+        for piece in text.as_bytes().chunks(3) {
+            builder.feed(piece);
+        }
         builder.finish()
     }
 

@@ -24,8 +24,8 @@ enum Prefilter {
     Binary(Stamp),
 }
 
-/// One thread's verdicts on the stretch of a listing that it is working through.
-/// Tested side by side, the filters' waits for memory overlap.
+/// One thread's prefilter results for its current range of a listing. Testing the filters in a batch overlaps their
+/// cache misses.
 #[derive(Default)]
 pub struct Cursor {
     listing: Arc<Listing>,
@@ -35,9 +35,9 @@ pub struct Cursor {
 
 pub struct Lookup<'a> {
     index: &'a Arc<Index>,
-    /// None when looking would be a wasted system call: nothing is indexed, or the pattern has no grams.
+    /// None if the index cannot help, which saves a `stat` for each file: it is empty, or the pattern has no grams.
     query: Option<Query>,
-    /// The files that had no filter to go by.
+    /// How many files had no valid filter.
     misses: AtomicUsize,
     /// The files that a filter spared from being read. They are counted only for the debug log.
     ruled_out: Option<AtomicUsize>,
@@ -70,7 +70,8 @@ impl<'a> Lookup<'a> {
                     Some(_) => Prefilter::CannotMatch(file.stamp),
                 },
             };
-            (cursor.listing, cursor.start) = (listed.listing.clone(), listed.at);
+            cursor.listing = listed.listing.clone();
+            cursor.start = listed.at;
             cursor.prefilters.clear();
             cursor.prefilters.extend((listed.at..listed.run_end).map(judge));
         }

@@ -1,7 +1,7 @@
-//! Lets a server's later searches pass over files that cannot match, by a gram filter for each, in memory only.
+//! An in-memory n-gram filter for each file, which lets a server's later searches skip files that cannot match.
 //!
-//! Every search still looks at each file's and directory's stamp, and a filter or a listing counts only while that
-//! stamp is the one it was made under. So a search right after a write sees it, with no watcher that could miss one.
+//! Every search still stats each file and directory, and uses a filter or a listing only if its `Stamp` is unchanged.
+//! So a search right after a write sees it, with no file watcher that could miss an event.
 
 mod build;
 mod grams;
@@ -35,9 +35,9 @@ impl KnownFile {
     }
 }
 
-/// Files are kept by directory and in its order, so that a search reads memory from one end to the other.
+/// Files are stored by directory, in listing order, so that a search reads memory sequentially.
 struct KnownDirectory {
-    /// The stamp under which `listing` holds. None if the directory was too recently changed to tell.
+    /// The stamp for which `listing` is valid. None if the directory had changed too recently to trust it.
     stamp: Option<Stamp>,
     listing: Arc<Listing>,
     /// One for each entry of the listing.
@@ -51,7 +51,7 @@ impl KnownDirectory {
         lock(&self.files).iter().map(|file| ENTRY_BYTES + file.as_ref().map_or(0, KnownFile::bytes)).sum()
     }
 
-    /// Where a name stands in the listing, given where it stands in `current`.
+    /// The index in `listing` of the name at index `at` in `current`.
     fn position(&self, current: &Arc<Listing>, at: usize) -> Option<usize> {
         if Arc::ptr_eq(&self.listing, current) {
             return Some(at);

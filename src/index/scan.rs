@@ -7,7 +7,7 @@ use crate::job::Job;
 use crate::sandbox::{OpenFile, Skip};
 use crate::text::{self, Pager, Source, Utf8Stream};
 
-/// A larger file is streamed, which keeps it in the processor's cache as well as out of memory.
+/// A larger file is streamed, which bounds memory and stays within the CPU cache.
 const TAKEN_WHOLE: u64 = 256 << 10;
 
 pub enum Scanned<'a> {

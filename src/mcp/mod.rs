@@ -1,4 +1,4 @@
-//! The MCP door: transport, sessions, the tool table, lenient arguments and replies within budget.
+//! The MCP server: transport, sessions, the tool table, lenient arguments and replies within budget.
 
 mod call;
 mod instructions;

@@ -12,8 +12,8 @@ use crate::sandbox::{expand_home, folded, is_within};
 
 /// The paths that a change names, as absolute paths in one letter case. None where it could touch any.
 ///
-/// This goes by spelling alone, since the disk may be what is stuck. Two changes that meet through a link may be
-/// reordered, and then the tree lock and their preconditions still keep them from losing each other.
+/// Paths are compared lexically, since the disk may be what is blocked. Two changes that overlap through a symlink may
+/// be reordered, but the tree lock and their preconditions still prevent lost updates.
 #[derive(Clone)]
 pub(super) struct Footprint(Option<Arc<[PathBuf]>>);
 
@@ -53,7 +53,7 @@ struct Overtaken {
 
 #[derive(Default)]
 pub(super) struct ChangeOrder {
-    /// A fair lock, held by the change whose turn it is. It counts the changes so far.
+    /// A FIFO mutex, held by the change whose turn it is. Its value counts the changes so far.
     turn: Arc<tokio::sync::Mutex<u64>>,
     /// Changes that have given up their turn before their end, by number.
     overtaken: Arc<Mutex<BTreeMap<u64, Overtaken>>>,
@@ -69,7 +69,7 @@ pub(super) struct Position {
 }
 
 impl ChangeOrder {
-    /// Waits until every earlier change has ended, or has let others pass and is to other paths.
+    /// Waits until every earlier change has ended, or has given up its turn and does not overlap this one.
     pub async fn join(&self, footprint: Footprint, job: &Job) -> Position {
         job.set_blocker(Some("earlier changes".to_owned()));
         let mut turn = self.turn.clone().lock_owned().await;

@@ -16,16 +16,16 @@ use crate::sandbox::{Root, Sandbox, root_from_uri};
 use crate::settings::Settings;
 
 /// How long calls wait for the client to name its roots.
-const PATIENCE: Duration = Duration::from_secs(5);
+const ROOTS_TIMEOUT: Duration = Duration::from_secs(5);
 const MOST_ROOTS: usize = 1000;
 
 pub(super) type Uris = Arc<[String]>;
 
 #[derive(Clone, Default)]
 struct Asking {
-    /// Only the answer to the latest question counts.
+    /// A sequence number for `roots/list` requests. Only the answer to the latest counts.
     question: u64,
-    /// Until when calls wait for it.
+    /// The deadline for calls that wait for the answer.
     until: Option<Instant>,
     /// Empty while a question is open, since any of the earlier roots may have been withdrawn.
     uris: Uris,
@@ -34,7 +34,7 @@ struct Asking {
 #[derive(Clone)]
 struct Built {
     uris: Uris,
-    /// Each URI's directory. It is looked for only until it is found, so a link put there later leads nowhere.
+    /// Each URI's directory. It is resolved only until it is found, so a symlink put there later is not followed.
     found: Vec<Option<Root>>,
     sandbox: Arc<Sandbox>,
 }
@@ -60,11 +60,14 @@ impl Roots {
         }
     }
 
-    /// Makes calls wait for an answer that is yet to be asked for, and gives the question's number.
+    /// Makes calls wait for a `roots/list` request that is about to be sent, and returns its sequence number.
     pub fn expect_answer(&self) -> u64 {
         self.asking.send_modify(|asking| {
-            *asking =
-                Asking { question: asking.question + 1, until: Some(Instant::now() + PATIENCE), uris: Arc::default() }
+            *asking = Asking {
+                question: asking.question + 1,
+                until: Some(Instant::now() + ROOTS_TIMEOUT),
+                uris: Arc::default(),
+            }
         });
         self.asking.borrow().question
     }
@@ -82,7 +85,11 @@ impl Roots {
             .inspect_err(|_| tracing::warn!("the client did not name its roots"))
             .unwrap_or_default();
         self.asking.send_if_modified(|asking| {
-            (asking.question == question).then(|| *asking = Asking { question, until: None, uris }).is_some()
+            let is_latest = asking.question == question;
+            if is_latest {
+                *asking = Asking { question, until: None, uris };
+            }
+            is_latest
         });
     }
 
@@ -90,7 +97,7 @@ impl Roots {
     pub async fn answered(&self, closing: &watch::Receiver<bool>) -> Uris {
         if self.asking.borrow().until.is_some() {
             let (mut changes, mut closing, latest) =
-                (self.asking.subscribe(), closing.clone(), Instant::now() + PATIENCE);
+                (self.asking.subscribe(), closing.clone(), Instant::now() + ROOTS_TIMEOUT);
             let until =
                 || self.asking.borrow().until.map(|until| until.min(latest)).filter(|until| *until > Instant::now());
             while let Some(until) = until() {
@@ -115,7 +122,7 @@ impl Roots {
         if let Some(built) = Some(lock(&self.built)).filter(|built| is_current(built)) {
             return Ok(built.sandbox.clone());
         }
-        // One at a time, so that no root is forgotten. `built` stays free, since the event loop looks at it.
+        // Rebuilds are serialised, so that no root is lost. `built` stays unlocked, since the event loop reads it.
         let try_lock = || match self.building.try_lock() {
             Ok(guard) => Ok(Some(guard)),
             Err(TryLockError::Poisoned(poisoned)) => Ok(Some(poisoned.into_inner())),
@@ -128,7 +135,7 @@ impl Roots {
         };
         let find = |uri: &String| match known(uri) {
             Some(Some(root)) => Some(root),
-            // One that appears later must be a directory itself, or a link could be planted to widen the sandbox.
+            // A root that appears later must be a real directory, or a symlink could be planted to widen the sandbox.
             Some(None) => root_from_uri(uri).filter(|root| root.path == root.given),
             None => {
                 let found = root_from_uri(uri);

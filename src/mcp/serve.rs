@@ -38,7 +38,7 @@ pub fn serve(settings: Arc<Settings>, sandbox: Arc<Sandbox>) -> Result<()> {
         }
     }
     let offered: Vec<_> = table::offered(&settings).collect();
-    // The handshake needs neither of these, so both are done beside it.
+    // The handshake needs neither of these, so they run concurrently with it.
     let prepare = || {
         for row in offered {
             row.parameters();

@@ -18,7 +18,7 @@ use crate::job::{GRACE, Job, lock};
 use crate::sandbox::Sandbox;
 use crate::settings::Settings;
 
-/// How often a call that is taking long is looked at.
+/// How often the watchdog checks a slow call.
 const TICK: Duration = Duration::from_millis(100);
 
 pub(super) struct Server {
@@ -36,7 +36,7 @@ pub(super) struct Server {
 pub(super) struct ClientLink {
     /// Set once the client will send nothing more.
     pub closing: watch::Receiver<bool>,
-    /// Whether the client is keeping up with its replies. No call starts while it is not.
+    /// Backpressure: false while the client is behind in reading replies, and then no call starts.
     pub is_draining: watch::Receiver<bool>,
 }
 
@@ -48,14 +48,14 @@ pub(super) struct Origin {
     pub link: ClientLink,
 }
 
-/// What a running call keeps other calls from having.
+/// What a running call holds that other calls may be waiting for.
 #[derive(Default)]
 struct Held {
     position: Option<Position>,
     slot: Option<Slot>,
 }
 
-/// Ends the wait for a call: at its answer, its deadline or its cancellation. Its thread may live on.
+/// A drop guard that releases what a call holds at its answer, deadline or cancellation. Its thread may live on.
 struct Waiting<'a> {
     server: &'a Server,
     call: &'a Invocation,
@@ -72,7 +72,7 @@ impl Drop for Waiting<'_> {
         let mut held = lock(&self.held);
         held.position = None;
         if let Some(slot) = &mut held.slot {
-            self.server.admission.set_aside(slot);
+            self.server.admission.mark_stalled(slot);
         }
     }
 }
@@ -140,7 +140,7 @@ impl Server {
         ran.await.unwrap_or_else(|_panic| call.answer(Err(call.panicked())))
     }
 
-    /// Keeps a slow or blocked call from holding up others, and ends once it is overdue.
+    /// The watchdog: keeps a slow or blocked call from holding up others, and returns once it is overdue.
     async fn watch(&self, call: &Invocation, held: &Mutex<Held>) {
         let mut has_run_a_tick = false;
         loop {
@@ -150,9 +150,9 @@ impl Server {
             }
             let Held { position, slot: Some(slot) } = &mut *lock(held) else { continue };
             if call.job.is_stalled() && has_run_a_tick {
-                self.admission.set_aside(slot);
+                self.admission.mark_stalled(slot);
             }
-            if let (Some(position), true) = (position, has_run_a_tick) {
+            if has_run_a_tick && let Some(position) = position {
                 position.let_others_pass();
             }
             has_run_a_tick = true;
@@ -162,7 +162,7 @@ impl Server {
     async fn answer_in_its_place(&self, call: Arc<Invocation>, waiting: Waiting<'_>) -> Finished {
         let outcome = call.abandon();
         drop(waiting);
-        // The audit log may be on the very disk that is stuck. Nothing is shown that it does not know of.
+        // The audit log may be on the disk that is blocked. If logging times out, a read's result is withheld.
         let unlogged = match &outcome {
             Ok(reply) if call.row.changes() => Ok(reply.clone()),
             Ok(_) => Err(call.job.abandon().1),

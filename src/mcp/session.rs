@@ -122,7 +122,7 @@ impl ServerHandler for Session {
             _ = logs::record(&request.name, &Job::default(), &[], Err(unknown.code));
             self.protocol_error(&unknown)
         })?;
-        // Without the handshake nothing says when roots change, so each call asks.
+        // The stateless protocol has no notification when roots change, so each call asks for them.
         let mut uris = None;
         if context.meta.protocol_version().is_some_and(|version| version >= ProtocolVersion::V_2026_07_28) {
             uris = Some(match request.input_responses.take() {

@@ -1,4 +1,4 @@
-//! One validated set of settings, from options, variables and the config file, in that order of strength.
+//! One validated set of settings, from options, environment variables and the config file, in that order of precedence.
 
 mod operation;
 mod options;
@@ -25,7 +25,7 @@ pub struct Settings {
     pub dirs: Vec<Root>,
     pub policy: Policy,
     pub max_file_size: u64,
-    /// None if it was lifted, or for a command if it was not asked for.
+    /// None if it was set to 0, or for a command if it was not set.
     pub request_timeout: Option<Duration>,
     pub log_level: LogLevel,
     pub log_file: Option<PathBuf>,
@@ -33,7 +33,7 @@ pub struct Settings {
     pub tools: Vec<ToolSet>,
     pub disabled: Vec<Operation>,
     pub roots: RootsMode,
-    /// `usize::MAX` if it was lifted.
+    /// `usize::MAX` for no limit.
     pub max_output: usize,
     pub index: bool,
     pub undo_limit: u64,

@@ -1,7 +1,7 @@
 //! Reads options from variables and from a config file, through the command line's own parser.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::Parser;
 
@@ -80,7 +80,6 @@ pub fn from_bytes(bytes: &[u8], path: &Path) -> Result<Options> {
     let (text, _) = text::decode(bytes, None).map_err(|_| {
         Error::about(Code::InvalidSettings, path, "is not a text file").hint("Save the config file as UTF-8.")
     })?;
-    let beside = |relative: &mut PathBuf| *relative = path.parent().unwrap_or(path).join(expand_home(relative));
     let mut all = Options::default();
     for (number, line) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
         let (line, place) = (line.trim().trim_start_matches('\u{feff}'), format!("{}, line {number}", path.shown()));
@@ -107,6 +106,8 @@ pub fn from_bytes(bytes: &[u8], path: &Path) -> Result<Options> {
         all = absorb(all, Options { allowed_dirs: trimmed, ..options });
     }
     let files = [&mut all.log_file, &mut all.state_dir, &mut all.audit_log];
-    all.allowed_dirs.iter_mut().chain(&mut all.read_only_dir).chain(files.into_iter().flatten()).for_each(beside);
+    for relative in all.allowed_dirs.iter_mut().chain(&mut all.read_only_dir).chain(files.into_iter().flatten()) {
+        *relative = path.parent().unwrap_or(path).join(expand_home(relative));
+    }
     Ok(all)
 }

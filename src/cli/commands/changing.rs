@@ -103,7 +103,7 @@ impl Terminal<'_> {
         self.change_in(&self.context.clone(), tool, how, planner)
     }
 
-    /// Standard input, up to `most` bytes and one more, so that too much shows.
+    /// Reads standard input, up to `most` bytes plus one, so that overflow can be detected.
     fn standard_input(&mut self, most: u64) -> Result<Vec<u8>> {
         if std::io::stdin().is_terminal() {
             let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
@@ -111,7 +111,7 @@ impl Terminal<'_> {
         }
         let mut bytes = Vec::new();
         let read = || std::io::stdin().take(most.saturating_add(1)).read_to_end(&mut bytes);
-        // Waiting for input is not the call's own time.
+        // Waiting for input does not count towards the deadline.
         self.context.job.paused(read).doing("read", "standard input".as_ref())?;
         Ok(bytes)
     }

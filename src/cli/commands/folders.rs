@@ -103,7 +103,9 @@ impl Duplicates {
                     );
                     screen.line(screen.palette.paint(&heading, Style::new().bold()));
                 }
-                group.paths.iter().for_each(|path| screen.path_line(screen.relative(path), Kind::File, self.null));
+                for path in &group.paths {
+                    screen.path_line(screen.relative(path), Kind::File, self.null);
+                }
                 screen.raw(if self.null && !screen.is_terminal { "\0" } else { "\n" });
             }
             let wasted = display::size(groups.iter().map(|group| group.wasted).sum());
@@ -161,7 +163,9 @@ impl Usage {
             screen.table(headings, rows);
         }
         let is_cut = usage.directories.len().max(usage.empty_directories.len()) > most;
-        screen.notes(is_cut.then(|| "there are more directories; -n shows them".to_owned()));
+        if is_cut {
+            screen.note("there are more directories; -n shows them");
+        }
         screen.notes(skip_notes(&usage.skipped));
         Ok(Done::Well)
     }
@@ -191,7 +195,9 @@ impl Diff {
                 screen.line(screen.palette.paint(&format!("--- {left}\n+++ {right}"), Style::new().bold()));
                 if screen.is_terminal { screen.raw(diffs::coloured(hunks, screen.palette)) } else { screen.raw(hunks) }
             }
-            screen.notes(comparison.differences.is_empty().then(|| "no differences".to_owned()));
+            if comparison.differences.is_empty() {
+                screen.note("no differences");
+            }
         }
         screen.notes(skip_notes(&comparison.skipped));
         Ok(Done::Well)

@@ -111,7 +111,9 @@ impl List {
         if screen.json {
             print_json(screen, &start.path, &items, &skipped);
         } else if !is_table {
-            items.iter().for_each(|item| screen.path_line(&below(item), item.kind, self.null));
+            for item in &items {
+                screen.path_line(&below(item), item.kind, self.null);
+            }
         } else if items.is_empty() {
             screen.note("there is nothing to list");
         } else {
@@ -133,7 +135,8 @@ impl List {
                     .filter(|_| !item.leads_to_directory())
                     .map_or("-".to_owned(), |details| screen.size(details.size));
                 let modified = item.details.map_or("-".to_owned(), |details| screen.time(details.modified));
-                vec![colour.into_iter().fold(name, Cell::fg), size.into(), modified.into()]
+                let name = if let Some(colour) = colour { name.fg(colour) } else { name };
+                vec![name, size.into(), modified.into()]
             };
             let rows: Vec<_> = items.iter().map(row).collect();
             screen.table(&["Name", ">Size", "Modified"], rows);

@@ -8,7 +8,7 @@ use comfy_table::Cell;
 use owo_colors::Style;
 use serde_json::{Value, json};
 
-use crate::cli::output::screen::{Screen, harmless};
+use crate::cli::output::screen::{Screen, sanitized};
 use crate::cli::{Done, Terminal};
 use crate::context::Context;
 use crate::display::{self, Shown, for_json};
@@ -87,7 +87,8 @@ impl Read {
     fn read(&self, context: &Context, screen: &mut Screen, path: &Path) -> Result<Option<Value>> {
         let span = self.lines.unwrap_or(Span { lines: self.head, tail: self.tail, ..Span::default() });
         if self.raw && span == Span::default() {
-            return print_bytes(context, screen, path, 0..u64::MAX).map(|()| None);
+            print_bytes(context, screen, path, 0..u64::MAX)?;
+            return Ok(None);
         }
         let text = Text::open(context, path, self.encoding.as_deref().map(text::encoding_named).transpose()?)?;
         if span == Span::default() {
@@ -126,9 +127,12 @@ impl Read {
 }
 
 fn print_numbered(screen: &mut Screen, text: &str, first: u64) {
-    let numbered = |(number, line): (u64, &str)| match screen.is_terminal {
-        true => format!("{} {}", screen.palette.paint(&format!("{number:>5}"), Style::new().dimmed()), harmless(line)),
-        false => format!("{number}:{line}"),
+    let numbered = |(number, line): (u64, &str)| {
+        if screen.is_terminal {
+            format!("{} {}", screen.palette.paint(&format!("{number:>5}"), Style::new().dimmed()), sanitized(line))
+        } else {
+            format!("{number}:{line}")
+        }
     };
     screen.raw((first..).zip(text.split_inclusive('\n')).map(numbered).collect::<String>());
 }

@@ -9,7 +9,7 @@ use owo_colors::Style;
 use serde_json::json;
 
 use crate::change::review::{Proposal, Reviews, Verdict};
-use crate::cli::output::screen::{Palette, Screen, harmless};
+use crate::cli::output::screen::{Palette, Screen, sanitized};
 use crate::cli::output::{diffs, prompts};
 use crate::cli::{Done, Terminal};
 use crate::error::{Error, Result};
@@ -33,7 +33,7 @@ pub struct Review {
 }
 
 fn view(screen: &Screen, proposal: &Proposal, palette: Palette) -> String {
-    let heading = format!("review {}: {}, {}", proposal.id, harmless(&proposal.tool), screen.time(proposal.time));
+    let heading = format!("review {}: {}, {}", proposal.id, sanitized(&proposal.tool), screen.time(proposal.time));
     format!(
         "{}\n{}",
         palette.paint(&heading, Style::new().yellow()),
@@ -62,7 +62,9 @@ impl Review {
             screen.raw(
                 waiting.iter().map(|proposal| view(screen, proposal, screen.palette)).collect::<Vec<_>>().join("\n"),
             );
-            screen.notes(waiting.is_empty().then(|| "no change is waiting".to_owned()));
+            if waiting.is_empty() {
+                screen.note("no change is waiting");
+            }
         } else {
             watch(screen, &reviews)?;
         }
@@ -79,7 +81,8 @@ fn watch(screen: &mut Screen, reviews: &Reviews) -> Result<()> {
     let (mut asked, mut is_idle) = (HashSet::new(), false);
     loop {
         let Some(proposal) = reviews.waiting()?.into_iter().find(|proposal| asked.insert(proposal.id)) else {
-            if !std::mem::replace(&mut is_idle, true) {
+            if !is_idle {
+                is_idle = true;
                 screen.tell(&screen.error_palette.paint("Waiting for changes. Ctrl-C ends.\n", Style::new().dimmed()));
             }
             std::thread::sleep(POLL);

@@ -9,7 +9,7 @@ use owo_colors::Style;
 use serde_json::json;
 
 use super::listing::Reach;
-use crate::cli::output::screen::{Screen, harmless};
+use crate::cli::output::screen::{Screen, sanitized};
 use crate::cli::{Done, Terminal};
 use crate::error::Result;
 use crate::ops::search::{self, Line, Matches, Output};
@@ -94,7 +94,7 @@ pub struct Search {
     null: bool,
     #[command(flatten)]
     filter: FileFilter,
-    // These are how it works anyway, and are taken for habit's sake.
+    // These are the defaults, accepted for compatibility with ripgrep.
     #[arg(short, long, hide = true, overrides_with = "case_sensitive")]
     ignore_case: bool,
     #[arg(short = 'F', long, hide = true, overrides_with = "regex")]
@@ -226,9 +226,9 @@ impl Printer {
 fn highlighted(screen: &Screen, line: &Line) -> String {
     let (mut text, mut done) = (String::new(), 0);
     for span in &line.spans {
-        text.push_str(&harmless(&line.text[done..span.start]));
-        text.push_str(&screen.palette.paint(&harmless(&line.text[span.clone()]), Style::new().red().bold()));
+        text.push_str(&sanitized(&line.text[done..span.start]));
+        text.push_str(&screen.palette.paint(&sanitized(&line.text[span.clone()]), Style::new().red().bold()));
         done = span.end;
     }
-    text + &harmless(&line.text[done..])
+    text + &sanitized(&line.text[done..])
 }

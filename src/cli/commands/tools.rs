@@ -40,9 +40,10 @@ pub struct Call {
 
 impl Call {
     pub fn run(&self, terminal: &mut Terminal) -> Result<Done> {
-        let row = table::find(&terminal.context.settings, &self.tool)
-            .inspect_err(|unknown| drop(logs::record(&self.tool, &Job::default(), &[], Err(unknown.code))))
-            .map_err(|unknown| unknown.hint("fsmcp tools --tools all lists every tool."))?;
+        let row = table::find(&terminal.context.settings, &self.tool).map_err(|unknown| {
+            _ = logs::record(&self.tool, &Job::default(), &[], Err(unknown.code));
+            unknown.hint("fsmcp tools --tools all lists every tool.")
+        })?;
         let arguments = if self.arguments == "-" {
             terminal.instructions("-".as_ref())
         } else {
@@ -55,7 +56,11 @@ impl Call {
         };
         let Terminal { context, screen } = terminal;
         // From outside the allowed directories, a relative path means what it would to a client.
-        context.base.take_if(|here| context.sandbox.check(here, Kind::Directory, Need::Nothing).is_err());
+        if let Some(here) = &context.base
+            && context.sandbox.check(here, Kind::Directory, Need::Nothing).is_err()
+        {
+            context.base = None;
+        }
         prompts::end_tidily_on_signal();
         let settings = &context.settings;
         let call = Arc::new(Invocation::new(row, &arguments, settings.clone(), table::vocabulary(Some(row), settings)));

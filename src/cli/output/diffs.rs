@@ -6,7 +6,7 @@ use std::time::Duration;
 use owo_colors::Style;
 use similar::{ChangeTag, TextDiff};
 
-use super::screen::{Palette, Screen, harmless};
+use super::screen::{Palette, Screen, sanitized};
 use crate::change::{Effect, Verb};
 use crate::context::Context;
 use crate::error::{Code, Error, Result};
@@ -45,7 +45,7 @@ pub fn coloured(hunks: &str, palette: Palette) -> String {
         // A carriage return is worth showing only where it is what changed.
         let hides_ending = counterpart.is_none_or(|other| other.ends_with('\r'));
         let clean = |line: &str| {
-            harmless(if hides_ending && line.ends_with('\r') { &line[..line.len() - 1] } else { line }).into_owned()
+            sanitized(if hides_ending && line.ends_with('\r') { &line[..line.len() - 1] } else { line }).into_owned()
         };
         let line = clean(line);
         let style = match line.as_bytes().first() {
@@ -75,7 +75,7 @@ pub fn view(screen: &Screen, steps: &[Effect], palette: Palette, with_diffs: boo
         let style = if hunks.is_some() { Style::new().bold() } else { Style::new() };
         format!(
             "{}\n{}",
-            palette.paint(&harmless(&line), style),
+            palette.paint(&sanitized(&line), style),
             hunks.map(|hunks| coloured(hunks, palette)).unwrap_or_default()
         )
     };

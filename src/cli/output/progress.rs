@@ -17,7 +17,7 @@ struct BarState {
 
 pub struct Progress(Arc<Mutex<BarState>>);
 
-/// Keeps the bar away for as long as it lives.
+/// A guard that hides the bar until it is dropped.
 pub struct Hidden<'a>(MutexGuard<'a, BarState>);
 
 impl Drop for Hidden<'_> {
@@ -42,7 +42,9 @@ impl Progress {
 
     pub fn hide(&self) -> Hidden<'_> {
         let mut state = lock(&self.0);
-        state.bar.take().inspect(ProgressBar::finish_and_clear);
+        if let Some(bar) = state.bar.take() {
+            bar.finish_and_clear();
+        }
         Hidden(state)
     }
 }
@@ -62,7 +64,7 @@ fn draw(state: &mut BarState, job: &Job) {
         _ if job.check().is_err() => ("stopping", (0, 0), ""),
         Some(bytes) => ("copying", bytes, "{bar:30} {bytes}/{total_bytes} "),
         None if stage.total == 0 => (stage.activity, (stage.done, 0), "{human_pos} "),
-        // What is left is flushing to disk, which gives no count.
+        // Only fsync is left, which reports no progress.
         None if stage.done >= stage.total => ("finishing", (0, 0), ""),
         None => (stage.activity, (stage.done, stage.total), "{bar:30} {human_pos}/{human_len} "),
     };

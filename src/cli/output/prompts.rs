@@ -1,4 +1,4 @@
-//! Questions for a person, and leaving the terminal as it was when they press Ctrl-C instead.
+//! Interactive prompts, which restore the terminal on Ctrl-C.
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
@@ -14,12 +14,12 @@ use crate::interrupt;
 pub const INTERRUPTED: u8 = 130;
 /// How long a change under way may take to roll back.
 const GRACE: Duration = Duration::from_secs(30);
-/// How long the command then has to say how it ended.
-const LAST_WORDS: Duration = Duration::from_millis(300);
+/// How long the command then has to print its outcome.
+const EXIT_DELAY: Duration = Duration::from_millis(300);
 
 pub fn end_tidily_on_signal() {
     interrupt::on_signal(GRACE, || {
-        std::thread::sleep(LAST_WORDS);
+        std::thread::sleep(EXIT_DELAY);
         std::process::exit(INTERRUPTED.into());
     });
 }
@@ -38,14 +38,16 @@ fn declined() -> Error {
 
 fn ask<T>(screen: &mut Screen, question: impl FnOnce() -> dialoguer::Result<T>) -> Result<T> {
     screen.flush();
-    // The default action would end the process with the cursor still hidden.
+    // The default signal action would end the process with the cursor still hidden.
     end_tidily_on_signal();
-    // A key pressed before the question was there is no answer to it.
+    // Discard type-ahead, so that an earlier key press cannot answer the question.
     #[cfg(unix)]
     let _ = rustix::termios::tcflush(io::stderr(), rustix::termios::QueueSelector::IFlush);
-    screen.aside(question).map_err(|cause| {
+    screen.without_progress(question).map_err(|cause| {
         let terminal = Term::stderr();
-        _ = terminal.is_term().then(|| terminal.show_cursor().and_then(|()| terminal.write_line("")));
+        if terminal.is_term() {
+            _ = terminal.show_cursor().and_then(|()| terminal.write_line(""));
+        }
         match io::Error::from(cause).kind() {
             io::ErrorKind::Interrupted => interrupted(),
             _ => Error::argument("There is no terminal to ask on")

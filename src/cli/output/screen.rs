@@ -1,4 +1,4 @@
-//! Everything that a command prints goes through here, so that no file's text can steer a terminal.
+//! All of a command's output goes through here, so that no file's text can inject terminal escape sequences.
 
 use std::borrow::Cow;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
@@ -18,8 +18,8 @@ use crate::error::Error;
 use crate::job::Job;
 use crate::sandbox::{Kind, real_path};
 
-/// Text with every control character made visible, but for line endings and tabs.
-pub fn harmless(text: &str) -> Cow<'_, str> {
+/// Escapes every control character except line endings and tabs.
+pub fn sanitized(text: &str) -> Cow<'_, str> {
     let is_harmful = |character: char| steers_display(character) && !matches!(character, '\n' | '\t');
     if !text.contains(is_harmful) {
         return text.into();
@@ -44,7 +44,7 @@ impl Palette {
         )
     }
 
-    /// `text` must be harmless already.
+    /// `text` must already be sanitised.
     pub fn paint(self, text: &str, style: Style) -> Cow<'_, str> {
         if self.0 && !text.is_empty() { text.style(style).to_string().into() } else { text.into() }
     }
@@ -65,7 +65,7 @@ pub struct Screen {
     pub is_terminal: bool,
     pub palette: Palette,
     pub error_palette: Palette,
-    /// Whether the command goes on once its pipe is closed, as it must to reach its line in the audit log.
+    /// Whether to go on after a broken pipe, so that the command still reaches the audit log.
     pub outlasts_reader: bool,
     /// Paths below this are printed relative to it.
     here: Option<PathBuf>,
@@ -100,8 +100,8 @@ impl Screen {
         self.progress = None;
     }
 
-    /// Runs `print` with no progress bar in its way.
-    pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
+    /// Runs `print` with the progress bar hidden.
+    pub fn without_progress<T>(&self, print: impl FnOnce() -> T) -> T {
         let _hidden = self.progress.as_ref().map(Progress::hide);
         print()
     }
@@ -117,7 +117,7 @@ impl Screen {
         self.relative(path).shown().into_owned()
     }
 
-    /// Writes bytes as they are. On a terminal they must be harmless already.
+    /// Writes bytes as they are. On a terminal they must already be sanitised.
     pub fn raw(&mut self, bytes: impl AsRef<[u8]>) {
         let _hidden = self.progress.as_ref().filter(|_| self.is_terminal).map(Progress::hide);
         let written = watchdog::writing(|| {
@@ -133,7 +133,7 @@ impl Screen {
 
     /// A file's own text, which a pipe gets exactly.
     pub fn content(&mut self, text: &str) {
-        if self.is_terminal { self.raw(&*harmless(text)) } else { self.raw(text) }
+        if self.is_terminal { self.raw(&*sanitized(text)) } else { self.raw(text) }
     }
 
     /// A path by itself. A pipe gets its exact bytes, unless they would break the line.
@@ -162,15 +162,21 @@ impl Screen {
     /// begins with `>` aligns its column to the right.
     pub fn table(&mut self, headings: &[&str], rows: impl IntoIterator<Item = Vec<Cell>>) {
         if !self.is_terminal {
-            return rows
-                .into_iter()
-                .for_each(|row| self.line(row.iter().map(Cell::content).collect::<Vec<_>>().join("\t")));
+            for row in rows {
+                self.line(row.iter().map(Cell::content).collect::<Vec<_>>().join("\t"));
+            }
+            return;
         }
         let mut table = Table::new();
         table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic);
         // A terminal that gives no width gives 0.
         let width = table.width().filter(|width| *width >= 20).unwrap_or(80);
-        if self.palette.0 { table.enforce_styling() } else { table.force_no_tty() }.set_width(width);
+        if self.palette.0 {
+            table.enforce_styling();
+        } else {
+            table.force_no_tty();
+        }
+        table.set_width(width);
         if headings.iter().any(|heading| !heading.is_empty()) {
             table.set_header(
                 headings
@@ -224,19 +230,21 @@ impl Screen {
         }
     }
 
-    /// Writes to stderr, after all that stdout has been given. `text` must be harmless already.
+    /// Flushes stdout and writes to stderr. `text` must already be sanitised.
     pub fn tell(&mut self, text: &str) {
         self.flush();
-        _ = self.aside(|| io::stderr().write_all(text.as_bytes()));
+        _ = self.without_progress(|| io::stderr().write_all(text.as_bytes()));
     }
 
     pub fn note(&mut self, note: impl Into<Note>) {
-        let text = format!("note: {}", harmless(&note.into().render(&self.flags)));
+        let text = format!("note: {}", sanitized(&note.into().render(&self.flags)));
         self.tell(&format!("{}\n", self.error_palette.paint(&text, Style::new().dimmed())));
     }
 
     pub fn notes(&mut self, notes: impl IntoIterator<Item = impl Into<Note>>) {
-        notes.into_iter().for_each(|note| self.note(note));
+        for note in notes {
+            self.note(note);
+        }
     }
 
     pub fn error(&mut self, error: &Error) {
@@ -245,9 +253,9 @@ impl Screen {
             return self.flush();
         }
         let label = |text, style: Style| self.error_palette.paint(text, style.bold());
-        let mut text = format!("{} {}\n", label("error:", Style::new().red()), harmless(&error.to_string()));
+        let mut text = format!("{} {}\n", label("error:", Style::new().red()), sanitized(&error.to_string()));
         for hint in error.hints(&self.flags) {
-            text += &format!("{} {}\n", label("hint:", Style::new().cyan()), harmless(&hint));
+            text += &format!("{} {}\n", label("hint:", Style::new().cyan()), sanitized(&hint));
         }
         self.tell(&text);
     }

@@ -157,7 +157,9 @@ mod tests {
             (Client::Zed, System::Mac, ".config/zed/settings.json"),
             (Client::Zed, System::Windows, "AppData/Roaming/Zed/settings.json"),
         ];
-        places.into_iter().for_each(|(client, system, place)| assert_eq!(file(client, system), place));
+        for (client, system, place) in places {
+            assert_eq!(file(client, system), place);
+        }
         for system in [System::Linux, System::Mac, System::Windows] {
             let files = [Client::ClaudeCode, Client::Cursor, Client::Codex, Client::Gemini].map(|c| file(c, system));
             assert_eq!(files, [".claude.json", ".cursor/mcp.json", ".codex/config.toml", ".gemini/settings.json"]);

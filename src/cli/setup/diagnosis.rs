@@ -37,10 +37,13 @@ pub(super) fn program(entry: &ServerEntry, here: &Path) -> Result<PathBuf> {
             [file.clone(), file.with_added_extension(std::env::consts::EXE_EXTENSION)].into_iter().find(|f| f.is_file())
         }
     };
-    found.ok_or_else(|| match entry.command.contains(" serve") {
-        true => Error::about(Code::NotFound, command, "is a whole command line, and not a program")
-            .hint("Put the program alone in \"command\", and each word after it in \"args\"."),
-        false => Error::about(Code::NotFound, command, "is the entry's binary, and it does not exist"),
+    found.ok_or_else(|| {
+        if entry.command.contains(" serve") {
+            Error::about(Code::NotFound, command, "is a whole command line, and not a program")
+                .hint("Put the program alone in \"command\", and each word after it in \"args\".")
+        } else {
+            Error::about(Code::NotFound, command, "is the entry's binary, and it does not exist")
+        }
     })
 }
 

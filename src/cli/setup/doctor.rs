@@ -11,7 +11,7 @@ use super::config::{Config, ServerEntry};
 use super::handshake::{self, ServerInfo};
 use super::{NAME, current_dir, diagnosis, own_binary};
 use crate::cli::Done;
-use crate::cli::output::screen::{Screen, harmless};
+use crate::cli::output::screen::{Screen, sanitized};
 use crate::display::{Shown, count, for_json};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::sandbox::real_path;
@@ -41,7 +41,9 @@ pub(in crate::cli) fn run(screen: &mut Screen) -> Result<Done> {
             Err(unreadable) => vec![Finding { problems: vec![unreadable], ..Finding::default() }],
         };
         for finding in findings {
-            done = finding.problems.first().map_or(done, |problem| Done::Failed(problem.code));
+            if let Some(problem) = finding.problems.first() {
+                done = Done::Failed(problem.code);
+            }
             if !screen.json {
                 screen.raw(if reports.is_empty() { "" } else { "\n" });
                 print(screen, &config, &finding);
@@ -75,17 +77,27 @@ fn examine(config: &Config, mut entry: ServerEntry, home: &Path, here: &Path) ->
     }
     let mut problems = Vec::new();
     let started = start(config, &entry, config.project.as_deref().unwrap_or(home), &mut problems);
-    // A problem that is known already says it better than the server's own complaint.
-    let server = started.map_err(|failure| problems.extend(problems.is_empty().then_some(failure))).ok();
+    // A problem that was already diagnosed explains more than the server's own error.
+    let server = match started {
+        Ok(server) => Some(server),
+        Err(failure) => {
+            if problems.is_empty() {
+                problems.push(failure);
+            }
+            None
+        }
+    };
     Finding { entry: Some(entry), server, problems }
 }
 
-/// Starts an entry in `here`, and adds to `problems` what would not stop it.
+/// Starts an entry in `here`, and adds non-fatal problems to `problems`.
 fn start(config: &Config, entry: &ServerEntry, here: &Path, problems: &mut Vec<Error>) -> Result<ServerInfo> {
     let project = if config.project.is_some() { " --project" } else { "" };
     let reinstall =
         |error: Error| error.hint(format!("To write it anew: fsmcp install {}{project} DIR", config.client));
-    diagnosis::split_path(&[std::slice::from_ref(&entry.command), &entry.args].concat(), here).map_or(Ok(()), Err)?;
+    if let Some(error) = diagnosis::split_path(&[std::slice::from_ref(&entry.command), &entry.args].concat(), here) {
+        return Err(error);
+    }
     let program = diagnosis::program(entry, here).map_err(reinstall)?;
     let is_own = real_path(&program) == own_binary()?;
     if is_own || diagnosis::runs_fsmcp(entry) {
@@ -100,12 +112,14 @@ fn start(config: &Config, entry: &ServerEntry, here: &Path, problems: &mut Vec<E
     }
     let mut command = Command::new(program);
     // A desktop client would not have this shell's settings.
-    VARIABLES.iter().for_each(|(variable, _)| _ = command.env_remove(variable));
+    for (variable, _) in VARIABLES {
+        command.env_remove(variable);
+    }
     command.envs(entry.env.iter().filter(|(name, _)| is_trusted || name.starts_with("FS_")).cloned());
-    // Nor may a project choose files to write to. Of two options, the later counts.
+    // Nor may a project choose log files to write to. A repeated option overrides the earlier one.
     let (options, rest) = entry.args.split_at(entry.args.iter().take_while(|word| *word != "--").count());
     let no_logs = ["--log-file", NOWHERE, "--audit-log", NOWHERE].into_iter().filter(|_| !is_trusted);
-    handshake::shake(command.args(options).args(no_logs).args(rest).current_dir(here), config.client.sends_roots())
+    handshake::perform(command.args(options).args(no_logs).args(rest).current_dir(here), config.client.sends_roots())
 }
 
 fn print(screen: &mut Screen, config: &Config, finding: &Finding) {
@@ -124,9 +138,9 @@ fn print(screen: &mut Screen, config: &Config, finding: &Finding) {
         screen.line(format!("  {ok} {} {} answers, with {tools}", name.shown(), version.shown()));
     }
     for problem in &finding.problems {
-        screen.line(format!("  {} {}", label("problem:", Style::new().red()), harmless(&problem.to_string())));
+        screen.line(format!("  {} {}", label("problem:", Style::new().red()), sanitized(&problem.to_string())));
         for hint in &problem.hints(&screen.flags) {
-            screen.line(format!("  {} {}", label("hint:", Style::new().cyan()), harmless(hint)));
+            screen.line(format!("  {} {}", label("hint:", Style::new().cyan()), sanitized(hint)));
         }
     }
 }

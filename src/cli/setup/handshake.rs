@@ -11,9 +11,9 @@ use serde_json::{Value, json};
 use crate::display::clipped;
 use crate::error::{Code, Error, IoContext, Result};
 
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 /// How much of a server's output is read.
-const HEARD: u64 = 4 << 20;
+const MOST_OUTPUT_BYTES: u64 = 4 << 20;
 
 #[derive(Serialize)]
 pub(super) struct ServerInfo {
@@ -26,27 +26,29 @@ pub(super) struct ServerInfo {
 fn lines_of(stream: Option<impl Read + Send + 'static>) -> mpsc::Receiver<String> {
     let (sender, lines) = mpsc::channel();
     _ = std::thread::Builder::new().spawn(move || {
-        let mut lines = BufReader::new(stream?.take(HEARD)).lines().map_while(Result::ok);
+        let mut lines = BufReader::new(stream?.take(MOST_OUTPUT_BYTES)).lines().map_while(Result::ok);
         lines.try_for_each(|line| sender.send(line).ok())
     });
     lines
 }
 
-pub(super) fn shake(command: &mut Command, sends_roots: bool) -> Result<ServerInfo> {
+pub(super) fn perform(command: &mut Command, sends_roots: bool) -> Result<ServerInfo> {
     let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
     let mut child = started.doing("start", command.get_program().as_ref())?;
     let (mut input, output, complaints) =
         (child.stdin.take(), lines_of(child.stdout.take()), lines_of(child.stderr.take()));
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + TIMEOUT;
     let failure = |cause: String| Error::new(Code::InvalidSettings, cause);
     let mut ask = |messages: &[Value]| {
         let text: String = messages.iter().map(|message| format!("{message}\n")).collect();
-        _ = input.as_mut().map(|input| input.write_all(text.as_bytes()));
+        if let Some(input) = &mut input {
+            _ = input.write_all(text.as_bytes());
+        }
         loop {
             let line = match output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
                 Ok(line) => line,
                 Err(RecvTimeoutError::Timeout) => {
-                    return Err(Error::new(Code::Timeout, format!("It gave no answer in {} s", PATIENCE.as_secs())));
+                    return Err(Error::new(Code::Timeout, format!("It gave no answer in {} s", TIMEOUT.as_secs())));
                 }
                 Err(RecvTimeoutError::Disconnected) => {
                     let said = std::iter::from_fn(|| complaints.recv_timeout(Duration::from_millis(200)).ok());
@@ -80,6 +82,7 @@ pub(super) fn shake(command: &mut Command, sends_roots: bool) -> Result<ServerIn
         Ok(ServerInfo { name, version, tools: listed["tools"].as_array().map_or(0, Vec::len) })
     });
     drop(input);
-    _ = (child.kill(), child.wait());
+    _ = child.kill();
+    _ = child.wait();
     server
 }

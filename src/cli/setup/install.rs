@@ -44,15 +44,18 @@ impl Install {
         let client = self.client.map_or_else(|| self.ask_for_client(screen), Ok)?;
         let config = Config::chosen(client, self.project)?;
         let dirs = self.directories(screen, client, options)?;
-        // What the server would refuse at its start is better refused now.
+        // Validate now what the server would reject at startup.
         let served = Options { allowed_dirs: Vec::new(), ..options.clone() };
         let served = Settings::load(served, &dirs, None, table::operation_of)?;
         Sandbox::new(&served.dirs, &served.policy)?;
         let words: Vec<String> = dirs.iter().map(|dir| dir.to_string_lossy().into_owned()).collect();
-        diagnosis::split_path(&words, ".".as_ref()).map_or_else(|| served.check_dirs(), Err)?;
+        if let Some(error) = diagnosis::split_path(&words, ".".as_ref()) {
+            return Err(error);
+        }
+        served.check_dirs()?;
         let entry = ServerEntry {
             name: NAME.to_owned(),
-            command: arguments::as_text(&lasting_path()?)?,
+            command: arguments::as_text(&stable_binary_path()?)?,
             args: arguments::for_serve(&dirs, options, matches)?,
             env: Vec::new(),
         };
@@ -121,7 +124,7 @@ fn ask_for_directories(screen: &mut Screen, client: Client) -> Result<Vec<PathBu
 }
 
 /// This binary, by its name in `PATH` if it has one there. A package manager moves the real file at each upgrade.
-fn lasting_path() -> Result<PathBuf> {
+fn stable_binary_path() -> Result<PathBuf> {
     let own = own_binary()?;
     Ok(on_path(NAME.as_ref()).into_iter().find(|found| real_path(found) == own).unwrap_or(own))
 }
@@ -145,7 +148,7 @@ impl Uninstall {
     }
 }
 
-/// A context that reaches a config, wherever its links lead. Of the server's settings it takes only the history's place.
+/// A context that can reach a config, wherever its symlinks lead, free of the server's rules and limits.
 fn unconfined_context(config: &Config, served: Settings) -> Result<Context> {
     let ends = [config.file.clone(), real_path(&config.file)];
     let rules = Policy { read_only: false, ..served.policy.clone() };

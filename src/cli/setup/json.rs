@@ -84,6 +84,10 @@ pub(super) fn with(text: &str, client: Client, entry: &ServerEntry) -> Parsed<St
 
 pub(super) fn without(text: &str, client: Client, name: &str) -> Parsed<String> {
     let root = parse(text)?;
-    servers(&root, client).iter().flat_map(|servers| named(servers, name)).for_each(CstObjectProp::remove);
+    if let Some(servers) = servers(&root, client) {
+        for server in named(&servers, name) {
+            server.remove();
+        }
+    }
     Ok(root.to_string())
 }

@@ -70,7 +70,7 @@ impl Role {
     }
 
     fn inherit(mut self, styles: &HashMap<String, Self>) -> Self {
-        // Styles may be based on each other in a circle.
+        // Bounded, since style inheritance may be cyclic.
         for _ in 0..16 {
             let Some(base) = self.style.take().and_then(|style| styles.get(&style).cloned()) else { break };
             let (outline, list) = (self.outline.or(base.outline), self.list.or(base.list));
@@ -143,19 +143,25 @@ impl Writer {
         if !words.trim().is_empty() {
             let heading = role.outline.filter(|level| *level < LEVELS);
             let is_item = label.is_some() && heading.is_none();
-            if !(std::mem::replace(&mut self.in_list, is_item) && is_item) {
+            if !(self.in_list && is_item) {
                 end_paragraph(text);
             }
+            self.in_list = is_item;
             match heading {
                 Some(level) => text.push_str(&format!("{} ", "#".repeat(level + 1))),
                 None if is_item => text.push_str(&"  ".repeat(depth)),
                 None => {}
             }
-            text.extend(label.map(|label| label + " "));
+            if let Some(label) = label {
+                text.push_str(&label);
+                text.push(' ');
+            }
             text.push_str(words.trim_matches('\n').trim_end());
             text.push('\n');
         }
-        boxes.into_iter().for_each(|content| self.blocks(content, text));
+        for content in boxes {
+            self.blocks(content, text);
+        }
     }
 
     /// Gathers the words of a paragraph, and the text boxes anchored in it.
@@ -169,14 +175,18 @@ impl Writer {
                 "footnoteReference" | "endnoteReference" | "commentReference" => words.push_str(&note_mark(piece)),
                 "docPr" => {
                     let description = piece.value("descr").filter(|description| !description.is_empty());
-                    words.extend(description.map(|description| format!("[image: {description}]")));
+                    if let Some(description) = description {
+                        words.push_str(&format!("[image: {description}]"));
+                    }
                 }
                 "txbxContent" => boxes.push(piece),
                 "hyperlink" => {
                     let start = words.len();
                     self.inline(piece, words, boxes);
                     let address = self.links.target_of(piece).filter(|address| !address.contains(&words[start..]));
-                    words.extend(address.map(|address| format!(" ({address})")));
+                    if let Some(address) = address {
+                        words.push_str(&format!(" ({address})"));
+                    }
                 }
                 "pPr" | "rPr" | "del" | "moveFrom" | "rt" => {}
                 _ => self.inline(piece, words, boxes),

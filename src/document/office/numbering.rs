@@ -15,7 +15,7 @@ struct Level {
     /// Such as "%1.%2)".
     pattern: String,
     start: u32,
-    /// A number for the next item, which sets it apart from the lists that it shares a count with.
+    /// A `startOverride` for the next item, since lists with one definition share a counter.
     restart: Option<u32>,
 }
 

@@ -18,7 +18,7 @@ pub fn text(bytes: &[u8]) -> Parsed<String> {
             return Err(Failure::Damaged);
         }
         let mut text = String::new();
-        // The names of the parts keep the order in which slides were made, and only this list has the present one.
+        // Part names reflect the order in which slides were created. Only this list has the order shown.
         for (index, slide) in root.at(&["sldIdLst"]).into_iter().flat_map(Element::elements).enumerate() {
             write_slide(package, parts.target_of(slide).ok_or(Failure::Damaged)?, index + 1, &mut text)?;
         }
@@ -32,17 +32,21 @@ fn write_slide(package: &mut Package<'_>, part: &str, number: usize, text: &mut 
         begin_section(text, format_args!("Slide {number}{hidden}"));
         let mut shapes = shapes_of(slide);
         shapes.sort_by_key(|shape| !is_title(*shape));
-        shapes.into_iter().for_each(|shape| write_shape(shape, text));
+        for shape in shapes {
+            write_shape(shape, text);
+        }
         Ok(())
     })?;
     let related = package.relations(part)?;
     // Diagrams and charts keep their words in parts of their own.
     for part in related.of_kind("diagramData").chain(related.of_kind("chart")) {
         _ = package.read(part, |_, root| {
-            root.descendants()
-                .filter(|node| matches!(node.name(), "t" | "rich"))
-                .for_each(|body| write_body(body, "", text));
-            root.descendants().filter(|node| node.name() == "ser").for_each(|series| write_series(series, text));
+            for body in root.descendants().filter(|node| matches!(node.name(), "t" | "rich")) {
+                write_body(body, "", text);
+            }
+            for series in root.descendants().filter(|node| node.name() == "ser") {
+                write_series(series, text);
+            }
             Ok(())
         });
     }
@@ -50,8 +54,12 @@ fn write_slide(package: &mut Package<'_>, part: &str, number: usize, text: &mut 
         package.read(part, |_, page| {
             let mut notes = String::new();
             let bodies = shapes_of(page).into_iter().filter(|shape| placeholder(*shape) == Some("body"));
-            bodies.filter_map(|shape| shape.at(&["txBody"])).for_each(|body| write_body(body, "", &mut notes));
-            text.extend((!notes.is_empty()).then(|| format!("Notes: {notes}")));
+            for body in bodies.filter_map(|shape| shape.at(&["txBody"])) {
+                write_body(body, "", &mut notes);
+            }
+            if !notes.is_empty() {
+                text.push_str(&format!("Notes: {notes}"));
+            }
             Ok(())
         })?;
     }
@@ -73,12 +81,16 @@ fn is_title<'a>(shape: Node<'a, 'a>) -> bool {
 
 fn write_shape<'a>(shape: Node<'a, 'a>, text: &mut String) {
     if shape.name() == "grpSp" {
-        shape.elements().into_iter().for_each(|member| write_shape(member, text));
+        for member in shape.elements() {
+            write_shape(member, text);
+        }
     } else if let Some(table) = shape.at(&["graphic", "graphicData", "tbl"]) {
         for row in table.all("tr") {
             let cells = row.all("tc").map(|cell| {
                 let mut content = String::new();
-                cell.all("txBody").for_each(|body| write_body(body, "", &mut content));
+                for body in cell.all("txBody") {
+                    write_body(body, "", &mut content);
+                }
                 content
             });
             write_row(&cells.collect::<Vec<_>>(), text);
@@ -93,7 +105,7 @@ fn write_shape<'a>(shape: Node<'a, 'a>, text: &mut String) {
     }
 }
 
-/// Writes a line a paragraph. One that says nothing of bullets begins with `usual_mark`.
+/// Writes one line for each paragraph. One with no bullet setting of its own begins with `usual_mark`.
 fn write_body<'a>(body: Node<'a, 'a>, usual_mark: &str, text: &mut String) {
     let mut counts = [0_u32; LEVELS];
     for paragraph in body.all("p") {

@@ -25,7 +25,7 @@ pub fn text(bytes: &[u8]) -> Parsed<String> {
         if sheet.typ != SheetType::WorkSheet {
             continue;
         }
-        // Cell by cell, because a grid would be as large as the distance between the two furthest.
+        // Read cell by cell, because a dense grid would span the two furthest cells.
         let mut cells = workbook.worksheet_cells_reader(&sheet.name)?;
         let mut rows = BTreeMap::<u32, Vec<(u32, String)>>::new();
         while let Some(cell) = cells.next_cell_with_formula()? {
@@ -47,7 +47,9 @@ pub fn text(bytes: &[u8]) -> Parsed<String> {
 /// Leaves out the rows and columns that are wholly empty.
 fn write_rows(rows: BTreeMap<u32, Vec<(u32, String)>>, text: &mut String) {
     let mut used = vec![false; MOST_COLUMNS as usize];
-    rows.values().flatten().for_each(|(column, _)| used[*column as usize] = true);
+    for (column, _) in rows.values().flatten() {
+        used[*column as usize] = true;
+    }
     let columns: Vec<_> = (0..MOST_COLUMNS).filter(|column| used[*column as usize]).collect();
     for row in rows.into_values() {
         let mut cells = Vec::new();

@@ -4,7 +4,7 @@ use roxmltree::Node;
 
 pub trait Element<'a>: Copy {
     fn name(self) -> &'a str;
-    /// The child elements. Of content given in several forms for several readers, only one form is seen.
+    /// The child elements. Of an `AlternateContent`, only the first alternative is seen.
     fn elements(self) -> Vec<Self>;
     fn value(self, attribute: &str) -> Option<&'a str>;
     /// The `r:id` that leads to another part or to an address.

@@ -13,9 +13,9 @@ pub fn place(annotation: &Dict<'_>) -> Option<Rect> {
     annotation.get("Rect").filter(|_| annotation.get("F").unwrap_or(0) & HIDDEN == 0).map(rectangle)
 }
 
-/// The form that draws an annotation, and the transform that fits it into `place`.
+/// An annotation's appearance stream, and the transform that fits it into `place`.
 pub fn appearance<'a>(annotation: &Dict<'a>, place: Rect) -> Option<(Stream<'a>, Affine)> {
-    // A box to tick has a form for each state instead, whose mark is a drawing or a dingbat.
+    // A checkbox has a stream for each state instead, whose mark is a drawing or a dingbat.
     let form = annotation.get::<Dict<'a>>("AP")?.get::<Object<'a>>("N")?.into_stream()?;
     let drawn = matrix_of(&form).transform_rect_bbox(rectangle(form.dict().get("BBox")?));
     let transform = Affine::translate(-drawn.origin().to_vec2())
@@ -24,9 +24,9 @@ pub fn appearance<'a>(annotation: &Dict<'a>, place: Rect) -> Option<(Stream<'a>,
     Some((form, transform))
 }
 
-/// The value of a field, for one that leaves the drawing of it to the viewer.
+/// The value of a form field, for one that has no appearance stream.
 pub fn field_value(field: &Dict<'_>) -> Option<String> {
-    // A field inherits what it does not say itself.
+    // A field inherits missing attributes from its parents.
     let lineage = || std::iter::successors(Some(field.clone()), |field| field.get("Parent")).take(MOST_PARENTS);
     let flags = lineage().find_map(|field| field.get("Ff")).unwrap_or(0);
     match lineage().find_map(|field| field.get::<Name<'_>>("FT"))?.as_str() {
@@ -41,7 +41,7 @@ pub fn field_value(field: &Dict<'_>) -> Option<String> {
 
 /// The text of a string that is not drawn, and so has no font.
 pub fn decode(string: object::String<'_>) -> String {
-    // A byte order mark overrides the encoding named here, which is the nearest to PDF's own.
+    // A byte order mark overrides Windows-1252, which is the nearest to PDFDocEncoding.
     super::fonts::plain(&encoding_rs::WINDOWS_1252.decode(string.as_bytes()).0)
 }
 

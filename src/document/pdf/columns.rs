@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::lines::{join_wrapped, reads_leftwards};
+use super::lines::{is_right_to_left, join_wrapped};
 use super::runs::Run;
 
 /// Runs on one baseline, from left to right. Never empty.
@@ -30,7 +30,9 @@ pub fn in_reading_order(runs: Vec<Run>) -> Vec<Vec<Row>> {
     let mut groups: Vec<_> = by_direction.into_values().collect();
     groups.sort_by_cached_key(|runs| Reverse(runs.iter().map(|run| run.text.len()).sum::<usize>()));
     let mut blocks = Vec::new();
-    groups.into_iter().for_each(|runs| cut(rows_of(runs), 0, &mut blocks));
+    for runs in groups {
+        cut(rows_of(runs), 0, &mut blocks);
+    }
     blocks
 }
 
@@ -48,8 +50,8 @@ fn unwrap_cell(earlier: &mut Vec<Run>, next: &Run, after_next: Option<&Run>) {
     });
     // A list of labels and then a list of values are drawn the same way, but no label goes on from another.
     let are_labels = after_next.is_some_and(|run| run.is_level_with(&earlier[first + 1]))
-        && !earlier[first + 1..].iter().any(goes_on);
-    if stacked && !are_labels && !earlier[first].text.contains(reads_leftwards) {
+        && !earlier[first + 1..].iter().any(continues_sentence);
+    if stacked && !are_labels && !earlier[first].text.contains(is_right_to_left) {
         for line in earlier.split_off(first + 1) {
             let cell = &mut earlier[first];
             if !join_wrapped(&mut cell.text, &line.text) {
@@ -81,13 +83,15 @@ fn rows_of(mut runs: Vec<Run>) -> Vec<Row> {
 
 fn cut(mut rows: Vec<Row>, depth: usize, blocks: &mut Vec<Vec<Row>>) {
     let Some((gutter, span)) = (depth < MOST_CUTS_DEEP).then(|| longest_gutter(&rows)).flatten() else {
-        blocks.extend((!rows.is_empty()).then_some(rows));
+        if !rows.is_empty() {
+            blocks.push(rows);
+        }
         return;
     };
     let below = rows.split_off(span.end);
     let (mut first, mut second): (Vec<_>, Vec<_>) =
         rows.drain(span.start..).flatten().partition(|run| run.left < gutter);
-    if first.iter().filter(|run| run.text.contains(reads_leftwards)).count() * 2 > first.len() {
+    if first.iter().filter(|run| run.text.contains(is_right_to_left)).count() * 2 > first.len() {
         std::mem::swap(&mut first, &mut second);
     }
     for part in [rows, rows_of(first), rows_of(second), below] {
@@ -99,7 +103,9 @@ fn cut(mut rows: Vec<Row>, depth: usize, blocks: &mut Vec<Vec<Row>>) {
 fn longest_gutter(rows: &[Row]) -> Option<(f64, Range<usize>)> {
     // A column shows as many runs that start at one edge.
     let mut starts = BTreeMap::<i64, usize>::new();
-    rows.iter().flatten().for_each(|run| *starts.entry(run.left.floor() as i64).or_default() += 1);
+    for run in rows.iter().flatten() {
+        *starts.entry(run.left.floor() as i64).or_default() += 1;
+    }
     let mut edges: Vec<_> = starts.into_iter().skip(1).filter(|(_, runs)| *runs > 1).collect();
     edges.sort_by_key(|(_, runs)| Reverse(*runs));
 
@@ -125,7 +131,7 @@ fn as_columns(rows: &[Row], gutter: f64) -> Option<Range<usize>> {
     if rows.len() < FEWEST_LINES_IN_A_COLUMN {
         return None;
     }
-    // A running head or foot stands apart, and belongs to neither column.
+    // A running header or footer stands apart, and belongs to neither column.
     let apart = |upper: usize| rows[upper + 1][0].baseline - rows[upper][0].baseline > 2.2 * rows[upper][0].size;
     let mut span = usize::from(apart(0))..rows.len() - usize::from(apart(rows.len() - 2));
     let inner = &rows[span.clone()];
@@ -172,11 +178,12 @@ fn is_terse(lines: &[&Run]) -> bool {
 fn is_prose(lines: &[&Run]) -> bool {
     let widest = lines.iter().map(|line| line.right - line.left).fold(0.0, f64::max);
     let full = |line: &Run| line.right - line.left > (0.75 * widest).max(10.0 * line.size);
-    let flowing = lines.array_windows().filter(|[line, next]| full(line) && line.text.contains(' ') && goes_on(next));
+    let flowing =
+        lines.array_windows().filter(|[line, next]| full(line) && line.text.contains(' ') && continues_sentence(next));
     flowing.count() * 2 >= lines.len()
 }
 
 /// Whether a line starts in the middle of a sentence.
-fn goes_on(line: &Run) -> bool {
+fn continues_sentence(line: &Run) -> bool {
     line.text.starts_with(|first: char| first.is_alphabetic() && !first.is_uppercase())
 }

@@ -1,4 +1,4 @@
-//! Follows the drawing instructions of a page, and keeps only where each glyph lands.
+//! Interprets a page's content stream, and keeps only each glyph's position.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -15,10 +15,10 @@ use crate::document::failure::{Failure, Parsed};
 use crate::limits::DOCUMENT_BYTES;
 
 const MOST_NESTED_FORMS: usize = 32;
-/// The size of type that is assumed for a field which does not draw itself.
+/// The font size assumed for a field with no appearance stream.
 const FIELD_SIZE: f64 = 10.0;
 
-/// What `q` saves and `Q` restores.
+/// The graphics state, which `q` saves and `Q` restores.
 #[derive(Clone)]
 struct State<'a> {
     transform: Affine,
@@ -29,7 +29,7 @@ struct State<'a> {
     stretch: f64,
     leading: f64,
     rise: f64,
-    /// As the text is that recognition lays over a scan.
+    /// Text rendering mode 3, which OCR uses for the text layer over a scan.
     invisible: bool,
 }
 
@@ -68,7 +68,7 @@ pub struct Reader<'a> {
     visible: Rect,
     runs: Runs,
     open_forms: Vec<ObjectIdentifier>,
-    /// Text that the file gives in place of the glyphs being drawn. The first of them takes it all.
+    /// The `ActualText` that replaces the glyphs being drawn. The first glyph takes it all.
     actual_text: Option<String>,
 }
 
@@ -76,7 +76,9 @@ impl<'a> Reader<'a> {
     pub fn read(&mut self, page: &Page<'a>) -> Parsed<Vec<Run>> {
         let edges = page.intersected_crop_box();
         self.visible = Rect::new(edges.x0, edges.y0, edges.x1, edges.y1).inflate(2.0, 2.0);
-        (self.runs, self.open_forms, self.actual_text) = Default::default();
+        self.runs = Runs::default();
+        self.open_forms.clear();
+        self.actual_text = None;
         let has_content = page
             .raw()
             .get::<Array<'_>>("Contents")
@@ -195,7 +197,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Places strings of glyphs, with the moves that numbers between them ask for.
+    /// Places strings of glyphs, with the `TJ` position adjustments between them.
     fn show<'b>(&mut self, items: impl Iterator<Item = Object<'b>>, state: &State<'a>, pen: &mut Affine) {
         let Some(font) = &state.font else { return };
         let on_page = state.transform * *pen;
@@ -212,7 +214,7 @@ impl<'a> Reader<'a> {
                 Object::Number(back) => travelled -= back.as_f64() / 1000.0 * state.size,
                 Object::String(codes) => {
                     // Over a longer string, letter spacing is a style. Over a short one it can stand for a space,
-                    // unless it only fits a recognized word to its picture.
+                    // unless it only fits an OCR word to its image.
                     let spaced_out =
                         state.invisible || codes.as_bytes().len() > 3 && letter_spacing.abs() < state.size.abs() / 2.0;
                     for glyph in font.glyphs(codes.as_bytes()) {

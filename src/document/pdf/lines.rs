@@ -1,4 +1,4 @@
-//! Writes rows of runs as lines: a tab between cells, a blank line between paragraphs, broken words mended.
+//! Writes rows of runs as lines: a tab between cells, a blank line between paragraphs, hyphenated words rejoined.
 
 use super::columns::Row;
 use super::runs::{CELL_GAP, is_word_gap};
@@ -28,7 +28,8 @@ pub fn write(block: &[Row], text: &mut String) {
     }
 }
 
-/// Says whether `next` goes on with a word that `text` broke off, and drops a hyphen that only marked the break.
+/// Returns whether `next` continues a word hyphenated at the end of `text`, and drops a hyphen that only marked the
+/// break.
 pub fn join_wrapped(text: &mut String, next: &str) -> bool {
     let Some(before) = text.strip_suffix(['-', '\u{2010}']) else { return false };
     if !before.ends_with(char::is_alphabetic) || !next.starts_with(char::is_lowercase) {
@@ -55,7 +56,7 @@ fn line_of(row: &Row) -> String {
         line.push_str(&run.text);
     }
     shorten_leaders(&mut line);
-    if line.contains(reads_leftwards) { in_spoken_order(&line) } else { line }
+    if line.contains(is_right_to_left) { in_logical_order(&line) } else { line }
 }
 
 /// The dots that lead to a page number can be most of a table of contents.
@@ -70,18 +71,18 @@ fn shorten_leaders(line: &mut String) {
     }
 }
 
-/// Hebrew, Arabic and their neighbours, except for their digits.
-pub fn reads_leftwards(character: char) -> bool {
+/// Right-to-left scripts, such as Hebrew and Arabic, except for their digits.
+pub fn is_right_to_left(character: char) -> bool {
     matches!(character, '\u{590}'..='\u{8FF}') && !character.is_numeric()
 }
 
-/// Turns a line from the order in which it is seen to the order in which it is read.
-fn in_spoken_order(line: &str) -> String {
-    let reads_rightwards = |character: char| character.is_alphanumeric() && !reads_leftwards(character);
+/// Converts a bidirectional line from visual order to logical order.
+fn in_logical_order(line: &str) -> String {
+    let is_left_to_right = |character: char| character.is_alphanumeric() && !is_right_to_left(character);
     let mut characters: Vec<_> = line.chars().collect();
-    let mostly_leftwards = line.matches(reads_leftwards).count() >= line.matches(reads_rightwards).count();
+    let mostly_leftwards = line.matches(is_right_to_left).count() >= line.matches(is_left_to_right).count();
     let [main, embedded]: [fn(char) -> bool; 2] =
-        if mostly_leftwards { [reads_leftwards, reads_rightwards] } else { [reads_rightwards, reads_leftwards] };
+        if mostly_leftwards { [is_right_to_left, is_left_to_right] } else { [is_left_to_right, is_right_to_left] };
     if mostly_leftwards {
         characters.reverse();
     }
@@ -101,7 +102,7 @@ mod tests {
 
     #[test]
     fn leftward_text_is_turned_round_and_its_numbers_are_not() {
-        assert_eq!(in_spoken_order("\u{5D3}\u{5D2} 12 \u{5D1}\u{5D0}"), "\u{5D0}\u{5D1} 12 \u{5D2}\u{5D3}");
-        assert_eq!(in_spoken_order("say \u{5D1}\u{5D0} now"), "say \u{5D0}\u{5D1} now");
+        assert_eq!(in_logical_order("\u{5D3}\u{5D2} 12 \u{5D1}\u{5D0}"), "\u{5D0}\u{5D1} 12 \u{5D2}\u{5D3}");
+        assert_eq!(in_logical_order("say \u{5D1}\u{5D0} now"), "say \u{5D0}\u{5D1} now");
     }
 }

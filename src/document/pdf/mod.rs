@@ -36,7 +36,9 @@ pub fn text(bytes: Vec<u8>) -> Parsed<String> {
                     characters += 1;
                     unknown += usize::from(character == char::REPLACEMENT_CHARACTER);
                 }
-                columns::in_reading_order(runs).iter().for_each(|block| lines::write(block, &mut text));
+                for block in columns::in_reading_order(runs) {
+                    lines::write(&block, &mut text);
+                }
             }
             Err(Failure::Damaged) => {
                 damaged = true;

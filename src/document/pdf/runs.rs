@@ -74,7 +74,7 @@ impl Runs {
             && run.degrees == degrees
             && (baseline - last.y).abs() <= LINE_DRIFT * em
             && (last.x - 0.4 * em..run.right + CELL_GAP * em).contains(&left)
-            && !(left < last.x && text.contains(super::lines::reads_leftwards))
+            && !(left < last.x && text.contains(super::lines::is_right_to_left))
         {
             let overlaps = left < run.right - 0.2 * em;
             // Bold type is sometimes faked by drawing each glyph twice.
@@ -118,10 +118,12 @@ impl Runs {
 pub fn is_word_gap(before: &str, after: &str, ems: f64, space_drawn: bool) -> bool {
     // Chinese and Japanese are justified by spreading their characters.
     let ideographic = |character| matches!(character, '\u{3000}'..='\u{9FFF}' | '\u{FF00}'..='\u{FFEF}');
-    let least = match space_drawn {
-        true => 0.02,
-        false if before.ends_with(ideographic) && after.starts_with(ideographic) => 0.6,
-        false => WORD_GAP,
+    let least = if space_drawn {
+        0.02
+    } else if before.ends_with(ideographic) && after.starts_with(ideographic) {
+        0.6
+    } else {
+        WORD_GAP
     };
     ems > least && !before.is_empty() && !after.is_empty() && !before.ends_with(' ')
 }

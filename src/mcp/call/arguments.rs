@@ -29,7 +29,7 @@ fn usage(parameters: &[Parameter]) -> String {
     }
 }
 
-/// The first few unknown names, each with the parameter that it may be a slip for.
+/// The first few unknown names, each with the parameter that it may be a typo for.
 fn describe_unknown(keys: &[String], parameters: &[Parameter]) -> String {
     const NAMED: usize = 5;
     let guess = |key: &String| {
@@ -125,7 +125,9 @@ impl Normalizer {
             (Some(name), Some(unknown)) => format!("The parameter {name} is missing, and {unknown} is unknown"),
             (Some(name), None) => format!("The parameter {name} is missing"),
             (None, unknown) => {
-                self.notes.extend(unknown.map(|unknown| format!("ignored the unknown parameter {unknown}").into()));
+                if let Some(unknown) = unknown {
+                    self.notes.push(format!("ignored the unknown parameter {unknown}").into());
+                }
                 return Ok(proper);
             }
         };
@@ -183,7 +185,11 @@ pub fn paths_in(parameters: &[Parameter], arguments: &Map<String, Value>) -> Vec
         };
         match (kind, value) {
             (Type::Text(Role::Path), Value::String(path)) if !path.is_empty() => paths.push(path.into()),
-            (Type::List(item), Value::Array(items)) => items.iter().for_each(|each| collect(item, each, paths)),
+            (Type::List(item), Value::Array(items)) => {
+                for each in items {
+                    collect(item, each, paths);
+                }
+            }
             (Type::List(item), lone) => collect(item, lone, paths),
             (Type::Object(parameters), Value::Object(inner)) => paths.extend(paths_in(parameters, inner)),
             _ => {}

@@ -34,7 +34,7 @@ const REVIEWED: DiffBudget = DiffBudget::bytes(32 << 20);
 /// What a call needs from whatever runs it.
 pub struct Host<'a> {
     pub index: Option<&'a Arc<Index>>,
-    /// Lets the calls behind this one go ahead, while it waits for a person.
+    /// A callback that lets queued calls go ahead while this one waits for review.
     pub step_aside: &'a dyn Fn(),
     /// Whether the client has gone, so that nobody is left to wait for.
     pub is_closing: &'a dyn Fn() -> bool,
@@ -45,7 +45,7 @@ pub struct Finished {
     pub failed: bool,
 }
 
-/// Gives what a tool has found so far, and is told what held it up.
+/// A callback that returns a tool's partial result, given the timeout error.
 type PartialReply = Box<dyn FnOnce(&Error) -> Option<Reply> + Send>;
 
 /// A call from its arrival to its answer. The thread that runs it and its watchdog share it, and either may answer.
@@ -108,7 +108,7 @@ impl Invocation {
         Ok((row.run)(proper.into(), &call)?.noting(notes))
     }
 
-    /// Gives up on the call, and gives the truest outcome that can be had without it. Touches no disk.
+    /// Abandons the call, and returns the most accurate outcome known without its thread. Does no I/O.
     pub fn abandon(&self) -> Result<Reply> {
         match self.job.abandon() {
             (Phase::Committed(change), held_up) => {
@@ -130,7 +130,7 @@ impl Invocation {
             return self.render(outcome);
         }
         let logged = outcome.as_ref().map(|reply| reply.change).map_err(|error| error.code);
-        // Nothing is shown that the audit log does not know of. A change that was made must still be told.
+        // A result is withheld if the audit log cannot record it, but a change that was made must still be reported.
         self.render(match (outcome, logs::record(self.row.name, &self.job, &self.named_paths, logged)) {
             (Ok(reply), Err(failure)) if self.row.changes() => Ok(reply.noting([failure.cause])),
             (outcome, audited) => audited.and(outcome),
@@ -158,12 +158,12 @@ impl Invocation {
 }
 
 impl Call<'_> {
-    /// Has `partial` answer if the call is still blocked at its deadline.
+    /// Registers a callback that gives a partial reply if the call is still blocked at its deadline.
     pub fn if_late(&self, partial: impl FnOnce(&Error) -> Option<Reply> + Send + 'static) {
         *lock(&self.invocation.partial) = Some(Box::new(partial));
     }
 
-    /// A page to fill with lines, which is the answer as far as it goes if the call is blocked at its deadline.
+    /// A page to fill with lines, which doubles as the partial reply if the call is blocked at its deadline.
     pub fn lines(&self) -> Lines {
         let lines = Lines::new(self.render.clone());
         let so_far = lines.clone();

@@ -91,7 +91,9 @@ impl Row {
     fn described(&self) -> &Described {
         self.described.get_or_init(|| {
             let (description, mut shape) = (self.describe)();
-            if let (Type::Object(parameters), true) = (&mut shape, self.changes()) {
+            if self.changes()
+                && let Type::Object(parameters) = &mut shape
+            {
                 self.add_preview_parameters(parameters);
             }
             Described { description, schema: Arc::new(shape.to_json_schema(None)), shape }

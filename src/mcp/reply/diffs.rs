@@ -35,7 +35,7 @@ struct ListLine<'a> {
     text: Cow<'a, str>,
 }
 
-/// The reference's form of a diff, in a fence that nothing inside it can close.
+/// The reference server's form of a diff, in a code fence that nothing inside it can close.
 fn fenced([old, new]: &[String; 2], hunks: &str) -> String {
     let text = [old, new, hunks];
     let longest =

@@ -62,11 +62,11 @@ pub struct Reply {
     pub body: String,
     /// Takes the place of `body`.
     pub media: Option<ContentBlock>,
-    /// In their final words.
+    /// Already rendered in the caller's vocabulary.
     pub notes: Vec<String>,
     /// The number of the change that the call made.
     pub change: Option<u64>,
-    /// Whether the tool has held it to a budget of its own.
+    /// Whether the tool has already fitted it to a budget.
     pub is_fitted: bool,
     /// Whether it is a page of a file that goes on.
     pub is_cut: bool,

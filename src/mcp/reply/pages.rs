@@ -15,10 +15,10 @@ use crate::mcp::reply;
 use crate::ops::read::{CUT_NOTE, Text};
 use crate::text::Span;
 
-/// The least text in a page, which other notes give way to.
+/// The least text in a page. Notes are dropped to make room for it.
 const LEAST_ROOM: usize = 16;
 
-/// The largest number up to `most` that `fits`, given that smaller ones fit too.
+/// Binary search for the largest number up to `most` that `fits`, which must hold for all smaller ones too.
 pub fn largest(most: usize, fits: impl Fn(usize) -> bool) -> usize {
     let (mut low, mut high) = (0, most);
     while low < high {
@@ -33,7 +33,7 @@ pub struct Items<'a> {
     pub count: usize,
     /// Whether the list goes on past `count`.
     pub has_more: bool,
-    /// Gives the first so many.
+    /// Renders the first `n` items.
     pub render: &'a dyn Fn(usize) -> String,
 }
 
@@ -69,7 +69,7 @@ impl Renderer {
         }
         // The note may be longer for other numbers, by as many digits as they have.
         let room = room.saturating_sub(reply::bytes_of(&[rest(count)]) + count.to_string().len());
-        // At least one item, so that paging always gets on.
+        // At least one item, so that paging always advances.
         let shown =
             if whole.len() <= room { count } else { largest(count, |shown| render(shown).len() <= room).max(1) };
         let shown = shown.min(count);
@@ -172,14 +172,16 @@ pub fn text_page(
         let could_all_fit = span.lines.is_some() || text.length() - page.extent.start <= budget as u64;
         match (body.len() + reply::bytes_of(&notes)).saturating_sub(budget) {
             0 if page.next.is_some() && !has_tried_all && could_all_fit => {
-                (room, has_tried_all) = (budget, true);
+                room = budget;
+                has_tried_all = true;
                 continue;
             }
             0 => {}
             // A budget too small for the cut note itself is spent on the text.
             _ if body.len() - shown + LEAST_ROOM > budget => {}
             over if room > LEAST_ROOM => {
-                (room, has_tried_all) = (room.min(shown).saturating_sub(over).max(LEAST_ROOM), true);
+                room = room.min(shown).saturating_sub(over).max(LEAST_ROOM);
+                has_tried_all = true;
                 continue;
             }
             _ => notes = reply::fit_notes(notes, budget.saturating_sub(body.len())),

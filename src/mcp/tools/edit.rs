@@ -49,7 +49,7 @@ pub(super) fn edit(call: &Call, request: &edit::Request) -> Result<Reply> {
 }
 
 impl Tool for EditFile {
-    // As the reference spells it.
+    // As the reference server spells it.
     const DRY_RUN: &'static str = "dryRun";
     fn run(self, call: &Call) -> Result<Reply> {
         let (edits, encoding) = (self.edits.into_iter().map(Into::into).collect(), encoding(self.encoding.as_deref())?);

@@ -32,7 +32,9 @@ impl Tool for GetFileInfo {
             info.kind == Kind::File,
             info.permissions.mode,
         );
-        body.extend(info.target.map(|target| format!("\nisSymbolicLink: true\ntarget: {}", target.shown())));
+        if let Some(target) = info.target {
+            body += &format!("\nisSymbolicLink: true\ntarget: {}", target.shown());
+        }
         Ok(body.into())
     }
 }

@@ -21,7 +21,7 @@ pub(super) fn tag(item: &Item) -> &'static str {
     if item.leads_to_directory() { "[DIR]" } else { "[FILE]" }
 }
 
-/// The reference's form of a size.
+/// A size as the reference server formats it.
 pub(super) fn size(bytes: u64) -> String {
     match (bytes.max(1).ilog2() / 10).min(4) {
         0 => format!("{bytes} B"),

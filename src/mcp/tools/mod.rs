@@ -35,7 +35,7 @@ use crate::error::Result;
 use crate::ops::batch::BatchItem;
 use crate::text::{Edit, Encoding, encoding_named};
 
-/// A number for which 0 is only a filler.
+/// Treats 0 as absent, since some models fill in every parameter.
 fn nonzero<T: Default + PartialEq>(number: Option<T>) -> Option<T> {
     number.filter(|number| *number != T::default())
 }

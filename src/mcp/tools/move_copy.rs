@@ -80,9 +80,9 @@ impl Tool for Copy {
         let mut report =
             call.change(false, |plan| move_copy::plan_copy(plan, &request, self.recursive != Some(false)))?;
         let replaced = report.steps.len().saturating_sub(1);
-        report
-            .notes
-            .extend((replaced > 0 && !report.dry_run).then(|| format!("replaced {}", count(replaced, "file")).into()));
+        if replaced > 0 && !report.dry_run {
+            report.notes.push(format!("replaced {}", count(replaced, "file")).into());
+        }
         Ok(transferred(call, &report, "copied", &request))
     }
 }

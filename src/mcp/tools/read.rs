@@ -63,7 +63,7 @@ impl Tool for ReadTextFile {
         if tail.is_some() && (head.is_some() || first_line.is_some_and(|line| line > 1)) {
             return Err(Error::argument("Cannot specify both tail and head or offset").hint("Leave one of them out."));
         }
-        // A next page's arguments may be laid over the call that asked for the tail or the head.
+        // A model may merge the next page's arguments into the call that asked for the tail or the head.
         let tail = tail.filter(|_| skip_bytes == 0).map(|tail| tail.min(limit.unwrap_or(u64::MAX)));
         let first_line = first_line.filter(|_| nonzero(self.tail).is_none());
         let span = Span { first_line, skip_bytes, lines: head.into_iter().chain(limit).min(), tail };
@@ -74,12 +74,12 @@ impl Tool for ReadTextFile {
         let numbered = self.line_numbers == Some(true);
         let kept = present([("lineNumbers", numbered.then_some(true).into()), ("encoding", self.encoding.into())]);
         let next = |span: Span| {
-            // Laid over this call, the next page's arguments must replace its `byteOffset` too.
+            // If merged into this call's, the next page's arguments must override its `byteOffset` too.
             let reset = self.byte_offset.filter(|_| span.skip_bytes == 0).map(|_| ("byteOffset".to_owned(), 0.into()));
             span_arguments(span).into_iter().chain(reset).chain(kept.clone()).collect()
         };
         let mut reply = text_page(&text, span, numbered, call.render.budget, |note| call.render.word(&note), next)?;
-        // The reference gives the head without its last line's ending.
+        // The reference server gives the head without its last line ending.
         if head.is_some() {
             reply.body.truncate(without_ending(&reply.body).len());
         }
@@ -175,7 +175,7 @@ impl Read {
                 .check_size(&place.path, file.size)
                 .map_err(|error| error.hint("Or read it in pages, from `byte_offset` 0."))?;
         }
-        // Whole groups of three, so that the pages' base64 joins up.
+        // A multiple of three bytes, so that the pages' base64 can be concatenated.
         let fitting = |room: usize| (room as u64 / 4 * 3).min(call.context.settings.max_file_size / 3 * 3).max(3);
         let is_cut = file.size.saturating_sub(start) > fitting(budget);
         let room =

@@ -59,7 +59,7 @@ impl Section {
 }
 
 impl ReadMultipleFiles {
-    /// The first paths, as many as can each have the least share: their sizes with their frames, and their places.
+    /// The first paths, as many as can each have the least share: each one's size, framing included, and its index.
     fn admitted(&self, call: &Call, resolver: &mut Resolver, room: usize) -> Result<Vec<(u64, usize)>> {
         let (mut files, mut owed) = (Vec::new(), 0);
         for (at, path) in self.paths.iter().enumerate() {

@@ -132,7 +132,9 @@ impl Results {
             self.files =
                 tail.map(|mut tail| Matches { lines: tail.lines.split_off(kept), ..tail }).into_iter().collect();
             let held = self.files.iter().flat_map(|file| &file.lines).filter(|line| line.is_match).count();
-            (self.earlier, self.held, self.bytes) = (self.earlier - self.held + held, held, 0);
+            self.earlier = self.earlier - self.held + held;
+            self.held = held;
+            self.bytes = 0;
         } else {
             self.bytes +=
                 piece.path.as_os_str().len().min(8) + piece.lines.iter().map(|line| line.text.len() + 3).sum::<usize>();
@@ -164,7 +166,8 @@ impl Results {
             let all: Vec<u64> = file.lines.iter().filter(|line| line.is_match).map(|line| line.number).collect();
             let wanted = &all[to_skip.min(all.len())..];
             let wanted = &wanted[..left.min(wanted.len())];
-            (to_skip, left) = (to_skip.saturating_sub(all.len()), left - wanted.len());
+            to_skip = to_skip.saturating_sub(all.len());
+            left -= wanted.len();
             let Some((first, last)) = wanted.first().zip(wanted.last()) else { continue };
             _ = writeln!(text, "{}{}", if text.is_empty() { "" } else { "\n" }, file.path.shown());
             for line in file
@@ -182,7 +185,7 @@ impl Results {
     }
 }
 
-/// A likely reason for finding nothing: an ending or a list, sent for a glob.
+/// A likely reason for finding nothing: an extension or a list, sent in place of a glob.
 pub(super) fn file_pattern_advice(scope: &Scope) -> Option<Note> {
     let is_slip = |glob: &String| !glob.contains('{') && (glob.contains([',', '|']) || !glob.contains(['*', '?', '[']));
     scope.include.iter().any(is_slip).then(|| {

@@ -27,9 +27,9 @@ pub struct WriteFile {
 pub(super) fn write(call: &Call, request: &write::Request) -> Result<Reply> {
     let mut report = call.change(false, |plan| write::plan(plan, request))?;
     let is_overwritten = request.mode == Mode::Overwrite && !report.dry_run;
-    report
-        .notes
-        .extend(report.steps.first().and_then(|step| step.detail.clone()).filter(|_| is_overwritten).map(Note::new));
+    if is_overwritten && let Some(detail) = report.steps.first().and_then(|step| step.detail.clone()) {
+        report.notes.push(Note::new(detail));
+    }
     Ok(call.render.sentence(&report, || format!("Successfully wrote to {}", request.path.shown())))
 }
 

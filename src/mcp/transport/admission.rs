@@ -9,9 +9,9 @@ use crate::error::{Code, Error, Result};
 use crate::job::lock;
 use crate::limits::{CALLS_WAITING, MESSAGE_BYTES, MESSAGE_VALUES, WAITING_BYTES};
 
-/// Calls at work at once. Each holds a few descriptors.
+/// Calls that may run at once. Each holds a few file descriptors.
 const RUNNING: usize = 24;
-/// Calls that may be blocked, each on a thread, without counting as at work.
+/// Calls that may be blocked, each on a thread, without counting as running.
 const STALLED: usize = 1024;
 /// What a JSON value takes in memory beside its text.
 const VALUE_BYTES: usize = size_of::<Value>();
@@ -56,7 +56,7 @@ pub struct Admission {
     stalled: Arc<Semaphore>,
 }
 
-/// Counts a call as held for as long as it lives.
+/// Counts a call towards the limits until it is dropped.
 pub struct Ticket {
     load: Arc<Mutex<Load>>,
     bytes: usize,
@@ -70,7 +70,7 @@ impl Drop for Ticket {
     }
 }
 
-/// The right to a thread.
+/// A semaphore permit for a thread.
 pub struct Slot {
     _permit: OwnedSemaphorePermit,
     is_stalled: bool,
@@ -110,8 +110,8 @@ impl Admission {
         Some(Slot { _permit: self.running.clone().acquire_owned().await.ok()?, is_stalled: false })
     }
 
-    /// Stops counting a blocked call as at work, so that another can start.
-    pub fn set_aside(&self, slot: &mut Slot) {
+    /// Stops counting a blocked call as running, so that another can start.
+    pub fn mark_stalled(&self, slot: &mut Slot) {
         if !slot.is_stalled
             && let Ok(permit) = self.stalled.clone().try_acquire_owned()
         {

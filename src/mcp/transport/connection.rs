@@ -1,5 +1,5 @@
-//! rmcp's transport over a stream of lines. It answers every request, stops reading while the server is full, and
-//! outlasts the calls under way.
+//! rmcp's transport over a stream of lines. It answers every request, applies backpressure while the server is full,
+//! and stays open until the calls in flight have ended.
 
 use std::collections::{HashMap, VecDeque};
 use std::convert::Infallible;
@@ -15,9 +15,9 @@ use super::framing::{Frame, Framer, INVALID_REQUEST, Received, interpret, refusa
 use super::stdio::{BACKLOG_BYTES, Input, Output};
 use crate::limits::{CALLS_WAITING, MESSAGE_BYTES};
 
-/// With this much in requests that wait, nothing more is read. That keeps a fast client under the server's limit.
+/// Reading pauses while pending requests hold this many bytes. That keeps a fast client under the server's limit.
 const READ_AHEAD_BYTES: usize = 4 * MESSAGE_BYTES;
-/// A full queue that has moved this recently is waited for, and not refused.
+/// If the queue is full but a call was answered this recently, wait for room rather than refuse.
 const STILL_MOVING: Duration = Duration::from_millis(250);
 
 struct OpenRequest {
@@ -73,9 +73,11 @@ impl Connection {
             Received::Batch(members) => {
                 self.batches_seen += 1;
                 let (number, share) = (self.batches_seen, bytes / members.len());
-                // It counts as one of its own members until all of them are in.
+                // The count starts at 1, so that the batch cannot complete before all its members are queued.
                 self.batches.insert(number, Batch { unanswered: 1, answers: Vec::new() });
-                members.into_iter().for_each(|member| self.accept(member, share, Some(number)));
+                for member in members {
+                    self.accept(member, share, Some(number));
+                }
                 return self.answer_in_batch(number, None);
             }
         };
@@ -107,12 +109,12 @@ impl Connection {
             // rmcp sends no answer to a cancelled request.
             JsonRpcMessage::Notification(note) => {
                 if let ClientNotification::CancelledNotification(cancelled) = &note.notification
-                    && let Some(batch) = cancelled.params.request_id.as_ref().and_then(|id| self.settle(id))
+                    && let Some(batch) = cancelled.params.request_id.as_ref().and_then(|id| self.finish_request(id))
                 {
                     self.answer_in_batch(batch, None);
                 }
             }
-            // An answer before any question would end rmcp's handshake.
+            // A response before any request of ours would abort rmcp's handshake.
             JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_) if !self.has_asked => return None,
             JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_) => {}
         }
@@ -121,7 +123,7 @@ impl Connection {
     }
 
     /// Marks a request as over, and gives its batch if it had one.
-    fn settle(&mut self, id: &RequestId) -> Option<u64> {
+    fn finish_request(&mut self, id: &RequestId) -> Option<u64> {
         let waiting = self.waiting.remove(id)?;
         self.waiting_bytes -= waiting.bytes;
         self.last_answer = Instant::now();
@@ -150,14 +152,14 @@ impl rmcp::transport::Transport<RoleServer> for Connection {
             JsonRpcMessage::Request(_) | JsonRpcMessage::Notification(_) => None,
         };
         self.has_asked |= matches!(message, JsonRpcMessage::Request(_));
-        match answered.and_then(|id| self.settle(id)) {
+        match answered.and_then(|id| self.finish_request(id)) {
             Some(batch) => self.answer_in_batch(batch, serde_json::to_value(&message).ok()),
             None => self.output.send(serde_json::to_vec(&message).unwrap_or_default()),
         }
         std::future::ready(Ok(()))
     }
 
-    /// rmcp drops this and calls it anew after each answer that it sends, so waiting here for ever is waiting for one.
+    /// rmcp drops this future and calls it again after each `send`, so `pending()` here waits for the next response.
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
         loop {
             if let Some(message) = self.ready.pop_front() {
@@ -174,7 +176,7 @@ impl rmcp::transport::Transport<RoleServer> for Connection {
                 if self.has_ended && !*self.closing.borrow() {
                     self.closing.send_replace(true);
                 }
-                // Told of the end, rmcp would give the calls under way only five seconds.
+                // On EOF, rmcp would give the calls in flight only five seconds.
                 return if self.waiting.is_empty() { None } else { std::future::pending().await };
             } else if !self.input.read_into(&mut self.framer).await {
                 self.framer.end_line();

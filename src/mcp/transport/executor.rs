@@ -1,8 +1,8 @@
-//! Runs each call on the very thread that runs the event loop, and has a new thread take the loop over if the call
-//! turns out to be slow.
+//! Runs each call on the event loop's own thread, and has a new thread take the loop over if the call turns out to be
+//! slow (the leader/followers pattern).
 //!
-//! A small call thus pays for no hand-over between threads, which would cost more than the call itself, and yet a
-//! stalled disk holds the others up for only a few ticks. The watching thread sleeps while nothing happens.
+//! A small call thus pays for no context switch, which would cost more than the call itself, and yet a stalled disk
+//! holds the others up for only a few ticks. The watcher thread parks while nothing happens.
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -19,10 +19,10 @@ use crate::job::lock;
 
 const TICK: Duration = Duration::from_millis(2);
 const TICKS_BEFORE_SLEEP: u32 = 50;
-/// How long a call keeps the loop waiting when no other is known to be behind it. Most changes are over by then.
+/// How many ticks a call may block the loop when no other is queued. Most changes finish by then.
 const TICKS_ALONE: u32 = 4;
 
-/// Is given a way to pass the loop on at once, for when it knows that it is about to wait.
+/// A call. It invokes the callback before blocking, to hand the event loop to another thread.
 type QueuedCall = Box<dyn FnOnce(&dyn Fn()) + Send>;
 
 #[derive(Clone)]
@@ -40,10 +40,10 @@ impl Executor {
 struct EventLoop {
     runtime: Runtime,
     queue: Mutex<mpsc::UnboundedReceiver<QueuedCall>>,
-    /// Odd while the leading thread is inside a call. Whoever makes it even again has the lead.
+    /// Odd while the leader thread is inside a call. The thread that makes it even again decides who leads.
     turn: AtomicU64,
     watcher: Thread,
-    /// Set while no thread can be had to lead.
+    /// Set while spawning a new leader has failed.
     lacks_leader: AtomicBool,
     is_done: AtomicBool,
 }
@@ -79,7 +79,8 @@ impl EventLoop {
     }
 }
 
-/// Drives `main` to its end. The calling thread does `meanwhile` and then only watches, since it must outlive the others.
+/// Runs `main` to completion. The calling thread runs `meanwhile` and then only watches, since it must outlive the
+/// others.
 pub fn drive<T: Send + 'static, F: Future<Output = T> + Send + 'static>(
     meanwhile: impl FnOnce(),
     main: impl FnOnce(Executor) -> F,
@@ -117,7 +118,8 @@ pub fn drive<T: Send + 'static, F: Future<Output = T> + Send + 'static>(
         } else if turn == seen && turn % 2 == 1 && is_slow() {
             shared.take_over(turn);
         }
-        (seen, quiet_ticks) = (turn, if turn == seen { quiet_ticks + 1 } else { 0 });
+        quiet_ticks = if turn == seen { quiet_ticks + 1 } else { 0 };
+        seen = turn;
     }
     // Dropping the runtime would wait for threads that may be stalled.
     std::mem::forget(shared);

@@ -1,4 +1,4 @@
-//! JSON-RPC messages to and from lines. Whatever cannot be read gets an answer all the same.
+//! Newline-delimited JSON-RPC. A message that cannot be parsed still gets an error response.
 
 use std::collections::VecDeque;
 
@@ -13,7 +13,7 @@ const PARSE_ERROR: i32 = -32700;
 pub const INVALID_REQUEST: i32 = -32600;
 const INVALID_PARAMS: i32 = -32602;
 
-/// Finds a message's own `id`, wherever it stands, without holding the message or needing it to be sound.
+/// A streaming scanner for a message's top-level `id`, which works on oversized or malformed JSON.
 #[derive(Default)]
 struct IdFinder {
     depth: usize,
@@ -22,7 +22,7 @@ struct IdFinder {
     /// The start of the top-level member that is being read.
     member: Vec<u8>,
     id: Value,
-    /// Near enough, how many values the message holds.
+    /// An estimate of how many values the message holds.
     values: usize,
 }
 
@@ -32,8 +32,8 @@ impl IdFinder {
             self.values += usize::from(!self.in_string && matches!(byte, b',' | b'[' | b'{'));
             match (self.in_string, byte) {
                 (true, _) => {
-                    (self.in_string, self.is_escaped) =
-                        (self.is_escaped || byte != b'"', !self.is_escaped && byte == b'\\')
+                    self.in_string = self.is_escaped || byte != b'"';
+                    self.is_escaped = !self.is_escaped && byte == b'\\';
                 }
                 (false, b'"') => self.in_string = true,
                 (false, b',' | b'}') if self.depth == 1 => {
@@ -116,8 +116,11 @@ impl Framer {
     /// Also for the end of input, since a last line need not be terminated.
     pub fn end_line(&mut self) {
         let line = std::mem::take(&mut self.line);
-        let line = (!line.trim_ascii().is_empty()).then_some(Frame::Line(line));
-        self.frames.extend(self.oversized.take().map(|finder| Frame::Oversized(finder.finish())).or(line));
+        if let Some(finder) = self.oversized.take() {
+            self.frames.push_back(Frame::Oversized(finder.finish()));
+        } else if !line.trim_ascii().is_empty() {
+            self.frames.push_back(Frame::Line(line));
+        }
     }
 }
 

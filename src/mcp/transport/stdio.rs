@@ -15,7 +15,7 @@ use super::framing::Framer;
 use crate::job::lock;
 
 const CHUNK: usize = 256 << 10;
-/// With this much that the client has not taken, no call starts.
+/// With this many bytes that the client has not read, no call starts.
 pub const BACKLOG_BYTES: usize = 16 << 20;
 
 #[cfg(unix)]
@@ -26,11 +26,14 @@ mod direct {
 
     use rustix::event::{PollFd, PollFlags, poll};
 
-    /// A copy of a standard stream that never blocks, if it is a pipe or a socket.
+    /// A non-blocking duplicate of a standard stream, if it is a pipe or a socket.
     pub fn open(stream: impl AsFd) -> Option<File> {
         let file = File::from(stream.as_fd().try_clone_to_owned().ok()?);
         let kind = file.metadata().ok()?.file_type();
-        (kind.is_fifo() || kind.is_socket()).then(|| rustix::io::ioctl_fionbio(&file, true).ok())??;
+        if !kind.is_fifo() && !kind.is_socket() {
+            return None;
+        }
+        rustix::io::ioctl_fionbio(&file, true).ok()?;
         // A large message then passes in one piece. The usual size works too, only more slowly.
         _ = rustix::net::sockopt::set_socket_send_buffer_size(&file, 1 << 20);
         #[cfg(target_os = "linux")]
@@ -44,7 +47,8 @@ mod direct {
 
     /// The streams may be shared with a shell, which expects them to block.
     pub fn restore() {
-        _ = (rustix::io::ioctl_fionbio(std::io::stdin(), false), rustix::io::ioctl_fionbio(std::io::stdout(), false));
+        _ = rustix::io::ioctl_fionbio(std::io::stdin(), false);
+        _ = rustix::io::ioctl_fionbio(std::io::stdout(), false);
     }
 }
 
@@ -86,13 +90,13 @@ impl Input {
         Ok(Self::Threaded(receiver))
     }
 
-    /// Gives the framer more, and says whether the input goes on. Nothing is lost if this is dropped half way.
+    /// Feeds the framer, and returns false at EOF. It is cancel-safe.
     pub async fn read_into(&mut self, framer: &mut Framer) -> bool {
         match self {
             #[cfg(unix)]
             Self::Direct(file, buffer) => {
                 buffer.clear();
-                // Into spare room, since clearing all of it first would slow the start.
+                // Read into spare capacity, since zeroing the buffer would slow startup.
                 let read = |file: &File| Ok(rustix::io::read(file, rustix::buffer::spare_capacity(buffer))?);
                 match file.async_io(tokio::io::Interest::READABLE, read).await {
                     Ok(read) => {
@@ -102,14 +106,18 @@ impl Input {
                     Err(cause) => cause.kind() == ErrorKind::Interrupted,
                 }
             }
-            Self::Threaded(receiver) => receiver.recv().await.map(|chunk| framer.push(&chunk)).is_some(),
+            Self::Threaded(receiver) => {
+                let Some(chunk) = receiver.recv().await else { return false };
+                framer.push(&chunk);
+                true
+            }
         }
     }
 }
 
 pub struct Output {
     direct: Option<File>,
-    /// What the client has not taken yet. A thread is at work on it whenever it is not empty.
+    /// Output that the client has not read yet. A writer thread runs whenever it is not empty.
     queue: Mutex<VecDeque<Arc<[u8]>>>,
     /// The bytes in the queue.
     backlog: watch::Sender<usize>,

@@ -54,7 +54,7 @@ impl Composite {
     }
 
     pub fn width(&self, code: Code) -> f64 {
-        // Glyphs that are set downwards are square.
+        // Glyphs in vertical writing mode are square.
         if self.vertical {
             return 1000.0;
         }
@@ -76,7 +76,9 @@ fn widths(list: Array<'_>) -> Vec<(RangeInclusive<u32>, f64)> {
             Some(Object::Array(each)) => widths.extend((first..=u32::MAX).map(|cid| cid..=cid).zip(each.iter::<f64>())),
             Some(Object::Number(last)) => {
                 let width = items.next().and_then(Object::into_number);
-                widths.extend(width.map(|width| (first..=last.as_i64() as u32, width.as_f64())));
+                if let Some(width) = width {
+                    widths.push((first..=last.as_i64() as u32, width.as_f64()));
+                }
             }
             _ => break,
         }

@@ -1,7 +1,7 @@
-//! What each character code of a font says and how far it moves the pen, worked out once.
+//! The text and advance width of each character code in a font, cached.
 //!
-//! Libraries that draw fonts bring tables of names which the loader must relocate at every start of the program.
-//! Text needs much less than drawing does.
+//! Font rendering libraries bring name tables that the dynamic loader must relocate at every startup. Text extraction
+//! needs much less than rendering does.
 
 mod composite;
 mod simple;
@@ -39,7 +39,7 @@ enum Kind<'a> {
 
 pub struct Font<'a> {
     kind: Kind<'a>,
-    /// The file's own word on what its codes say, which beats what the font implies.
+    /// The font's `ToUnicode` CMap, which overrides its encoding.
     to_unicode: Option<CMap>,
     one_byte: RefCell<Vec<Option<Rc<Glyph>>>>,
     longer: RefCell<HashMap<Code, Rc<Glyph>>>,
@@ -91,7 +91,7 @@ impl<'a> Font<'a> {
     }
 }
 
-/// A map that the file holds, or names.
+/// An embedded or predefined CMap.
 fn character_map(source: Object<'_>) -> Option<CMap> {
     match source {
         Object::Stream(stream) => CMap::parse(&stream.decoded().ok()?, hayro_cmap::load_embedded),
@@ -134,6 +134,6 @@ pub fn plain(text: &str) -> String {
             _ => plain.push(character),
         }
     }
-    // Lines are built from left to right and then turned round, which must leave this glyph's letters in order.
-    if plain.contains(super::lines::reads_leftwards) { plain.chars().rev().collect() } else { plain }
+    // Right-to-left lines are reversed later, so reverse this glyph's letters now to keep them in order.
+    if plain.contains(super::lines::is_right_to_left) { plain.chars().rev().collect() } else { plain }
 }

@@ -102,7 +102,9 @@ fn differences(encoding: &Dict<'_>) -> Names {
         match item {
             Object::Number(number) => code = number.as_i64(),
             Object::Name(name) => {
-                names.extend(u8::try_from(code).map(|code| (code, name.as_str().to_owned())));
+                if let Ok(code) = u8::try_from(code) {
+                    names.insert(code, name.as_str().to_owned());
+                }
                 code = code.saturating_add(1);
             }
             _ => {}
@@ -111,7 +113,7 @@ fn differences(encoding: &Dict<'_>) -> Names {
     names
 }
 
-/// The encoding inside an embedded Type 1 font, in its plain or its compact form.
+/// The built-in encoding of an embedded Type 1 or CFF font.
 fn built_in_names(descriptor: &Dict<'_>) -> Option<Names> {
     let program = |key| descriptor.get::<Stream<'_>>(key)?.decoded().ok();
     let all =
