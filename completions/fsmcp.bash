@@ -203,7 +203,7 @@ _fsmcp() {
 
     case "${cmd}" in
         fsmcp)
-            opts="-a -h -V --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help --version serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help"
+            opts="-a -h -V --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help --version serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -313,7 +313,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__allowed)
-            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -423,7 +423,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__archive)
-            opts="-a -E -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --exclude --dry-run --interactive --help list pack unpack"
+            opts="-a -E -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --exclude --dry-run --interactive --help list pack unpack"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -541,7 +541,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__batch)
-            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --dry-run --interactive --help"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -651,7 +651,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__call)
-            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -761,7 +761,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__completions)
-            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help bash elvish fish powershell zsh"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help bash elvish fish powershell zsh"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -871,7 +871,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__copy)
-            opts="-a -r -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --overwrite --recursive --dry-run --interactive --help"
+            opts="-a -r -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --overwrite --recursive --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -981,7 +981,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__delete)
-            opts="-a -r -f -y -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --recursive --force --permanent --yes --dry-run --interactive --help"
+            opts="-a -r -f -y -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --recursive --force --permanent --yes --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1091,7 +1091,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__diff)
-            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1201,7 +1201,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__doctor)
-            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1311,7 +1311,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__duplicates)
-            opts="-a -E -0 -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --min-size --exclude --null --help"
+            opts="-a -E -0 -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --min-size --exclude --null --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1433,7 +1433,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__edit)
-            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --old --new --all --edits --backup --create-if-missing --encoding --dry-run --interactive --help"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --old --new --all --edits --backup --create-if-missing --encoding --force --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1559,7 +1559,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__find)
-            opts="-a -g -s -t -0 -H -E -d -I -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --glob --regex --case-sensitive --type --max-results --null --hidden --exclude --max-depth --no-ignore --help"
+            opts="-a -g -s -t -0 -H -E -d -I -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --glob --regex --case-sensitive --type --max-results --null --hidden --exclude --max-depth --no-ignore --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2131,7 +2131,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__history)
-            opts="-a -n -y -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --all --limit --prune --yes --help"
+            opts="-a -n -y -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --all --limit --prune --yes --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2249,7 +2249,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__info)
-            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2359,7 +2359,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__install)
-            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --project --dry-run --interactive --help claude-desktop claude-code vscode cursor codex gemini zed"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --project --dry-run --interactive --help claude-desktop claude-code vscode cursor codex gemini zed"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2469,7 +2469,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__list)
-            opts="-a -A -r -g -l -0 -E -d -I -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --all --recursive --glob --sort --long --null --exclude --max-depth --no-ignore --help"
+            opts="-a -A -r -g -l -0 -E -d -I -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --all --recursive --glob --sort --long --null --exclude --max-depth --no-ignore --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2607,7 +2607,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__mkdir)
-            opts="-a -p -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --parents --dry-run --interactive --help"
+            opts="-a -p -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --parents --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2717,7 +2717,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__move)
-            opts="-a -r -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --overwrite --recursive --dry-run --interactive --help"
+            opts="-a -r -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --overwrite --recursive --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2827,7 +2827,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__read)
-            opts="-a -n -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --lines --head --tail --line-numbers --raw --encoding --help"
+            opts="-a -n -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --lines --head --tail --line-numbers --raw --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2953,7 +2953,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__replace)
-            opts="-a -w -i -s -g -E -d -I -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --regex --word --ignore-case --case-sensitive --glob --hidden --exclude --max-depth --no-ignore --dry-run --interactive --help"
+            opts="-a -w -i -s -g -E -d -I -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --regex --word --ignore-case --case-sensitive --glob --hidden --encoding --exclude --max-depth --no-ignore --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3063,6 +3063,10 @@ _fsmcp() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --exclude)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -3087,7 +3091,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__review)
-            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --list --approve --reject --reason --help"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --list --approve --reject --reason --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3209,7 +3213,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__search)
-            opts="-a -s -w -l -c -C -B -A -m -0 -g -E -d -I -i -F -n -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --regex --case-sensitive --word --files-with-matches --count --context --before-context --after-context --documents --max-results --max-count --max-filesize --null --glob --hidden --exclude --max-depth --no-ignore --ignore-case --fixed-strings --line-number --help"
+            opts="-a -s -w -l -c -C -B -A -m -0 -g -E -d -I -i -F -n -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --regex --case-sensitive --word --files-with-matches --count --context --before-context --after-context --documents --max-results --max-count --max-filesize --null --glob --hidden --encoding --exclude --max-depth --no-ignore --ignore-case --fixed-strings --line-number --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3359,6 +3363,10 @@ _fsmcp() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --exclude)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -3383,7 +3391,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__serve)
-            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3493,7 +3501,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__tools)
-            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3603,7 +3611,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__tree)
-            opts="-a -E -d -I -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --exclude --max-depth --no-ignore --help"
+            opts="-a -E -d -I -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --exclude --max-depth --no-ignore --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3729,7 +3737,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__undo)
-            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --dry-run --interactive --help"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3839,7 +3847,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__uninstall)
-            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --project --dry-run --interactive --help claude-desktop claude-code vscode cursor codex gemini zed"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --project --dry-run --interactive --help claude-desktop claude-code vscode cursor codex gemini zed"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3949,7 +3957,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__usage)
-            opts="-a -d -n -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --depth --limit --help"
+            opts="-a -d -n -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --depth --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4075,7 +4083,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__write)
-            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --append --dry-run --interactive --help"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --append --encoding --force --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4174,6 +4182,10 @@ _fsmcp() {
                     return 0
                     ;;
                 --audit-log)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_fsmcp_global_optspecs
-    string join \n json a/allowed-dirs= config-file= max-file-size= request-timeout= log-level= log-file= tools= disable= roots= max-output= no-index state-dir= undo-limit= no-undo allow-permanent review review-timeout= read-only read-only-dir= deny= only= protect= writable= unguard= audit-log= h/help V/version
+    string join \n json a/allowed-dirs= config-file= max-file-size= request-timeout= log-level= log-file= tools= disable= roots= max-output= no-index in-place state-dir= undo-limit= no-undo allow-permanent review review-timeout= read-only read-only-dir= deny= only= protect= writable= unguard= audit-log= h/help V/version
 end
 
 function __fish_fsmcp_needs_command
@@ -56,6 +56,7 @@ complete -c fsmcp -n "__fish_fsmcp_needs_command" -l unguard -d 'Lift the built-
 complete -c fsmcp -n "__fish_fsmcp_needs_command" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
 complete -c fsmcp -n "__fish_fsmcp_needs_command" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_needs_command" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_needs_command" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_needs_command" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_needs_command" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_needs_command" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -124,6 +125,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand serve" -l unguard -d 'Lift t
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand serve" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand serve" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand serve" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand serve" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand serve" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand serve" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand serve" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -161,6 +163,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l unguard -d 'Lift
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -201,6 +204,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l unguard -d 'Li
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -241,6 +245,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -l unguard -d 'Lift 
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -284,6 +289,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s E -l exclude -d 'Le
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s d -l max-depth -d 'Go at most this many levels down' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -328,6 +334,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -s E -l exclude -d 'Le
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -s d -l max-depth -d 'Go at most this many levels down' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -370,6 +377,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l tail -d 'Only the l
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l encoding -d 'The files\' encoding, where the guess is wrong' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -409,6 +417,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -l unguard -d 'Lift th
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -452,6 +461,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s E -l exclude -d 'Le
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s d -l max-depth -d 'Go at most this many levels down' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -500,10 +510,12 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l max-results -d 'S
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s m -l max-count -d 'Stop after this many matching lines in each file' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l max-filesize -d 'Skip larger files' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s g -l glob -d 'Only files that match, or with ! before it all but those; repeatable' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l encoding -d 'The encoding of files that are not UTF-8, where the guess is wrong' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s E -l exclude -d 'Leave out what matches; repeatable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s d -l max-depth -d 'Go at most this many levels down' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -551,13 +563,16 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l protect -d 'Read w
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l writable -d 'Protect paths that match no --writable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l encoding -d 'Convert UTF-8 input to this encoding; with --append, the file\'s' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l append -d 'Add to the end, in the file\'s own encoding'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l force -d 'Go ahead even if a placeholder seems to stand for the file\'s lines'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l dry-run -d 'Show what would change, and change nothing'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -597,6 +612,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l edits -d 'Take edit
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l encoding -d 'The file\'s encoding, where the guess is wrong' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -604,6 +620,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l read-only -d 'Chang
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l all -d 'Change every match'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l backup -d 'First copy the file to PATH.bak'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l create-if-missing -d 'Start from an empty file if there is none'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l force -d 'Go ahead even if a placeholder seems to stand for the file\'s lines'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l dry-run -d 'Show what would change, and change nothing'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -638,10 +655,12 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l writable -d 'Pro
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -s g -l glob -d 'Only files that match, or with ! before it all but those; repeatable' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l encoding -d 'The encoding of files that are not UTF-8, where the guess is wrong' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -s E -l exclude -d 'Leave out what matches; repeatable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -s d -l max-depth -d 'Go at most this many levels down' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -687,6 +706,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l unguard -d 'Lift t
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -727,6 +747,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l unguard -d 'Lift th
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -768,6 +789,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l unguard -d 'Lift th
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -809,6 +831,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l unguard -d 'Lift 
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -852,6 +875,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l unguard -d 'Lift t
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -892,6 +916,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l audit-log -d 'Wr
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -s n -l limit -d 'List at most this many [default: 25 on a terminal]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -932,6 +957,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l unguard -d 'Lift th
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -974,6 +1000,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l reject -d 'Reject
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l reason -d 'Tell the model why' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -1013,6 +1040,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l audit-log -d 'Wr
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -s E -l exclude -d 'Leave out what matches; repeatable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -1054,6 +1082,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l min-size -d '
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -s E -l exclude -d 'Leave out what matches; repeatable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -1094,6 +1123,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -s d -l depth -d 'Lev
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -s n -l limit -d 'Show at most this many of each kind on a terminal' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -1131,6 +1161,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand diff" -l unguard -d 'Lift th
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand diff" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand diff" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand diff" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand diff" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand diff" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand diff" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand diff" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -1168,6 +1199,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand allowed" -l unguard -d 'Lift
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand allowed" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand allowed" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand allowed" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand allowed" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand allowed" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand allowed" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand allowed" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -1205,6 +1237,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -l unguard -d 'Lift t
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -1242,6 +1275,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l unguard -d 'Lift th
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
@@ -1279,6 +1313,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l unguard -d '
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l no-undo -d 'Keep no undo history'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'

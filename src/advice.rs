@@ -13,6 +13,7 @@ pub enum Term {
     Encoding,
     Exclude,
     FilePattern,
+    Force,
     IncludeHidden,
     IncludeIgnored,
     MakeParents,

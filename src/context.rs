@@ -8,6 +8,7 @@ use crate::display;
 use crate::error::{Code, Error, Result};
 use crate::job::Job;
 use crate::sandbox::{Globs, Place, Resolver, Sandbox, Scope, Walk};
+use crate::seen::{Reading, SeenFiles};
 use crate::settings::Settings;
 
 #[derive(Clone)]
@@ -17,11 +18,20 @@ pub struct Context {
     pub job: Job,
     /// Where relative paths start, if not at the allowed directories.
     pub base: Option<PathBuf>,
+    /// What the caller's session has seen. A command has no session.
+    pub seen: Option<Arc<SeenFiles>>,
 }
 
 impl Context {
     pub fn resolver(&self) -> Resolver<'_> {
         Resolver::new(&self.sandbox, &self.job, self.base.as_deref())
+    }
+
+    /// Has the session remember what it is about to be shown.
+    pub fn saw(&self, path: &Path, reading: Reading) {
+        if let Some(seen) = self.seen.as_ref().filter(|_| self.job.check_wanted().is_ok()) {
+            seen.record(path, reading);
+        }
     }
 
     pub fn walk(&self) -> Walk<'_> {
@@ -38,6 +48,7 @@ impl Context {
             include_ignored: scope.include_ignored,
             exclude: Globs::new(&scope.exclude, &start.path)?,
             is_prompt: true,
+            counts_links: true,
             ..self.walk()
         };
         Ok((start, walk, include))

@@ -36,6 +36,8 @@ pub enum Code {
     Timeout,
     Cancelled,
     Conflict,
+    /// A write would bury content that the caller has not seen, or has left out.
+    Unseen,
     Rejected,
     History,
     /// A change failed and could not be fully rolled back, so "nothing was changed" would be untrue.

@@ -1,8 +1,8 @@
 //! One call's cancellation, deadline and progress, shared by the threads that work on it and by its watchdog.
 //!
 //! Cancellation is cooperative: an operation checks the job and stops by itself. A thread that is blocked in the kernel
-//! cannot, so shortly after the deadline a watchdog abandons the job and answers in its place. An abandoned change
-//! never commits.
+//! cannot, so shortly after the deadline a watchdog abandons the job and answers in its place. A change that is
+//! abandoned before its commit point never commits.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
@@ -38,6 +38,8 @@ pub enum Phase {
     Untouched,
     /// Some have, and will be rolled back unless the change commits.
     Applying,
+    /// All have, and the commit point is being written. Abandoning the job no longer stops that.
+    Committing,
     /// The change is committed, with this id if the history keeps it.
     Committed(Option<u64>),
 }
@@ -149,7 +151,12 @@ impl Job {
         if self.0.cancelled.load(Relaxed) {
             return Err(Error::new(Code::Cancelled, "The call was cancelled"));
         }
-        if self.0.abandoned.load(Relaxed) { Err(self.timeout(false)) } else { Ok(()) }
+        if self.is_abandoned() { Err(self.timeout(false)) } else { Ok(()) }
+    }
+
+    /// Whether the call has been answered without its thread.
+    pub fn is_abandoned(&self) -> bool {
+        self.0.abandoned.load(Relaxed)
     }
 
     fn timeout(&self, is_blocked: bool) -> Error {
@@ -239,7 +246,7 @@ impl Job {
     /// Moves on to a phase, unless the job has been abandoned.
     pub fn enter(&self, phase: Phase) -> Result<()> {
         let mut state = self.state();
-        if !self.0.abandoned.load(Relaxed) {
+        if state.phase == Phase::Committing || !self.is_abandoned() {
             state.phase = phase;
             return Ok(());
         }
@@ -262,10 +269,14 @@ impl Job {
             release();
         }
         let error = self.timeout(true);
-        if phase != Phase::Applying {
-            return (phase, error);
-        }
-        let unfinished = "Some of the change may show for now, and is rolled back as soon as the disk allows.";
+        let unfinished = match phase {
+            Phase::Untouched | Phase::Committed(_) => return (phase, error),
+            Phase::Applying => "Some of the change may show for now, and is rolled back as soon as the disk allows.",
+            Phase::Committing => {
+                "The change has been applied, and stands once that disk answers. If fsmcp is killed before then, the next \
+                 call says whether it was kept."
+            }
+        };
         (phase, error.with_code(Code::Incomplete).hint(unfinished))
     }
 

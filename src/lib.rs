@@ -15,6 +15,8 @@ mod limits;
 mod logs;
 pub mod mcp;
 mod ops;
+mod permit;
 pub mod sandbox;
+mod seen;
 pub mod settings;
 pub mod text;

@@ -21,6 +21,8 @@ pub const ARCHIVE_RATIO_FLOOR: u64 = 100 << 20;
 pub const PLAN_BYTES: u64 = 512 << 20;
 pub const RECOPIED_ENTRIES: u64 = 50_000;
 pub const MATCHES_IN_AN_EDIT: usize = 2_000_000;
+/// The lines of both sides that one diff compares, not counting long stretches that they share.
+pub const DIFF_LINES: usize = 2_000_000;
 pub const LINE_BYTES: usize = 256 << 20;
 pub const DOCUMENT_BYTES: u64 = 1 << 30;
 

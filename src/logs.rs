@@ -17,7 +17,7 @@ use crate::error::{Code, Error, IoContext, Result};
 use crate::job::{Job, lock};
 use crate::settings::{LogLevel, Settings};
 
-static AUDIT: OnceLock<Mutex<File>> = OnceLock::new();
+static AUDIT: OnceLock<(PathBuf, Mutex<File>)> = OnceLock::new();
 
 fn open(path: &Path) -> Result<File> {
     let mut options = OpenOptions::new();
@@ -47,7 +47,7 @@ pub fn start(settings: &Settings) -> Result<()> {
     // The libraries' own logs hold whole messages, content included.
     _ = tracing::subscriber::set_global_default(subscriber.finish().with(Targets::new().with_target("fsmcp", level)));
     if let Some(path) = &settings.audit_log {
-        _ = AUDIT.set(Mutex::new(open(path)?));
+        _ = AUDIT.set((path.clone(), Mutex::new(open(path)?)));
     }
     Ok(())
 }
@@ -69,7 +69,8 @@ pub fn record(tool: &str, job: &Job, named: &[PathBuf], outcome: Result<Option<u
     let (tool, change) = (clipped(tool, 100), outcome.ok().flatten());
     let outcome = outcome.map_or_else(|code| serde_json::json!(code), |_| "ok".into());
     tracing::info!("{} {}: {outcome}", tool.shown(), clipped(&some_of(paths.iter().map(Shown::shown), 3), 1000));
-    let Some(file) = AUDIT.get() else { return Ok(()) };
+    let Some((path, file)) = AUDIT.get() else { return Ok(()) };
+    job.working_on(path);
     let line = serde_json::json!({"time": jiff::Timestamp::now(), "tool": tool, "paths": paths, "outcome": outcome, "change": change});
     // One write, so that lines from several processes never mix.
     lock(file).write_all(format!("{line}\n").as_bytes()).map_err(|cause| {

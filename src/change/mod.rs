@@ -9,9 +9,11 @@ pub use self::commit::recovery::recover;
 pub use self::history::{Change, History, unconfined_context};
 pub use self::plan::Plan;
 pub use self::plan::content::Content;
+pub use self::plan::move_copy::Overwrite;
 pub use self::plan::preview::{Diffs, Effect, Verb};
 pub use self::plan::step::FileAttrs;
 pub use self::plan::undo::plan_undo;
+pub use self::plan::unseen::Needs;
 use crate::advice::Note;
 use crate::context::Context;
 use crate::error::{Code, Result};
@@ -80,6 +82,7 @@ pub fn run(context: &Context, options: RunOptions, planner: impl Fn(&mut Plan) -
         }
         match commit::commit(&mut plan, options.tool, &steps) {
             Ok(change) => {
+                plan.update_memory();
                 notes.append(&mut plan.notes);
                 return Ok(Report { change, dry_run: false, steps, notes });
             }

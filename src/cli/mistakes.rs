@@ -63,11 +63,9 @@ fn for_other_tools_flag(command: &str, flag: &str) -> Option<&'static str> {
 fn for_extra_word(command: &str) -> Option<&'static str> {
     Some(match command {
         "find" => "Quote the pattern, so that the shell does not expand it: fsmcp find '*.rs'",
-        "search" | "replace" => "Quote text that holds spaces, and give one path. To choose files, use -g '*.rs'.",
-        "list" => "Give one directory. To choose names, use -g '*.rs'.",
         "write" => "The content comes from standard input: echo text | fsmcp write PATH",
         "edit" => "Give the texts as options: fsmcp edit PATH --old A --new B",
-        "copy" | "move" => "Give one source and one destination. fsmcp batch makes many changes at once.",
+
         "call" => "Quote the arguments as one word: fsmcp call TOOL '{\"path\": \".\"}'",
         _ => return None,
     })

@@ -2,6 +2,7 @@
 
 mod commands;
 mod definition;
+mod input;
 mod mistakes;
 mod output;
 mod setup;
@@ -149,7 +150,7 @@ fn run(
     let sandbox = Arc::new(Sandbox::new(&settings.dirs, &settings.policy)?);
     // Commands such as `review` wait for a person, and have no deadline.
     let job = Job::new(settings.request_timeout.filter(|_| command.operation().is_some()));
-    let context = Context { job, settings: Arc::new(settings), sandbox, base };
+    let context = Context { job, settings: Arc::new(settings), sandbox, base, seen: None };
     if let Command::Batch(_) = command {
         screen.flags = screen.flags.clone().with_json_keys(table::vocabulary(table::named("batch"), &context.settings));
     }
@@ -192,7 +193,7 @@ fn answer_when_overdue(audit: Audit, like: &Screen, changes_files: bool) {
     let (json, flags) = (like.json, like.flags.clone());
     watchdog::watch(&audit.job.clone(), move || {
         let outcome = match audit.job.abandon() {
-            (Phase::Untouched | Phase::Applying, held_up) => Err(held_up),
+            (Phase::Untouched | Phase::Applying | Phase::Committing, held_up) => Err(held_up),
             (Phase::Committed(_), held_up) => Err(held_up
                 .with_code(Code::Incomplete)
                 .hint("The change was applied; the next command completes its record.")),

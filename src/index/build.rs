@@ -153,8 +153,9 @@ impl Pass<'_> {
         let opened = entry.folder.open(entry.name, Open::Read).ok();
         let (file, _) = opened.filter(|(file, _)| platform::stamp_is_reliable(file)).ok_or(Unfiltered::ForGood)?;
         let (file, mut builder) = (OpenFile { file, size: stamp.size }, FilterBuilder::new(stamp.size));
-        let is_text = match scan(&file, entry.name, buffer, self.job) {
-            Ok(Scanned::Whole(text)) => {
+        let is_text = match scan(&file, entry.name, None, buffer, self.job) {
+            Ok(Scanned::Whole(text, charset)) => {
+                builder.rules_nothing_out |= charset.guessed;
                 builder.feed(text.as_bytes());
                 true
             }
@@ -163,6 +164,7 @@ impl Pass<'_> {
                 while let read @ 1.. = reader.read(&mut piece).map_err(|_| Unfiltered::ForGood)? {
                     builder.feed(&piece[..read]);
                 }
+                builder.rules_nothing_out |= reader.charset().guessed;
                 true
             }
             Err(Skip::Binary) => false,

@@ -32,13 +32,14 @@ impl Filter {
 pub(super) struct FilterBuilder {
     words: Vec<u64>,
     gram: u32,
-    is_usable: bool,
+    /// Set for a text that a search must always read, as to report that its encoding was guessed.
+    pub rules_nothing_out: bool,
 }
 
 impl FilterBuilder {
     pub fn new(text_bytes: u64) -> Self {
         let words = (text_bytes.min(1 << 30) as usize / 24).next_power_of_two().min(MOST_WORDS);
-        Self { words: vec![0; words], gram: 0, is_usable: true }
+        Self { words: vec![0; words], gram: 0, rules_nothing_out: false }
     }
 
     /// Takes the next piece of UTF-8.
@@ -48,7 +49,7 @@ impl FilterBuilder {
             gram = gram << 8 | u32::from(byte.to_ascii_lowercase());
             self.words[(hash(gram) / 64) & mask] |= 1 << (hash(gram) % 64);
             if *byte >= 0xaa && (gram & 0xff_ffff == 0xe2_84aa || gram & 0xffff == 0xc5bf) {
-                self.is_usable = false;
+                self.rules_nothing_out = true;
             }
         }
         self.gram = gram;
@@ -64,7 +65,7 @@ impl FilterBuilder {
             }
             self.words = halved;
         }
-        if self.is_usable { Filter(self.words.into()) } else { Filter::default() }
+        if self.rules_nothing_out { Filter::default() } else { Filter(self.words.into()) }
     }
 }
 

@@ -5,21 +5,27 @@ use std::ffi::OsStr;
 use crate::document::Format;
 use crate::job::Job;
 use crate::sandbox::{OpenFile, Skip};
-use crate::text::{self, Pager, Source, Utf8Stream};
+use crate::text::{self, Charset, Encoding, Pager, Source, Utf8Stream};
 
 /// A larger file is streamed, which bounds memory and stays within the CPU cache.
 const TAKEN_WHOLE: u64 = 256 << 10;
 
 pub enum Scanned<'a> {
-    Whole(std::borrow::Cow<'a, str>),
+    Whole(std::borrow::Cow<'a, str>, Charset),
     Stream(Box<Utf8Stream<'a>>),
     Document(Format),
 }
 
 /// `buffer` is kept from file to file.
-pub fn scan<'a>(file: &'a OpenFile, name: &OsStr, buffer: &'a mut Vec<u8>, job: &'a Job) -> Result<Scanned<'a>, Skip> {
+pub fn scan<'a>(
+    file: &'a OpenFile,
+    name: &OsStr,
+    encoding: Option<Encoding>,
+    buffer: &'a mut Vec<u8>,
+    job: &'a Job,
+) -> Result<Scanned<'a>, Skip> {
     if file.size > TAKEN_WHOLE {
-        let pager = Pager::new(file, None, job).map_err(|_| Skip::Unreadable)?;
+        let pager = Pager::new(file, encoding, job).map_err(|_| Skip::Unreadable)?;
         return match Format::of(pager.head(), name) {
             Some(format) => Ok(Scanned::Document(format)),
             None => Utf8Stream::new(pager).map(|reader| Scanned::Stream(Box::new(reader))).map_err(|_| Skip::Binary),
@@ -29,6 +35,8 @@ pub fn scan<'a>(file: &'a OpenFile, name: &OsStr, buffer: &'a mut Vec<u8>, job: 
     let filled = file.fill(buffer, 0).map_err(|_| Skip::Unreadable)?;
     match Format::of(&buffer[..filled], name) {
         Some(format) => Ok(Scanned::Document(format)),
-        None => text::decode(&buffer[..filled], None).map(|(text, _)| Scanned::Whole(text)).map_err(|_| Skip::Binary),
+        None => text::decode(&buffer[..filled], encoding)
+            .map(|(text, charset)| Scanned::Whole(text, charset))
+            .map_err(|_| Skip::Binary),
     }
 }

@@ -16,6 +16,7 @@ use crate::context::Context;
 use crate::index::Index;
 use crate::job::{GRACE, Job, lock};
 use crate::sandbox::Sandbox;
+use crate::seen::SeenFiles;
 use crate::settings::Settings;
 
 /// How often the watchdog checks a slow call.
@@ -46,6 +47,7 @@ pub(super) struct Origin {
     /// The roots that came with the call itself, if it is stateless.
     pub uris: Option<Uris>,
     pub link: ClientLink,
+    pub seen: Arc<SeenFiles>,
 }
 
 /// What a running call holds that other calls may be waiting for.
@@ -106,7 +108,7 @@ impl Server {
         &self,
         call: &Arc<Invocation>,
         arguments: Map<String, Value>,
-        Origin { roots, uris, mut link }: Origin,
+        Origin { roots, uris, mut link, seen }: Origin,
         held: &Arc<Mutex<Held>>,
     ) -> Finished {
         let job = &call.job;
@@ -129,9 +131,11 @@ impl Server {
             };
             let host = Host { index: index.as_ref(), step_aside: &step_aside, is_closing: &|| *link.closing.borrow() };
             let finished = match roots.sandbox(uris, &own.job) {
-                Ok(sandbox) => {
-                    own.run(&Context { settings, sandbox, job: own.job.clone(), base: None }, &host, arguments)
-                }
+                Ok(sandbox) => own.run(
+                    &Context { settings, sandbox, job: own.job.clone(), base: None, seen: Some(seen) },
+                    &host,
+                    arguments,
+                ),
                 Err(error) => own.answer(Err(error)),
             };
             *lock(&held) = Held::default();

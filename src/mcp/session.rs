@@ -31,11 +31,17 @@ pub(super) struct Session {
     server: Arc<Server>,
     roots: Arc<Roots>,
     link: ClientLink,
+    seen: Arc<crate::seen::SeenFiles>,
 }
 
 impl Session {
     pub fn new(server: Arc<Server>, link: ClientLink) -> Self {
-        Self { roots: Arc::new(Roots::new(server.settings.clone(), server.configured.clone())), server, link }
+        Self {
+            roots: Arc::new(Roots::new(server.settings.clone(), server.configured.clone())),
+            server,
+            link,
+            seen: Arc::default(),
+        }
     }
 
     fn uses_roots(&self, capabilities: Option<&ClientCapabilities>) -> bool {
@@ -145,7 +151,10 @@ impl ServerHandler for Session {
         }
         let (settings, arguments) = (&self.server.settings, request.arguments.unwrap_or_default());
         let call = Arc::new(Invocation::new(row, &arguments, settings.clone(), table::vocabulary(Some(row), settings)));
-        let (job, origin) = (call.job.clone(), Origin { roots: self.roots.clone(), uris, link: self.link.clone() });
+        let (job, origin) = (
+            call.job.clone(),
+            Origin { roots: self.roots.clone(), uris, link: self.link.clone(), seen: self.seen.clone() },
+        );
         tokio::select! {
             biased;
             () = context.ct.cancelled() => Err(ErrorData::internal_error("The call was cancelled", None)),

@@ -10,6 +10,7 @@ use super::read::Text;
 use crate::context::Context;
 use crate::display::{self, Shown};
 use crate::error::{Code, Error, IoContext, Result};
+use crate::permit::Permit;
 use crate::sandbox::{Disk, Found, Kind, OpenFile, Place, Resolver, Skip, Skipped, Visit};
 use crate::text::{Source, Span, diff};
 
@@ -104,7 +105,7 @@ pub fn run(context: &Context, left: &Path, right: &Path, budget: diff::DiffBudge
                 comparison.skipped.timed_out = true;
                 break;
             }
-            Err(_) => comparison.skipped.add(Skip::Unreadable, &below),
+            Err(_) => comparison.skipped.add(Skip::Unreadable, &left.path.join(&below)),
         }
     }
     Ok(comparison)
@@ -158,16 +159,16 @@ impl Comparer<'_> {
             let text = Text::open(self.context, &place.path, None)?;
             text.check_whole().and_then(|()| text.page(Span::default(), usize::MAX, false)).map(|page| page.text)
         };
+        let _permit = Permit::for_diff(left.file_size() + right.file_size(), &self.context.job)?;
         let texts = if self.budget.is_spent() {
             Err(Error::new(Code::Limit, ""))
         } else {
             text(left).and_then(|left| Ok((left, text(right)?)))
         };
-        let (diff, detail) = match texts
-            .map(|(left, right)| String::from_utf8_lossy(&diff::hunks(left.as_bytes(), right.as_bytes())).into_owned())
-        {
-            Ok(diff) if diff.is_empty() => (None, Some("the same text in different bytes")),
-            Ok(diff) => (Some(diff), None),
+        let (diff, detail) = match texts.map(|(left, right)| diff::text_hunks(&left, &right)) {
+            Ok(None) => (None, Some("too large for a diff")),
+            Ok(Some(diff)) if diff.is_empty() => (None, Some("the same text in different bytes")),
+            Ok(diff) => (diff, None),
             Err(error) if error.is_interruption() => return Err(error),
             Err(error) if error.code == Code::Limit => (None, None),
             Err(error) if error.code == Code::TooLarge => (None, Some("too large for a diff")),

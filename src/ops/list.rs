@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use serde::Serialize;
 
+use super::skipped::skip_for;
 use crate::context::Context;
 use crate::display;
 use crate::error::Result;
-use crate::sandbox::{Globs, Kind, Place, Skipped, Visit, Walk};
+use crate::sandbox::{Globs, Kind, Meta, Place, Skipped, Visit, Walk};
 use crate::text::Pattern;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,7 +26,7 @@ pub enum Syntax {
 pub struct Request {
     pub pattern: Option<String>,
     pub syntax: Syntax,
-    /// Globs are always case-sensitive.
+    /// A glob with a capital letter in it is case-sensitive in any case.
     pub case_sensitive: bool,
     pub exclude: Vec<String>,
     /// None goes all the way down.
@@ -66,6 +67,12 @@ pub struct Details {
     pub size: u64,
     pub modified: Timestamp,
     pub mode: u32,
+}
+
+impl Details {
+    fn of(meta: Meta) -> Self {
+        Self { size: meta.size(), modified: meta.modified(), mode: meta.permissions() }
+    }
 }
 
 #[derive(Debug, Serialize)]
@@ -142,13 +149,17 @@ pub fn run(
             Some(part) if request.syntax == Syntax::Either && !part.contains(['*', '?', '[', '{', '/']) => {
                 Some(Globs::containing(part, request.case_sensitive)?)
             }
-            Some(glob) => Some(Globs::new(&[glob], &start.path)?),
+            Some(glob) => {
+                let ignores_case = !request.case_sensitive && !glob.contains(char::is_uppercase);
+                Some(Globs::with_case(&[glob], &start.path, ignores_case)?)
+            }
         };
     let walk = Walk {
         max_depth: request.depth.unwrap_or(usize::MAX),
         include_ignored: request.include_ignored,
         include_hidden: request.include_hidden,
         exclude: Globs::new(&request.exclude, &start.path)?,
+        counts_links: true,
         ..context.walk()
     };
     context.job.begin("listing");
@@ -163,6 +174,29 @@ pub fn run(
         },
         emit,
     )
+}
+
+/// Lists each directory among `paths`, and gives each file as an entry by itself, as `ls` does.
+pub fn collect_each(context: &Context, paths: &[PathBuf], request: &Request) -> Result<(Vec<Item>, Skipped)> {
+    let (mut items, mut skipped) = (Vec::new(), Skipped::default());
+    for path in paths {
+        let place = match context.resolver().readable(path) {
+            Ok(place) => place,
+            Err(error) => {
+                skipped.add(skip_for(&error).filter(|_| paths.len() > 1).ok_or(error)?, path);
+                continue;
+            }
+        };
+        if let Some(meta) = place.entry().map(|entry| entry.meta).filter(|meta| meta.kind != Kind::Directory) {
+            let details = Some(Details::of(meta));
+            items.push(Item { path: place.path, kind: meta.kind, depth: 0, is_entered: false, details, link: None });
+        } else {
+            let (found, left_out) = collect(context, &place, request)?;
+            items.extend(found);
+            skipped.absorb(left_out);
+        }
+    }
+    Ok((items, skipped))
 }
 
 pub fn collect(context: &Context, start: &Place, request: &Request) -> Result<(Vec<Item>, Skipped)> {
@@ -193,6 +227,6 @@ fn describe(context: &Context, request: &Request, entry: &Visit) -> Item {
     let target = follows.then(|| entry.folder.read_link(entry.name).ok()).flatten();
     item.link = target.map(|target| Box::new(Link { target, target_type: end.map(|end| end.kind) }));
     let meta = request.details.then(|| end.or_else(|| entry.folder.meta(entry.name).ok())).flatten();
-    item.details = meta.map(|meta| Details { size: meta.size(), modified: meta.modified(), mode: meta.permissions() });
+    item.details = meta.map(Details::of);
     item
 }

@@ -1,26 +1,14 @@
 //! Bounds the memory that searches spend on long lines, each of which must be held whole to be matched.
 
 use std::io::{self, Read};
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::SeqCst;
 
 use crate::error::{Code, Error};
 use crate::job::Job;
 use crate::limits::LINE_BYTES;
+use crate::permit::Permit;
 
 /// The bytes of a file that a search may buffer without a `Permit`.
 const ORDINARY_BYTES: usize = 2 << 20;
-
-static IS_HELD: AtomicBool = AtomicBool::new(false);
-
-/// A process-wide permit to buffer more than that, held by one search at a time.
-pub(super) struct Permit(());
-
-impl Drop for Permit {
-    fn drop(&mut self) {
-        IS_HELD.store(false, SeqCst);
-    }
-}
 
 fn line_too_long() -> Error {
     Error::new(Code::Limit, "it has a line past the limit of 256 MiB, which cannot be searched")
@@ -47,9 +35,7 @@ impl<'a, R: Read> LineGauge<'a, R> {
 impl<R: Read> Read for LineGauge<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.line > self.long && self.permit.is_none() {
-            let take = || Ok((!IS_HELD.swap(true, SeqCst)).then(|| Permit(())));
-            let taken = self.job.wait_for(|| "another search of very long lines".to_owned(), take);
-            self.permit = Some(taken.map_err(io::Error::other)?);
+            self.permit = Some(Permit::take(self.job).map_err(io::Error::other)?);
         }
         let read = self.reader.read(buffer)?;
         self.line = memchr::memrchr(b'\n', &buffer[..read]).map_or(self.line + read, |feed| read - feed - 1);

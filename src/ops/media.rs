@@ -21,13 +21,23 @@ pub struct Media {
     pub mime: &'static str,
     pub bytes: Vec<u8>,
     pub note: Option<String>,
+    /// Of the file itself, however it was converted.
+    pub reading: crate::seen::Reading,
 }
 
 pub fn read(context: &Context, path: &Path) -> Result<Media> {
     let place = context.resolver().readable(path)?;
     let (bytes, path) = (super::read::whole(context, &place)?, place.path);
+    let reading = crate::seen::Reading::of_bytes(&bytes, 0, bytes.len() as u64);
     if let Some(picture) = document::picture(bytes.clone(), &context.job).map_err(|error| error.within(&path))? {
-        return Ok(Media { path, medium: Medium::Image, mime: picture.mime, bytes: picture.bytes, note: picture.note });
+        return Ok(Media {
+            path,
+            medium: Medium::Image,
+            mime: picture.mime,
+            bytes: picture.bytes,
+            note: picture.note,
+            reading,
+        });
     }
     let opening =
         text::decode(&bytes[..bytes.len().min(text::SNIFFED)], None).ok().map(|(text, _)| text.to_lowercase());
@@ -47,5 +57,5 @@ pub fn read(context: &Context, path: &Path) -> Result<Media> {
     let note = sniffed
         .filter(|kind| opening.is_none() && kind.matcher_type() == infer::MatcherType::Image)
         .map(|kind| format!("this is an image of type {}, which cannot be converted for viewing", kind.mime_type()));
-    Ok(Media { path, medium, mime, bytes, note })
+    Ok(Media { path, medium, mime, bytes, note, reading })
 }

@@ -1,10 +1,10 @@
 //! Moves and copies. Both act on a link itself, and take their destination the same way.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::skip_notes;
 use crate::advice::{Term, advice};
-use crate::change::Plan;
+use crate::change::{Overwrite, Plan};
 use crate::error::{Code, Error, Result};
 use crate::sandbox::{Kind, Links, Need, Place, ends_in_separator};
 
@@ -13,7 +13,34 @@ pub struct Request {
     pub source: PathBuf,
     /// The new path, or with a trailing slash the directory to go in.
     pub destination: PathBuf,
-    pub overwrite: bool,
+    pub overwrite: Overwrite,
+}
+
+/// One request for each source. Several go inside the destination, which must be a directory or end in a slash: a
+/// glob with no destination after it must not pass for a move.
+pub fn requests(
+    plan: &mut Plan,
+    sources: &[PathBuf],
+    destination: &Path,
+    overwrite: Overwrite,
+) -> Result<Vec<Request>> {
+    crate::limits::check_items(sources.len(), "paths")?;
+    if sources.len() > 1 && !ends_in_separator(destination) {
+        let place = plan.resolve(destination, Links::Follow, Need::Read)?;
+        if place.kind() != Some(Kind::Directory) {
+            return Err(Error::about(
+                Code::WrongKind,
+                &place.path,
+                "is not a directory, so it cannot take several paths",
+            )
+            .hint("Name a directory last. End it with / to have it made."));
+        }
+    }
+    let destination = if sources.len() > 1 { destination.join("") } else { destination.to_owned() };
+    Ok(sources
+        .iter()
+        .map(|source| Request { source: source.clone(), destination: destination.clone(), overwrite })
+        .collect())
 }
 
 fn destination(plan: &mut Plan, request: &Request, source: &Place) -> Result<Place> {

@@ -10,6 +10,7 @@ use crate::display::{Shown, clipped};
 use crate::document::{self, Format};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::sandbox::{OpenFile, Place};
+use crate::seen::Reading;
 use crate::text::{Encoding, Page, Pager, Source, Span};
 
 /// The prefix of the note that ends a truncated page.
@@ -115,8 +116,15 @@ impl<'a> Text<'a> {
         let past_end = page
             .lines_in_file
             .map(|lines| format!("that is past the end: the file has {}", crate::display::count(lines, "line")).into());
-        let lone_returns =
-            crate::text::lone_returns(&page.text).filter(|_| page.extent.start == page.charset.bom as u64);
-        [extracted, page.charset.note(), past_end, lone_returns.map(Note::new)].into_iter().flatten().collect()
+        [extracted, page.charset.note(), past_end].into_iter().flatten().collect()
+    }
+
+    /// Has the session remember a page that it is about to be shown.
+    pub fn mark_seen(&self, page: &Page) {
+        if self.extracted_from.is_none() {
+            let (range, bom) = (page.extent.clone(), page.charset.bom as u64);
+            let reading = Reading { range, hash: page.hash, size: self.size, bom, encoding: self.encoding };
+            self.context.saw(&self.path, reading);
+        }
     }
 }

@@ -4,127 +4,170 @@
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::skip_notes;
+use super::skipped::{skip_for, skip_notes};
 use super::write::check_not_a_document;
 use crate::advice::{Term, advice};
 use crate::change::{Content, Plan};
 use crate::display::count;
 use crate::document::Format;
 use crate::error::{Code, Result};
-use crate::sandbox::{Found, Globs, Kind, OpenFile, Restrictions, Scope, Skip, Visit};
-use crate::text::{self, Buffer, Pattern, Replacer, Source};
+use crate::sandbox::{Found, Globs, Kind, OpenFile, Place, Restrictions, Scope, Skip, Skipped, Visit, Walk};
+use crate::seen::Seen;
+use crate::text::{self, Buffer, Encoding, Pattern, Replacer, Source};
 
 #[derive(Debug)]
 pub struct Request {
-    pub scope: Scope,
+    /// They may overlap.
+    pub scopes: Vec<Scope>,
     pub pattern: Pattern,
     pub replacement: String,
+    pub encoding: Option<Encoding>,
 }
 
 struct Hit {
     path: PathBuf,
+    encoding: Option<Encoding>,
     matches: usize,
     /// Of the content that the matches were counted in.
     hash: u64,
     is_changed: bool,
 }
 
-fn rewrite(replacer: &Replacer, bytes: &[u8], most: u64) -> Result<(Vec<u8>, usize)> {
-    let mut buffer = Buffer::new(bytes, None)?;
+fn rewrite(replacer: &Replacer, bytes: &[u8], encoding: Option<Encoding>, most: u64) -> Result<(Vec<u8>, usize)> {
+    let mut buffer = Buffer::new(bytes, encoding)?;
     let matches = replacer.apply(&mut buffer, most)?;
     Ok((buffer.into_bytes()?, matches))
 }
 
-fn examine(replacer: &Replacer, entry: &Visit, most: u64) -> Result<Option<Result<Hit>>, Skip> {
-    let (file, meta) = entry.open()?;
-    let file = OpenFile { file, size: meta.size() };
-    let mut bytes = file.bytes(0..text::SNIFFED as u64).map_err(|_| Skip::Unreadable)?;
-    if Format::of(&bytes, entry.name).is_some() {
-        return Err(Skip::Document);
-    }
-    text::decode(&bytes, Some(encoding_rs::UTF_8)).map_err(|_| Skip::Binary)?;
-    if file.size > most {
-        return Err(Skip::TooLarge);
-    }
-    if file.size > bytes.len() as u64 {
-        bytes = file.bytes(0..file.size).map_err(|_| Skip::Unreadable)?;
-    }
-    // A NUL anywhere rules a file out: text before binary data, as in an installer, may hold the data's offset.
-    let (text, _) = text::decode(&bytes, None)
-        .ok()
-        .filter(|(text, _)| memchr::memchr(0, text.as_bytes()).is_none())
-        .ok_or(Skip::Binary)?;
-    if !replacer.is_match(&text) {
-        return Ok(None);
-    }
-    let hit = |(new, matches): (Vec<u8>, usize)| {
-        (matches > 0).then(|| Hit {
-            path: entry.path.to_owned(),
-            matches,
-            hash: xxh3_64(&bytes),
-            is_changed: new != bytes,
-        })
-    };
-    Ok(rewrite(replacer, &bytes, most).map(hit).map_err(|error| error.within(entry.path)).transpose())
+/// One thread's means to try the replacement on file after file.
+#[derive(Clone)]
+struct Examiner<'a> {
+    request: &'a Request,
+    replacer: Replacer,
+    most: u64,
 }
 
-pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
-    let (context, replacer) = (plan.context, Arc::new(Replacer::new(&request.pattern, &request.replacement)?));
-    let (start, walk, include) = context.open_scope(&request.scope)?;
-    let most = context.settings.max_file_size;
-    if start.kind() != Some(Kind::Directory) {
-        // A file named directly is never skipped: what would skip it is an error.
-        let bytes = plan.read(&start)?;
-        check_not_a_document(&start, &bytes)?;
-        Buffer::new(&bytes, None).map_err(|error| error.within(&start.path))?;
+impl Examiner<'_> {
+    fn examine(&self, entry: &Visit, skipped: &mut Skipped) -> Result<Option<Result<Hit>>, Skip> {
+        let (file, meta) = entry.open()?;
+        let (file, named) = (OpenFile { file, size: meta.size() }, self.request.encoding);
+        let mut bytes = file.bytes(0..text::SNIFFED as u64).map_err(|_| Skip::Unreadable)?;
+        if Format::of(&bytes, entry.name).is_some() {
+            return Err(Skip::Document);
+        }
+        text::decode(&bytes, named).map_err(|_| Skip::Binary)?;
+        if file.size > self.most {
+            return Err(Skip::TooLarge);
+        }
+        if file.size > bytes.len() as u64 {
+            bytes = file.bytes(0..file.size).map_err(|_| Skip::Unreadable)?;
+        }
+        let encoding =
+            if entry.depth == 0 { named } else { named.and_then(|named| text::encoding_in_tree(&bytes, named)) };
+        let (text, charset) = text::decode(&bytes, encoding).map_err(|_| Skip::Binary)?;
+        // A NUL anywhere rules a file out: text before binary data, as in an installer, may hold the data's offset.
+        let is_vouched_for =
+            entry.depth == 0 && named.is_some() || encoding.is_some() && (charset.is_utf8() || charset.is_wide());
+        if !is_vouched_for && memchr::memchr(0, text.as_bytes()).is_some() {
+            return Err(Skip::Binary);
+        }
+        let is_match = self.replacer.is_match(&text);
+        let writes_other_bytes = is_match && !self.request.replacement.is_ascii();
+        if charset.guessed && (self.request.pattern.depends_on_encoding() || writes_other_bytes) {
+            skipped.add(Skip::Guessed, entry.path);
+        }
+        if !is_match {
+            return Ok(None);
+        }
+        let hit = |(new, matches): (Vec<u8>, usize)| {
+            let (path, hash) = (entry.path.to_owned(), xxh3_64(&bytes));
+            (matches > 0).then(|| Hit { path, encoding, matches, hash, is_changed: new != bytes })
+        };
+        let rewritten = rewrite(&self.replacer, &bytes, encoding, self.most);
+        Ok(rewritten.map(hit).map_err(|error| error.within(entry.path)).transpose())
     }
-    context.job.begin("searching");
-    let mut hits = Vec::new();
-    let visit = |(replacer, include): &mut (Replacer, Globs), entry: &Visit, found: &mut Found<Result<Hit>>| {
-        if !entry.is_candidate(include, &mut found.skipped) {
-            return;
+
+    /// The files of one scope that have matches. The first that cannot take the replacement ends the search.
+    fn hits(
+        &self,
+        plan: &mut Plan,
+        (start, walk, include): (Place, Walk, Globs),
+        skipped: &mut Skipped,
+    ) -> Result<Vec<Hit>> {
+        // A file that is named alone is never skipped: what would skip it is an error. A shell's glob names all kinds.
+        if start.kind() != Some(Kind::Directory) && self.request.scopes.len() == 1 {
+            let bytes = plan.read(&start)?;
+            check_not_a_document(&start, &bytes)?;
+            Buffer::new(&bytes, self.request.encoding).map_err(|error| error.within(&start.path))?;
         }
-        // `.git` is skipped even when ignored files are included.
-        let is_guarded = entry.depth > 0 && entry.restrictions() != entry.restrictions().without(Restrictions::GUARDS);
-        let examined = if is_guarded { Err(Skip::Denied) } else { examine(replacer, entry, most) };
-        match examined {
-            Ok(hit) => found.items.extend(hit),
-            Err(why) => found.skipped.add(why, entry.path),
-        }
-    };
-    let skipped = walk.run(
-        &start,
-        || ((*replacer).clone(), include.clone()),
-        visit,
-        |hit| {
+        let visit = |(examiner, include): &mut (Self, Globs), entry: &Visit, found: &mut Found<Result<Hit>>| {
+            if !entry.is_candidate(include, &mut found.skipped) {
+                return;
+            }
+            // `.git` is skipped even when ignored files are included.
+            let held = entry.restrictions();
+            let is_guarded = entry.depth > 0 && held != held.without(Restrictions::GUARDS);
+            match if is_guarded { Err(Skip::Denied) } else { examiner.examine(entry, &mut found.skipped) } {
+                Ok(hit) => found.items.extend(hit),
+                Err(why) => found.skipped.add(why, entry.path),
+            }
+        };
+        let mut hits = Vec::new();
+        let keep = |hit: Result<Hit>| {
             let flow = if hit.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
             hits.push(hit);
             flow
-        },
-    )?;
-    skipped.require_complete(&context.job)?;
-    let (unchanged, changed): (Vec<_>, Vec<_>) =
-        hits.into_iter().partition(|hit| matches!(hit, Ok(Hit { is_changed: false, .. })));
+        };
+        skipped.absorb(walk.run(&start, || (self.clone(), include.clone()), visit, keep)?);
+        skipped.require_complete(&plan.context.job)?;
+        hits.into_iter().collect()
+    }
+}
+
+pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
+    let most = plan.context.settings.max_file_size;
+    let examiner = Examiner { request, replacer: Replacer::new(&request.pattern, &request.replacement)?, most };
+    plan.context.job.begin("searching");
+    let (mut hits, mut skipped) = (Vec::new(), Skipped::default());
+    for scope in &request.scopes {
+        match plan.context.open_scope(scope) {
+            Ok(opened) => hits.extend(examiner.hits(plan, opened, &mut skipped)?),
+            Err(error) => skipped.add(skip_for(&error).filter(|_| request.scopes.len() > 1).ok_or(error)?, &scope.path),
+        }
+    }
+    let (changed, unchanged): (Vec<Hit>, Vec<Hit>) = hits.into_iter().partition(|hit| hit.is_changed);
     if !unchanged.is_empty() {
         plan.notes.push(format!("in {}, the matches equal their replacement", count(unchanged.len(), "file")).into());
     }
+    let replacer = Arc::new(examiner.replacer);
     for hit in changed {
-        let (Hit { path, matches, hash, .. }, replacer) = (hit?, replacer.clone());
-        let content = Content::Derived(
-            path.clone(),
-            std::rc::Rc::new(move |old| rewrite(&replacer, &old, most).map(|(new, _)| new)),
-        );
-        let file = plan.place(path)?;
-        plan.overwrite(&file, content, Some(hash), Some(count(matches, "replacement"))).map_err(|error| {
-            let leave_out = advice!["To change only the other files, name it in ", Term::Exclude, "."];
-            if matches!(error.code, Code::Rule | Code::PermissionDenied) { error.hint(leave_out) } else { error }
-        })?;
-        plan.count_replacements(matches);
+        if !plan.touches(&hit.path) {
+            plan_file(plan, hit, replacer.clone())?;
+        }
     }
     plan.notes.extend(skip_notes(&skipped));
+    Ok(())
+}
+
+fn plan_file(plan: &mut Plan, Hit { path, encoding, matches, hash, .. }: Hit, replacer: Arc<Replacer>) -> Result<()> {
+    let (file, most) = (plan.place(path.clone())?, plan.context.settings.max_file_size);
+    let transform = move |old: Vec<u8>| rewrite(&replacer, &old, encoding, most).map(|(new, _)| new);
+    if let Some(before) = plan.seen(&path) {
+        let old = plan.read(&file)?;
+        let new = transform(old.to_vec())?;
+        plan.remember(&path, |_| Some(Seen::after_edit(Some(&before), &old, &new)));
+    }
+    let content = Content::Derived(path, Rc::new(transform));
+    plan.overwrite(&file, content, Some(hash), Some(count(matches, "replacement"))).map_err(|error| {
+        let leave_out = advice!["To change only the other files, name it in ", Term::Exclude, "."];
+        if matches!(error.code, Code::Rule | Code::PermissionDenied) { error.hint(leave_out) } else { error }
+    })?;
+    plan.count_replacements(matches);
+    plan.preview_in(encoding);
     Ok(())
 }

@@ -12,11 +12,12 @@ use grep_searcher::{Searcher, SearcherBuilder, Sink, SinkContext, SinkMatch};
 use serde::Serialize;
 
 use super::long_lines::LineGauge;
+use super::skipped::skip_for;
 use crate::context::Context;
 use crate::error::{Code, Error, Result};
 use crate::index::{Cursor, Index, Lookup, Scanned, scan};
 use crate::sandbox::{Found, Globs, Kind, OpenFile, Place, Scope, Skip, Skipped, Visit, Walk};
-use crate::text::{self, Pattern, Source};
+use crate::text::{self, Encoding, Pattern, Source};
 use crate::{display, document, limits};
 
 /// A file named directly emits its lines in batches of this many.
@@ -39,6 +40,7 @@ pub struct Request {
     pub context: (usize, usize),
     pub max_file_size: Option<u64>,
     pub documents: bool,
+    pub encoding: Option<Encoding>,
     /// No more matching lines than this are wanted from one file.
     pub most_in_a_file: Option<u64>,
     /// A longer line is shown as a window around its match.
@@ -80,13 +82,15 @@ pub fn run(
     if start.kind() != Some(Kind::Directory) {
         return worker().search_named(&start, &mut emit);
     }
+    // The index knows files only as they read without a named encoding.
+    let index = index.filter(|_| request.encoding.is_none());
     let lookup = index.map(|index| Lookup::new(index, &request.pattern)).transpose()?;
     let recall = |stamp: &_| index?.listing(stamp);
     let walk = Walk { recall: lookup.as_ref().is_some_and(Lookup::is_worthwhile).then_some(&recall), ..walk };
     let visit = |(worker, include): &mut (Worker, Globs), entry: &Visit, found: &mut Found<Matches>| {
         if entry.is_candidate(include, &mut found.skipped)
             && !entry.is_unwanted()
-            && let Err(why) = worker.search_entry(entry, lookup.as_ref(), &mut found.items)
+            && let Err(why) = worker.search_entry(entry, lookup.as_ref(), found)
         {
             found.skipped.add(why, entry.path);
         }
@@ -94,6 +98,32 @@ pub fn run(
     let skipped = walk.run(&start, || (worker(), include.clone()), visit, emit)?;
     if let Some(lookup) = lookup {
         lookup.finish(context, &request.scope, start.path);
+    }
+    Ok(skipped)
+}
+
+/// Searches each of `paths` in place of the scope's own. A shell's glob names files of all kinds, so among several
+/// paths, one that cannot be searched is only skipped.
+pub fn run_on_each(
+    context: &Context,
+    paths: &[PathBuf],
+    mut request: Request,
+    mut emit: impl FnMut(Matches) -> ControlFlow<()> + Send,
+) -> Result<Skipped> {
+    let (mut skipped, mut flow) = (Skipped::default(), ControlFlow::Continue(()));
+    for path in paths {
+        request.scope.path.clone_from(path);
+        let searched = run(context, None, &request, |matches| {
+            flow = emit(matches);
+            flow
+        });
+        match searched {
+            Ok(more) => skipped.absorb(more),
+            Err(error) => skipped.add(skip_for(&error).filter(|_| paths.len() > 1).ok_or(error)?, path),
+        }
+        if flow.is_break() || skipped.timed_out {
+            break;
+        }
     }
     Ok(skipped)
 }
@@ -121,7 +151,7 @@ impl<'a> Worker<'a> {
         Self { context, request, matcher, searcher: searcher(request), buffer: Vec::new(), cursor: Cursor::default() }
     }
 
-    fn search_entry(&mut self, entry: &Visit, lookup: Option<&Lookup>, found: &mut Vec<Matches>) -> Result<(), Skip> {
+    fn search_entry(&mut self, entry: &Visit, lookup: Option<&Lookup>, found: &mut Found<Matches>) -> Result<(), Skip> {
         let check_size = |size: u64| {
             if self.request.max_file_size.is_some_and(|most| size > most) { Err(Skip::TooLarge) } else { Ok(()) }
         };
@@ -130,10 +160,14 @@ impl<'a> Worker<'a> {
         }
         let (file, meta) = entry.open()?;
         check_size(meta.size())?;
-        let mut collector = self.collector(entry.path, None);
-        let searched =
-            self.search(&OpenFile { file, size: meta.size() }, entry.name, self.request.documents, &mut collector);
-        found.extend(collector.take());
+        let (file, mut collector) = (OpenFile { file, size: meta.size() }, self.collector(entry.path, None));
+        let encoding =
+            self.request.encoding.and_then(|named| text::encoding_in_tree(&file.bytes(0..text::EVIDENCE).ok()?, named));
+        let searched = self.search(&file, entry.name, encoding, self.request.documents, &mut collector);
+        found.items.extend(collector.take());
+        if collector.may_have_missed() {
+            found.skipped.add(Skip::Guessed, entry.path);
+        }
         searched.map_err(|(why, _)| why)
     }
 
@@ -141,11 +175,15 @@ impl<'a> Worker<'a> {
     fn search_named(&mut self, place: &Place, emit: &mut dyn FnMut(Matches) -> ControlFlow<()>) -> Result<Skipped> {
         let file = OpenFile::new(place)?;
         let mut collector = self.collector(&place.path, Some(&mut *emit));
-        let searched = self.search(&file, place.path.file_name().unwrap_or_default(), true, &mut collector);
+        let searched =
+            self.search(&file, place.path.file_name().unwrap_or_default(), self.request.encoding, true, &mut collector);
+        let mut skipped = Skipped::default();
+        if collector.may_have_missed() {
+            skipped.add(Skip::Guessed, &place.path);
+        }
         if let Some(matches) = collector.take() {
             _ = emit(matches);
         }
-        let mut skipped = Skipped::default();
         match (searched, self.context.job.check()) {
             (Ok(()), _) => {}
             (Err(_), Err(stop)) if stop.code == Code::Timeout => skipped.timed_out = true,
@@ -163,27 +201,32 @@ impl<'a> Worker<'a> {
     where
         'a: 'c,
     {
-        Collector { request: self.request, path, emit, lines: Vec::new(), count: 0, handed_over: 0 }
+        Collector { request: self.request, path, emit, lines: Vec::new(), count: 0, handed_over: 0, is_guessed: false }
     }
 
     fn search(
         &mut self,
         file: &OpenFile,
         name: &OsStr,
+        encoding: Option<Encoding>,
         documents: bool,
         collector: &mut Collector,
     ) -> Result<(), (Skip, Option<Error>)> {
         let (job, matcher) = (&self.context.job, &self.matcher);
         let sink = CollectorSink { collector, matcher };
-        match scan(file, name, &mut self.buffer, job).map_err(|why| (why, None))? {
-            Scanned::Whole(text) => self.searcher.search_slice(matcher, text.as_bytes(), sink),
-            Scanned::Stream(reader) => {
-                let mut gauge = LineGauge::new(reader, self.searcher.before_context(), job);
+        match scan(file, name, encoding, &mut self.buffer, job).map_err(|why| (why, None))? {
+            Scanned::Whole(text, charset) => {
+                sink.collector.is_guessed = charset.guessed;
+                self.searcher.search_slice(matcher, text.as_bytes(), sink)
+            }
+            Scanned::Stream(mut reader) => {
+                let mut gauge = LineGauge::new(&mut reader, self.searcher.before_context(), job);
                 let searched = self.searcher.search_reader(matcher, &mut gauge, sink);
                 if gauge.permit.is_some() {
                     // Free the grown buffer before the permit passes to another search.
                     self.searcher = searcher(self.request);
                 }
+                collector.is_guessed = reader.charset().guessed;
                 searched
             }
             Scanned::Document(_) if !documents => return Err((Skip::Document, None)),
@@ -211,9 +254,15 @@ struct Collector<'a> {
     lines: Vec<Line>,
     count: u64,
     handed_over: u64,
+    is_guessed: bool,
 }
 
 impl Collector<'_> {
+    /// Whether a wrong guess at the file's encoding could have hidden a match.
+    fn may_have_missed(&self) -> bool {
+        self.is_guessed && self.count == 0 && self.request.pattern.depends_on_encoding()
+    }
+
     fn has_enough(&self) -> bool {
         self.request.most_in_a_file.is_some_and(|most| self.count >= most)
     }
@@ -234,6 +283,14 @@ struct CollectorSink<'s, 'a> {
 }
 
 impl CollectorSink<'_, '_> {
+    /// Whether a matching line would match in composed form too, where a letter cannot be taken without its accent.
+    fn has_whole_match(&self, bytes: &[u8]) -> bool {
+        let Some(line) = (!bytes.is_ascii()).then(|| str::from_utf8(bytes).ok()).flatten() else { return true };
+        let mut is_whole = None;
+        _ = self.matcher.find_iter(bytes, |found| !*is_whole.insert(!text::ends_inside_character(line, found.end())));
+        is_whole != Some(false)
+    }
+
     /// Keeps a line, and says whether to go on.
     fn push(&mut self, number: Option<u64>, bytes: &[u8], is_match: bool) -> bool {
         let (request, matcher) = (self.collector.request, self.matcher);
@@ -270,6 +327,9 @@ impl Sink for CollectorSink<'_, '_> {
     fn matched(&mut self, _: &Searcher, found: &SinkMatch) -> io::Result<bool> {
         if self.collector.has_enough() {
             return Ok(false);
+        }
+        if !self.has_whole_match(found.bytes()) {
+            return Ok(true);
         }
         self.collector.count += 1;
         Ok(match self.collector.request.output {

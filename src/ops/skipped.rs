@@ -1,15 +1,29 @@
 //! Says what a walk left out, and what would include it.
 
 use crate::advice::{Note, Term, advice};
-use crate::display::{Shown, clipped};
+use crate::display::{Shown, clipped, count};
+use crate::error::{Code, Error};
 use crate::sandbox::{Skip, Skipped};
 
 pub fn skip_notes(skipped: &Skipped) -> Vec<Note> {
     let each = skipped.kinds.iter().map(|(why, tally)| {
-        let first = tally.first.file_name().unwrap_or_default().shown();
-        let (first, more) = (clipped(&first, 60), if tally.count > 1 { ", …" } else { "" });
-        let note = |what: &str| Note::new(format!("skipped {} {what} ({first}{more})", tally.count));
+        let names =
+            tally.names.iter().map(|name| clipped(&name.shown(), 60).into_owned()).collect::<Vec<_>>().join(", ");
+        let which = format!("({names}{})", if tally.count > tally.names.len() as u64 { ", …" } else { "" });
+        let note = |what: &str| Note::new(format!("skipped {} {what} {which}", tally.count));
         match why {
+            Skip::Dependency => {
+                note("dependencies, caches or other checkouts").advise(advice![Term::IncludeIgnored, " includes them"])
+            }
+            Skip::LinkedDirectory => note("linked directories").advise("to look in one, give it as the path"),
+            Skip::LinkOutside => note("links that lead outside the allowed directories"),
+            Skip::Guessed => {
+                let files = count(tally.count, "file");
+                Note::new(format!(
+                    "the encoding of {files} {which} is a guess, and a wrong one would misread this text"
+                ))
+                .advise(advice![Term::Encoding, " overrides it"])
+            }
             Skip::Ignored => note("ignored by git").advise(advice![Term::IncludeIgnored, " includes them"]),
             Skip::Hidden => note("hidden").advise(advice![Term::IncludeHidden, " includes them"]),
             Skip::TooLarge => note("too large").advise(advice!["raise ", Term::MaxFileSize, " to include them"]),
@@ -25,8 +39,20 @@ pub fn skip_notes(skipped: &Skipped) -> Vec<Note> {
     each.chain(skipped.timed_out.then(|| cut_short(None))).collect()
 }
 
+/// Why a walk would have skipped the file that this error is about, if it would have.
+pub(super) fn skip_for(error: &Error) -> Option<Skip> {
+    match error.code {
+        Code::Binary => Some(Skip::Binary),
+        Code::Document => Some(Skip::Document),
+        Code::Rule => Some(Skip::Denied),
+        Code::PermissionDenied => Some(Skip::Unreadable),
+        Code::WrongKind => Some(Skip::Special),
+        _ => None,
+    }
+}
+
 /// For a result that the time limit ended, with the error that says what held the call up, if that is known.
-pub fn cut_short(cause: Option<&crate::error::Error>) -> Note {
+pub fn cut_short(cause: Option<&Error>) -> Note {
     let stuck = cause.and_then(|cause| cause.path.as_ref()).map(|path| format!(", waiting for {}", path.shown()));
     Note::new(format!("the time limit ended this early{}, so the result is partial", stuck.unwrap_or_default()))
         .advise("narrow it, or raise --request-timeout")

@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::read::CUT_NOTE;
-use crate::advice::{Term, advice};
-use crate::change::{FileAttrs, Plan};
+use crate::advice::{Note, Term, advice};
+use crate::change::{FileAttrs, Needs, Plan};
 use crate::display::{self, Shown};
 use crate::document::Format;
 use crate::error::{Code, Error, Result};
-use crate::sandbox::{Kind, Links, Need, OpenFile, Place, Presence, ends_in_separator};
-use crate::text::{self, Pager, Source};
+use crate::sandbox::{Kind, Links, Need, Place, Presence, ends_in_separator};
+use crate::seen::Seen;
+use crate::text::{self, Encoding, NamedEncoding, Pager};
+use xxhash_rust::xxh3::xxh3_64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
@@ -22,7 +24,10 @@ pub enum Mode {
 
 #[derive(Debug)]
 pub enum Data {
+    /// Takes the encoding, byte order mark and line endings of the file that it goes into.
     Text(String),
+    /// Text from a stream, which is written as it is. Only an append converts it, to the file's encoding.
+    Verbatim(String),
     Bytes(Vec<u8>),
 }
 
@@ -32,12 +37,19 @@ impl Data {
         if Format::of(&bytes, "".as_ref()).is_some() {
             return Self::Bytes(bytes);
         }
-        String::from_utf8(bytes).map_or_else(|not_text| Self::Bytes(not_text.into_bytes()), Self::Text)
+        String::from_utf8(bytes).map_or_else(|not_text| Self::Bytes(not_text.into_bytes()), Self::Verbatim)
+    }
+
+    fn text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) | Self::Verbatim(text) => Some(text),
+            Self::Bytes(_) => None,
+        }
     }
 
     fn bytes(&self) -> &[u8] {
         match self {
-            Self::Text(text) => text.as_bytes(),
+            Self::Text(text) | Self::Verbatim(text) => text.as_bytes(),
             Self::Bytes(bytes) => bytes,
         }
     }
@@ -49,6 +61,10 @@ pub struct Request {
     pub data: Data,
     pub mode: Mode,
     pub make_dirs: bool,
+    /// For a whole write, the encoding to give exactly the text in. For an append, the file's.
+    pub encoding: Option<NamedEncoding>,
+    /// Whether to go ahead even if that buries unseen content, or joins a line to another's.
+    pub force: bool,
 }
 
 /// The file that a path names, which need not exist.
@@ -61,44 +77,127 @@ pub(super) fn target(plan: &mut Plan, path: &Path) -> Result<Place> {
 }
 
 pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
-    let (file, bytes) = (target(plan, &request.path)?, request.data.bytes());
-    plan.context.check_size(&file.path, bytes.len() as u64)?;
-    if let Data::Text(text) = &request.data {
+    let file = target(plan, &request.path)?;
+    plan.context.check_size(&file.path, request.data.bytes().len() as u64)?;
+    if let Some(text) = request.data.text() {
         check_not_a_cut_page(plan, &file, text)?;
     }
     if file.kind().is_none() || request.mode == Mode::Create {
-        let created = plan.create(&file, bytes.to_vec().into(), FileAttrs::default(), request.make_dirs);
-        return created.map_err(|error| {
-            if error.code == Code::NotFound {
-                error.hint(advice!["Set ", Term::MakeParents, " to make it."])
-            } else {
-                error
-            }
-        });
+        let bytes = exactly(request).map_err(|error| error.within(&file.path))?;
+        let make_it = advice!["Set ", Term::MakeParents, " to make it."];
+        let created = plan.create(&file, bytes.into(), FileAttrs::default(), request.make_dirs);
+        created.map_err(|error| if error.code == Code::NotFound { error.hint(make_it) } else { error })?;
+    } else if request.mode == Mode::Append {
+        append(plan, &file, request).map_err(|error| error.within(&file.path))?;
+    } else {
+        overwrite(plan, &file, request).map_err(|error| error.within(&file.path))?;
     }
+    if let Some(named) = request.encoding {
+        remember_encoding(plan, &file, named.encoding);
+    }
+    Ok(())
+}
+
+/// Has later writes go by an encoding that the caller named, where a guess might differ.
+pub(super) fn remember_encoding(plan: &mut Plan, file: &Place, encoding: Encoding) {
+    plan.remember(&file.path, |seen| {
+        let mut seen = seen?.clone();
+        seen.encoding = Some(encoding);
+        Some(seen)
+    });
+}
+
+/// The data as it was sent, in the encoding that was named.
+fn exactly(request: &Request) -> Result<Vec<u8>> {
+    request
+        .data
+        .text()
+        .zip(request.encoding)
+        .map_or(Ok(request.data.bytes().to_vec()), |(text, named)| named.encode(text))
+}
+
+fn overwrite(plan: &mut Plan, file: &Place, request: &Request) -> Result<()> {
     file.require(Kind::File)?;
-    // A write-only file cannot be sniffed for its format or encoding.
-    let old = OpenFile::new(&file).ok();
-    if let (Data::Text(_), Some(old)) = (&request.data, &old) {
-        check_not_a_document(&file, &old.bytes(0..text::SNIFFED as u64).unwrap_or_default())?;
+    let is_guarded = !request.force && plan.check_seen(file, Needs::Whole)?;
+    // A write-only file has nothing to go by, and a huge one is judged by its start.
+    let whole = plan.read(file).ok();
+    let start = whole.clone().or_else(|| Some(plan.source(file).ok()?.bytes(0..text::EVIDENCE).ok()?.into()));
+    let old = start.as_deref().map_or(&[][..], Vec::as_slice);
+    if request.data.text().is_some() {
+        check_not_a_document(file, old)?;
     }
-    match (request.mode, &request.data, old) {
-        (Mode::Append, Data::Text(text), Some(old)) if old.size > 0 => {
-            let text = text.trim_start_matches('\u{feff}');
-            let charset = Pager::new(&old, None, &plan.context.job).and_then(|pager| pager.charset_for_appending(text));
-            let encoded = charset.and_then(|charset| Ok((charset.encode(text)?.into_owned(), charset.note())));
-            let (bytes, note) = encoded.map_err(|error| error.within(&file.path))?;
-            plan.notes.extend(note);
-            plan.append(&file, bytes)
-        }
-        (Mode::Append, ..) => plan.append(&file, bytes.to_vec()),
-        _ => {
-            let replaced = file
-                .entry()
-                .map(|entry| format!("replaced {} that it held", display::count(entry.meta.size(), "byte")));
-            plan.overwrite(&file, bytes.to_vec().into(), None, replaced)
-        }
+    let decoded = text::decode(old, plan.seen(&file.path).and_then(|seen| seen.encoding)).ok();
+    if let (Some((old, _)), Some(new), false) = (&decoded, request.data.text(), request.force) {
+        check_no_placeholder(file, old, new)?;
     }
+    let bytes = match (&request.data, &decoded, request.encoding) {
+        (Data::Text(new), Some((old_text, charset)), None) => {
+            plan.notes.extend(charset.note());
+            let has_own_mark = charset.bom > 0 || !charset.is_utf8();
+            let new = if has_own_mark { new.trim_start_matches('\u{feff}') } else { new };
+            let new = text::uniform_ending(old_text).map_or(new.into(), |ending| text::with_ending(new, ending));
+            [&old[..charset.bom], &charset.encode(&new)?].concat()
+        }
+        _ => exactly(request)?,
+    };
+    let size = display::count(whole.as_ref().map_or(file.file_size(), |whole| whole.len() as u64), "byte");
+    let replaced = match decoded.filter(|_| whole.is_some()) {
+        Some((old, _)) => format!("replaced {} ({size}) that it held", display::count(old.lines().count(), "line")),
+        None => format!("replaced {size} that it held"),
+    };
+    let whole = whole.as_deref().map(Vec::as_slice);
+    plan.remember(&file.path, |before| Some(Seen::after_write(before, whole, &bytes)));
+    plan.overwrite(file, bytes.into(), whole.filter(|_| is_guarded).map(xxh3_64), Some(replaced))
+}
+
+fn append(plan: &mut Plan, file: &Place, request: &Request) -> Result<()> {
+    file.require(Kind::File)?;
+    let Ok(old) = plan.source(file) else {
+        // A write-only file has nothing to go by.
+        return plan.append(file, exactly(request)?);
+    };
+    let bytes = match request.data.text().filter(|text| old.size() > 0 && !text.is_empty()) {
+        None if old.size() == 0 => exactly(request)?,
+        None => request.data.bytes().to_vec(),
+        Some(text) => {
+            let seen = plan.seen(&file.path);
+            let named = request.encoding.map(|named| named.encoding).or(seen.as_ref().and_then(|seen| seen.encoding));
+            let pager = Pager::new(&*old, named, &plan.context.job)?;
+            check_not_a_document(file, pager.head())?;
+            let mut text = text.trim_start_matches('\u{feff}').to_owned();
+            let mut charset = pager.charset_for_appending(&text)?;
+            if let Data::Text(_) = request.data {
+                let (is_unended, ending) = pager.ending()?;
+                let is_own_line = seen.is_some_and(|seen| seen.wrote_ending(&*old));
+                if is_unended && !is_own_line && !request.force && !text.starts_with(['\n', '\r']) {
+                    text.insert_str(0, if ending.is_none() && text.contains("\r\n") { "\r\n" } else { "\n" });
+                    let note = Note::new("its last line had no ending, so the new text starts a line of its own");
+                    plan.notes.push(note.advise(advice![Term::Force, " joins them instead"]));
+                }
+                text = ending.map_or(text.as_str().into(), |ending| text::with_ending(&text, ending)).into_owned();
+            } else {
+                charset.lone_cr = false;
+            }
+            plan.notes.extend(charset.note());
+            charset.encode(&text)?.into_owned()
+        }
+    };
+    if !bytes.is_empty() {
+        plan.remember(&file.path, |before| Some(Seen::after_append(before, &*old, &bytes)));
+    }
+    plan.append(file, bytes)
+}
+
+/// Refuses text in which a placeholder stands for lines that the file had.
+pub(super) fn check_no_placeholder(file: &Place, old: &str, new: &str) -> Result<()> {
+    let Some(line) = text::gained_placeholder(old, new) else { return Ok(()) };
+    Err(Error::about(
+        Code::Unseen,
+        &file.path,
+        format!("would lose lines, and gain \"{}\" in their place", line.shown()),
+    )
+    .hint("Send the text in full, or edit just the parts that change.")
+    .hint(advice!["If that line is meant, set ", Term::Force, "."]))
 }
 
 pub fn plan_directory(plan: &mut Plan, path: &Path, with_parents: bool) -> Result<()> {

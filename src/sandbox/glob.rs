@@ -26,6 +26,10 @@ pub struct Globs {
 impl Globs {
     /// Patterns for what lies below `start`, which an absolute pattern may begin with.
     pub fn new(patterns: &[impl AsRef<str>], start: &std::path::Path) -> Result<Self> {
+        Self::with_case(patterns, start, false)
+    }
+
+    pub fn with_case(patterns: &[impl AsRef<str>], start: &std::path::Path, ignores_case: bool) -> Result<Self> {
         limits::check_items(patterns.len(), "patterns")?;
         let start = format!("{}/", String::from_utf8_lossy(&super::slashed(start)).trim_end_matches('/'));
         let (mut names, mut paths, mut bytes) = (Vec::new(), Vec::new(), 0);
@@ -40,7 +44,7 @@ impl Globs {
                 }
             }
         }
-        Self::compile(&names, &paths)
+        Self::compile(&names, &paths, ignores_case)
     }
 
     /// Whether a glob matches every path, so that matching can be skipped.
@@ -61,10 +65,11 @@ impl Globs {
     }
 
     /// From globs that are already free of braces.
-    pub(super) fn compile(names: &[String], paths: &[String]) -> Result<Self> {
+    pub(super) fn compile(names: &[String], paths: &[String], ignores_case: bool) -> Result<Self> {
+        let flags = if ignores_case { "si" } else { "s" };
         let either = |globs: &[String]| {
             let each: Vec<String> = globs.iter().map(|glob| translate(&glob.nfc().collect::<String>())).collect();
-            (!each.is_empty()).then(|| build(&format!("(?s)^(?:{})$", each.join("|")))).transpose()
+            (!each.is_empty()).then(|| build(&format!("(?{flags})^(?:{})$", each.join("|")))).transpose()
         };
         Ok(Self { names: either(names)?, paths: either(paths)? })
     }

@@ -36,6 +36,7 @@ pub struct Settings {
     /// `usize::MAX` for no limit.
     pub max_output: usize,
     pub index: bool,
+    pub in_place: bool,
     pub undo_limit: u64,
     pub no_undo: bool,
     pub allow_permanent: bool,
@@ -60,6 +61,18 @@ fn default_state_dir() -> Option<PathBuf> {
     let base =
         if cfg!(windows) { platform.cache_dir() } else { platform.state_dir().unwrap_or_else(|| platform.data_dir()) };
     Some(base.join("fsmcp"))
+}
+
+/// The platform's folders for applications' settings and data, where they are not hidden entries of the home.
+fn app_data(home: Option<&Path>) -> Vec<PathBuf> {
+    let (in_home, variables): (_, &[&str]) = match std::env::consts::OS {
+        "windows" => (Some("AppData"), &["APPDATA", "LOCALAPPDATA"]),
+        "macos" => (Some("Library"), &[]),
+        _ => (None, &["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"]),
+    };
+    let moved = variables.iter().filter_map(std::env::var_os).map(PathBuf::from).filter(|path| path.is_absolute());
+    let all = moved.map(|path| real_path(&path)).chain(home.zip(in_home).map(|(home, name)| home.join(name)));
+    all.filter(|path| Some(path.as_path()) != home).collect()
 }
 
 impl Settings {
@@ -123,6 +136,7 @@ impl Settings {
             )
             .hint("Give a glob such as *.key. Rules cannot be negated: --only and --writable say what is allowed."));
         }
+        let home = std::env::home_dir().filter(|home| home.is_absolute()).map(|home| real_path(&home));
         let lifted_by_zero = |limit: Option<Duration>| limit.filter(|limit| !limit.is_zero());
         Ok(Self {
             dirs,
@@ -135,6 +149,8 @@ impl Settings {
                 unguard: options.unguard,
                 state_dir: state_dirs.iter().flatten().next().map(|dir| real_path(dir)),
                 own_files,
+                app_data: app_data(home.as_deref()),
+                home,
                 client_files: std::env::var_os("CODEX_HOME")
                     .map(|home| real_path(&absolute(home.as_ref()).join("config.toml")))
                     .into_iter()
@@ -152,6 +168,7 @@ impl Settings {
             roots: options.roots.unwrap_or_default(),
             max_output,
             index: !options.no_index,
+            in_place: options.in_place,
             undo_limit: options.undo_limit.unwrap_or(2 << 30),
             no_undo: options.no_undo,
             allow_permanent: options.allow_permanent,

@@ -97,6 +97,9 @@ pub struct Options {
     /// Keep no search index in memory
     #[arg(long, global = true)]
     pub no_index: bool,
+    /// Always write into a file itself, never rename a new one over it; for watchers and containers
+    #[arg(long, global = true)]
+    pub in_place: bool,
     /// Where the undo history and pending reviews are kept [env: FS_STATE_DIR]
     #[arg(long, global = true, value_name = "DIR")]
     pub state_dir: Option<PathBuf>,
@@ -168,6 +171,7 @@ impl Options {
             roots: self.roots.or(weaker.roots),
             max_output: self.max_output.or(weaker.max_output),
             no_index: self.no_index || weaker.no_index,
+            in_place: self.in_place || weaker.in_place,
             state_dir: self.state_dir.or(weaker.state_dir),
             undo_limit: self.undo_limit.or(weaker.undo_limit),
             no_undo: self.no_undo || weaker.no_undo,

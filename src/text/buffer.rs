@@ -28,6 +28,11 @@ impl Buffer {
         Ok(Self { text: text.into_owned(), charset, bom: bom.to_vec(), raw })
     }
 
+    /// A caller's text in the form of `text`, where lone CRs that end lines are LFs.
+    pub(super) fn normalized<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        if self.charset.lone_cr { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() }
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -43,7 +48,8 @@ impl Buffer {
         let (mut copied, mut raw_copied) = (0, 0);
         let mut endings = Endings::new(&self.text);
         for (range, new) in changes {
-            let new = new.as_ref();
+            let new = self.normalized(new.as_ref());
+            let new = &*new;
             let new = if range.start == 0 && !self.bom.is_empty() { new.trim_start_matches('\u{feff}') } else { new };
             // Context that the caller repeated keeps its own bytes and endings.
             let (changed, new) = differing(&self.text[range.clone()], new);

@@ -22,11 +22,15 @@ pub struct Charset {
     /// The length of the byte order mark.
     pub bom: usize,
     pub guessed: bool,
+    /// Whether the caller named the encoding, and so vouches that the file is text.
+    named: bool,
+    /// Whether its lines end in CR alone, as on classic Mac OS. They are then decoded as ending in LF.
+    pub lone_cr: bool,
 }
 
 /// A file's text, without its byte order mark, and how it was read. Binary content is an error.
 pub fn decode(bytes: &[u8], named: Option<Encoding>) -> Result<(Cow<'_, str>, Charset)> {
-    let declared = Charset::declared(bytes, named);
+    let declared = Charset::declared(bytes, named).with_line_ends_of(bytes);
     if declared.is_binary(bytes) {
         return Err(Error::new(Code::Binary, "it is binary"));
     }
@@ -34,10 +38,46 @@ pub fn decode(bytes: &[u8], named: Option<Encoding>) -> Result<(Cow<'_, str>, Ch
     if declared.encoding == UTF_8
         && let Some(text) = UTF_8.decode_without_bom_handling_and_without_replacement(body)
     {
-        return Ok((text, declared));
+        return Ok((declared.with_line_feeds(text), declared));
     }
-    let charset = if declared.bom > 0 || named.is_some() { declared } else { Charset::guess(bytes) };
+    let charset = if declared.bom > 0 || named.is_some() { declared } else { declared.guess(bytes) };
     Ok((charset.decode(body), charset))
+}
+
+/// The encoding for one file of a tree for which the caller has named one. The name replaces only a guess, and opens
+/// a file with a NUL only if that is valid Unicode, or every image in the tree would count as text.
+pub fn encoding_in_tree(bytes: &[u8], named: Encoding) -> Option<Encoding> {
+    let (detected, asked) = (Charset::declared(bytes, None), Charset::declared(bytes, Some(named)));
+    let applies = if detected.bom > 0 {
+        false
+    } else if detected.is_binary(bytes) {
+        let is_valid = || named.decode_without_bom_handling_and_without_replacement(bytes).is_some();
+        (asked.is_utf8() || asked.is_wide()) && is_valid()
+    } else {
+        !asked.is_wide() && detected.guess(bytes).guessed
+    };
+    applies.then_some(named)
+}
+
+/// An encoding as a caller names it for writing.
+#[derive(Clone, Copy, Debug)]
+pub struct NamedEncoding {
+    pub encoding: Encoding,
+    /// Whether the name implies a byte order mark, as `utf-8-sig` and plain `utf-16` do.
+    pub has_bom: bool,
+}
+
+impl NamedEncoding {
+    pub fn new(label: &str) -> Result<Self> {
+        let bare = label.to_ascii_lowercase().replace(['-', '_'], "");
+        Ok(Self { encoding: encoding_named(label)?, has_bom: matches!(bare.as_str(), "utf8sig" | "utf16") })
+    }
+
+    /// Exactly this text.
+    pub fn encode(self, text: &str) -> Result<Vec<u8>> {
+        let bom = if self.has_bom && !text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
+        Ok(Charset::declared(&[], Some(self.encoding)).encode(&[bom, text].concat())?.into_owned())
+    }
 }
 
 /// The error for binary content, with its type and size.
@@ -52,7 +92,11 @@ pub fn describe_binary(head: &[u8], size: u64) -> Error {
     if known.is_some() {
         error
     } else {
-        error.hint(advice!["If it is UTF-16 without a byte order mark, set ", Term::Encoding, "."])
+        error.hint(advice![
+            "If it is text that holds a NUL, or UTF-16 without a byte order mark, set ",
+            Term::Encoding,
+            "."
+        ])
     }
 }
 
@@ -88,11 +132,21 @@ impl Charset {
     /// What the byte order mark or the caller says, or else UTF-8.
     pub fn declared(head: &[u8], named: Option<Encoding>) -> Self {
         let (encoding, bom) = encoding_rs::Encoding::for_bom(head).unwrap_or((named.unwrap_or(UTF_8), 0));
-        Self { encoding, bom, guessed: false }
+        Self { encoding, bom, guessed: false, named: named.is_some(), lone_cr: false }
+    }
+
+    /// Notes whether lines end in CR alone. Beside any LF, a lone CR only redraws a line, and ends none.
+    pub(super) fn with_line_ends_of(self, bytes: &[u8]) -> Self {
+        let ends = |lone_cr| Self { lone_cr, ..self }.line_ends(bytes).next();
+        Self { lone_cr: ends(false).is_none() && ends(true).is_some_and(|end| end < bytes.len()), ..self }
+    }
+
+    pub(super) fn with_line_feeds(self, text: Cow<'_, str>) -> Cow<'_, str> {
+        if self.lone_cr { text.replace('\r', "\n").into() } else { text }
     }
 
     /// Detects the encoding of bytes with no byte order mark and no named encoding.
-    pub(super) fn guess(bytes: &[u8]) -> Self {
+    pub(super) fn guess(self, bytes: &[u8]) -> Self {
         // The detector rules UTF-8 out at one bad byte, which would garble a whole file for a slip in it.
         // Another encoding makes a valid character by chance now and then, but seldom a whole valid word.
         let weigh = |word: &[u8]| match str::from_utf8(word) {
@@ -103,17 +157,20 @@ impl Charset {
                 .sum(),
         };
         if bytes.split(u8::is_ascii).filter(|word| !word.is_empty()).map(weigh).sum::<i64>() >= 0 {
-            return Self::declared(&[], None);
+            return self;
         }
         let end = bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + EVIDENCE);
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(&bytes[..end], bytes[end - 1].is_ascii());
-        Self { encoding: detector.guess(None, Utf8Detection::Deny), bom: 0, guessed: true }
+        Self { encoding: detector.guess(None, Utf8Detection::Deny), guessed: true, ..self }
     }
 
     pub(super) fn is_binary(self, bytes: &[u8]) -> bool {
         let head = &bytes[..bytes.len().min(SNIFFED)];
-        if self.is_wide() { head.chunks(2).any(|unit| unit == [0, 0]) } else { memchr::memchr(0, head).is_some() }
+        let has_nul =
+            if self.is_wide() { head.chunks(2).any(|unit| unit == [0, 0]) } else { memchr::memchr(0, head).is_some() };
+        let is_known_binary = || infer::get(head).is_some_and(|kind| kind.matcher_type() != infer::MatcherType::Text);
+        has_nul && (!self.named || is_known_binary())
     }
 
     pub fn is_wide(self) -> bool {
@@ -126,10 +183,14 @@ impl Charset {
 
     /// Decodes part of a file, which must start on a character boundary.
     pub fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
-        self.encoding.decode_without_bom_handling(bytes).0
+        self.with_line_feeds(self.encoding.decode_without_bom_handling(bytes).0)
     }
 
     pub fn encode(self, text: &str) -> Result<Cow<'_, [u8]>> {
+        if self.lone_cr {
+            let text = text.replace("\r\n", "\r").replace('\n', "\r");
+            return Ok(Self { lone_cr: false, ..self }.encode(&text)?.into_owned().into());
+        }
         if self.is_wide() {
             let bytes = if self.encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
             return Ok(text.encode_utf16().flat_map(bytes).collect());
@@ -140,14 +201,18 @@ impl Charset {
             let mut characters = text.char_indices().map(|(at, character)| &text[at..at + character.len_utf8()]);
             let misfit = characters.find(|character| faithful(character).is_none()).unwrap_or_default();
             Error::new(Code::Encoding, format!("its encoding, {}, cannot hold \"{misfit}\"", self.encoding.name()))
-                .hint("Leave that character out, or write the whole file anew as UTF-8.")
-                .hint(advice!["If that encoding is wrong, set ", Term::Encoding, "."])
+                .hint("Leave that character out.")
+                .hint(advice![
+                    "Or set ",
+                    Term::Encoding,
+                    ": to the right one if that is wrong, or on a whole write to utf-8, which converts the file."
+                ])
         })
     }
 
     /// Where each line ends, just past its line feed, in bytes that begin at a character.
-    pub(super) fn line_ends(self, bytes: &[u8]) -> impl DoubleEndedIterator<Item = usize> {
-        memchr::memchr_iter(b'\n', bytes).filter_map(move |at| match self.encoding {
+    pub(super) fn line_ends(self, bytes: &[u8]) -> impl DoubleEndedIterator<Item = usize> + use<'_> {
+        memchr::memchr_iter(self.line_end_byte(), bytes).filter_map(move |at| match self.encoding {
             wide if wide == UTF_16LE => (at % 2 == 0 && bytes.get(at + 1) == Some(&0)).then_some(at + 2),
             wide if wide == UTF_16BE => (at % 2 == 1 && bytes[at - 1] == 0).then_some(at + 1),
             _ => Some(at + 1),
@@ -155,7 +220,15 @@ impl Charset {
     }
 
     pub(super) fn count_lines(self, bytes: &[u8]) -> u64 {
-        (if self.is_wide() { self.line_ends(bytes).count() } else { memchr::memchr_iter(b'\n', bytes).count() }) as u64
+        (if self.is_wide() {
+            self.line_ends(bytes).count()
+        } else {
+            memchr::memchr_iter(self.line_end_byte(), bytes).count()
+        }) as u64
+    }
+
+    fn line_end_byte(self) -> u8 {
+        if self.lone_cr { b'\r' } else { b'\n' }
     }
 
     /// How many of `bytes` decode to `text`, which must be a prefix of their decoding.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use super::{lone_returns, window};
+use super::window;
 use crate::error::{Code, Error};
 
 const MOST_LINES_SHOWN: usize = 12;
@@ -38,10 +38,7 @@ impl Bigrams {
 
 pub(super) fn miss(text: &str, old: &str) -> Error {
     let mut message = "The text to replace was not found".to_owned();
-    if let Some(cause) = lone_returns(text).filter(|_| old.contains('\n')) {
-        return Error::new(Code::NoMatch, format!("{message}: {cause}"))
-            .hint("Put \\r between the lines of the text to replace.");
-    }
+
     let (lines, wanted): (Vec<&str>, Vec<&str>) = (text.lines().collect(), old.lines().collect());
     let Some(start) = best_start(&lines, &wanted) else {
         return Error::new(Code::NoMatch, message + ", nor anything like it")

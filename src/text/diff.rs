@@ -87,8 +87,12 @@ fn resync_point(old: &[u8], new: &[u8]) -> Option<(usize, usize)> {
     })
 }
 
-/// The runs of whole lines that differ, as bytes of the old text and of the new.
-fn changes(old: &[u8], new: &[u8]) -> Vec<(Range<usize>, Range<usize>)> {
+fn feeds(text: &[u8]) -> usize {
+    memchr::memchr_iter(b'\n', text).count()
+}
+
+/// The runs of whole lines that differ, as bytes of the old text and of the new. None past the limit on lines.
+pub(super) fn changes(old: &[u8], new: &[u8]) -> Option<Vec<(Range<usize>, Range<usize>)>> {
     let same_lines = |old: &[u8], new: &[u8]| {
         memchr::memrchr(b'\n', &old[..shared(old, new, <[u8]>::chunks)]).map_or(0, |feed| feed + 1)
     };
@@ -97,9 +101,10 @@ fn changes(old: &[u8], new: &[u8]) -> Vec<(Range<usize>, Range<usize>)> {
     let dropped = same_end.len() - first_lines(same_end, 1);
     let (old, new) = (&old[..old.len() - dropped], &new[..new.len() - dropped]);
     let deadline = Instant::now() + DIFF_TIMEOUT;
-    let (mut from, mut to, mut changes) = (start, start, Vec::new());
+    let (mut from, mut to, mut changes, mut lines_left) = (start, start, Vec::new(), crate::limits::DIFF_LINES);
     while from < old.len() || to < new.len() {
         let (old_part, new_part) = resync_point(&old[from..], &new[to..]).unwrap_or((old.len() - from, new.len() - to));
+        lines_left = lines_left.checked_sub(feeds(&old[from..from + old_part]) + feeds(&new[to..to + new_part]))?;
         let before: Vec<&[u8]> = old[from..from + old_part].lines_with_terminator().collect();
         let after: Vec<&[u8]> = new[to..to + new_part].lines_with_terminator().collect();
         for change in similar::capture_diff_slices_deadline(Algorithm::Myers, &before, &after, Some(deadline)) {
@@ -114,13 +119,17 @@ fn changes(old: &[u8], new: &[u8]) -> Vec<(Range<usize>, Range<usize>)> {
         let same = same_lines(&old[from..], &new[to..]);
         (from, to) = (from + same, to + same);
     }
-    changes
+    Some(changes)
 }
 
-pub fn hunks(old: &[u8], new: &[u8]) -> Vec<u8> {
-    let feeds = |text: &[u8]| memchr::memchr_iter(b'\n', text).count();
+/// None past the limit on lines.
+pub fn text_hunks(old: &str, new: &str) -> Option<String> {
+    String::from_utf8(hunks(old.as_bytes(), new.as_bytes())?).ok()
+}
+
+pub fn hunks(old: &[u8], new: &[u8]) -> Option<Vec<u8>> {
     let (mut out, mut counted, mut old_line, mut new_line) = (Vec::new(), 0, 0, 0);
-    for group in changes(old, new)
+    for group in changes(old, new)?
         .chunk_by(|(one, _), (next, _)| first_lines(&old[one.end..next.start], 2 * CONTEXT) == next.start - one.end)
     {
         let (first, last) = (group[0].0.start, group[group.len() - 1].0.end);
@@ -151,7 +160,7 @@ pub fn hunks(old: &[u8], new: &[u8]) -> Vec<u8> {
         old_line += passed + lengths[0];
         new_line += passed + lengths[1];
     }
-    out
+    Some(out)
 }
 
 /// Each line of some hunks, with the line that it replaces or is replaced by, where there is one.

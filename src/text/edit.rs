@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::endings::{Unified, without_ending};
-use super::{Buffer, Pattern, closest, tolerant};
+use super::{Buffer, Pattern, closest, ends_inside_character, tolerant};
 use crate::advice::{Term, advice};
 use crate::display::{count, some_of};
 use crate::error::{Code, Error, Result};
@@ -24,6 +24,11 @@ pub enum Edit {
 }
 
 impl Edit {
+    /// Whether it is placed by a line or character number, which means nothing once the file has changed.
+    pub fn is_positional(&self) -> bool {
+        matches!(self, Self::Characters { .. } | Self::Lines { .. })
+    }
+
     pub fn new_text(&self) -> &str {
         let (Self::Swap { new, .. }
         | Self::Replace { new, .. }
@@ -35,24 +40,24 @@ impl Edit {
     /// Makes the edit, and gives a note if its match was not exact. The text may not grow past `most` bytes.
     pub fn apply(&self, buffer: &mut Buffer, most: u64) -> Result<Option<String>> {
         let (text, new) = (buffer.text(), self.new_text());
-        let ranges = match self {
+        let ranges: Vec<Range<usize>> = match self {
             Self::Swap { old, all, .. } => {
-                let old = nonempty(old.strip_prefix('\u{feff}').unwrap_or(old))?;
+                let old = &*buffer.normalized(nonempty(old.strip_prefix('\u{feff}').unwrap_or(old))?);
                 let ranges = exact_matches(text, old, !all);
                 if ranges.is_empty() {
                     return swap_tolerantly(buffer, old, new, *all, most).map(Some);
                 }
                 check_unique(text, &ranges, *all)?;
-                ranges
+                return replace_keeping_indent(buffer, ranges, new, most);
             }
             Self::Replace { find, occurrence, case_sensitive, .. } => {
-                let find = nonempty(find)?;
+                let find = &*buffer.normalized(nonempty(find)?);
                 let ranges = if *case_sensitive {
                     exact_matches(text, find, false)
                 } else {
-                    caseless_matches(text, find, *occurrence)?
+                    pattern_matches(text, find, false, *occurrence)?
                 };
-                match occurrence {
+                let chosen = match occurrence {
                     _ if ranges.is_empty() => return Err(closest::miss(text, find)),
                     None => {
                         check_number(&ranges)?;
@@ -65,7 +70,8 @@ impl Edit {
                         let out_of_range = || beyond("Occurrence", *wanted, count(ranges.len(), "match"));
                         vec![ranges.get(*wanted).ok_or_else(out_of_range)?.clone()]
                     }
-                }
+                };
+                return replace_keeping_indent(buffer, chosen, new, most);
             }
             Self::Characters { range, .. } => {
                 check_order(range.start, range.end)?;
@@ -92,6 +98,43 @@ impl Edit {
         buffer.splice(ranges.into_iter().map(|range| (range, new)), most)?;
         Ok(None)
     }
+}
+
+/// Replaces matches. One that is a single line, sent with too little indent, starts inside the file's indent; the
+/// new lines then get the rest of that indent too, or they would land outside their block.
+fn replace_keeping_indent(
+    buffer: &mut Buffer,
+    ranges: Vec<Range<usize>>,
+    new: &str,
+    most: u64,
+) -> Result<Option<String>> {
+    let (text, blanks) = (buffer.text(), [' ', '\t']);
+    let missing_indent = |range: &Range<usize>| {
+        let matched = &text[range.clone()];
+        let is_one_line = !without_ending(matched).contains('\n') && !matched.trim().is_empty();
+        let before =
+            (is_one_line && matched.starts_with(blanks)).then(|| text[..range.start].trim_end_matches(blanks))?;
+        let spans_lines = new.contains('\n') || matched.ends_with('\n');
+        (spans_lines && before.len() < range.start && (before.is_empty() || before.ends_with('\n')))
+            .then(|| &text[before.len()..range.start])
+    };
+    if ranges.iter().all(|range| missing_indent(range).is_none()) {
+        buffer.splice(ranges.into_iter().map(|range| (range, new)), most)?;
+        return Ok(None);
+    }
+    let (mut changes, mut bytes) = (Vec::new(), 0);
+    for range in &ranges {
+        let indent = missing_indent(range).unwrap_or_default();
+        bytes += (new.len() + indent.len() * new.lines().count()) as u64;
+        if bytes > most {
+            return Err(super::buffer::too_long(most));
+        }
+        let indented =
+            new.split_inclusive('\n').flat_map(|line| [if line.trim().is_empty() { "" } else { indent }, line]);
+        changes.push((range.start - indent.len()..range.end, indented.collect::<String>()));
+    }
+    buffer.splice(changes, most)?;
+    Ok(Some("had less indent than the line that it matched, so the new lines were indented to suit".to_owned()))
 }
 
 /// Where the line numbered from 0 begins. An empty text has a line 0.
@@ -160,7 +203,18 @@ pub(super) fn stretch_for<'a>(text: &str, lines: impl Iterator<Item = &'a str> +
     start..memchr::memchr_iter(b'\n', &bytes[last..]).nth(reach).map_or(text.len(), |feed| last + feed + 1)
 }
 
+/// Matches of the very characters or, failing that, of their other Unicode forms.
 fn exact_matches(text: &str, old: &str, sole: bool) -> Vec<Range<usize>> {
+    let mut ranges = identical_matches(text, old, sole);
+    ranges.retain(|range| !ends_inside_character(text, range.end));
+    if ranges.is_empty() && !old.is_ascii() {
+        // Text too long to compile is simply not found.
+        ranges = pattern_matches(text, old, true, None).unwrap_or_default();
+    }
+    ranges
+}
+
+fn identical_matches(text: &str, old: &str, sole: bool) -> Vec<Range<usize>> {
     if !old.contains('\n') {
         return find_all(text, old, sole);
     }
@@ -171,9 +225,9 @@ fn exact_matches(text: &str, old: &str, sole: bool) -> Vec<Range<usize>> {
     ranges.map(|range| start + range.start..start + range.end).collect()
 }
 
-/// Case-insensitive matches, stopping after the one numbered `up_to`.
-fn caseless_matches(text: &str, find: &str, up_to: Option<usize>) -> Result<Vec<Range<usize>>> {
-    let regex = Pattern { text: find.to_owned(), regex: false, case_sensitive: false, word: false }.across_lines()?;
+/// Matches in any Unicode form, stopping after the one numbered `up_to`.
+fn pattern_matches(text: &str, find: &str, case_sensitive: bool, up_to: Option<usize>) -> Result<Vec<Range<usize>>> {
+    let regex = Pattern { text: find.to_owned(), regex: false, case_sensitive, word: false }.across_lines()?;
     let unified = Unified::new(text);
     let wanted = regex.find_iter(&unified.text).take(up_to.unwrap_or(usize::MAX).min(MATCHES_IN_AN_EDIT) + 1);
     Ok(wanted.map(|found| unified.original(found.range())).collect())

@@ -28,10 +28,17 @@ impl<'a> Unified<'a> {
     }
 }
 
-/// A note if the text's lines end in CR alone, as on classic Mac OS. Elsewhere a lone CR redraws a line, and ends none.
-pub fn lone_returns(text: &str) -> Option<&'static str> {
-    let has = |byte| memchr::memchr(byte, text.trim_end_matches('\r').as_bytes()).is_some();
-    (!has(b'\n') && has(b'\r')).then_some("the file's lines end in CR alone, so it counts as one line")
+/// The ending that all of a text's lines have, if it has any and they agree.
+pub fn uniform_ending(text: &str) -> Option<&'static str> {
+    let mut is_crlf = memchr::memchr_iter(b'\n', text.as_bytes()).map(|feed| text[..feed].ends_with('\r'));
+    let first = is_crlf.next()?;
+    is_crlf.all(|each| each == first).then_some(if first { "\r\n" } else { "\n" })
+}
+
+/// `text` with `ending` in place of each LF and CRLF.
+pub fn with_ending<'a>(text: &'a str, ending: &str) -> Cow<'a, str> {
+    let unified = Unified::new(text).text;
+    if ending == "\n" { unified } else { unified.replace('\n', ending).into() }
 }
 
 /// Finds the line ending in use at increasing offsets, in one pass over the text.
@@ -55,14 +62,10 @@ impl<'a> Endings<'a> {
             let next = self.text[position..].find('\n').map(|at| at + position);
             let feed = next.or_else(|| self.text.rfind('\n'));
             let ending = feed.map(|feed| if self.text[..feed].ends_with('\r') { "\r\n" } else { "\n" });
-            let ending = ending.or_else(|| lone_returns(self.text).map(|_| "\r"));
+
             self.known = Some((ending, next.unwrap_or(usize::MAX)));
         }
-        match self.known {
-            Some((Some("\n"), _)) => Unified::new(new).text,
-            Some((Some(ending), _)) => Unified::new(new).text.replace('\n', ending).into(),
-            _ => new.into(),
-        }
+        self.known.and_then(|(ending, _)| ending).map_or(new.into(), |ending| with_ending(new, ending))
     }
 }
 

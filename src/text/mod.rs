@@ -6,17 +6,23 @@ mod closest;
 pub mod diff;
 mod edit;
 mod endings;
+mod equivalence;
 mod page;
 mod pattern;
+mod placeholder;
 mod reader;
 mod tolerant;
 
 pub use self::buffer::Buffer;
-pub use self::charset::{Charset, Encoding, SNIFFED, decode, describe_binary, encoding_named};
+pub use self::charset::{
+    Charset, Encoding, NamedEncoding, SNIFFED, decode, describe_binary, encoding_in_tree, encoding_named,
+};
 pub use self::edit::Edit;
-pub use self::endings::{lone_returns, without_ending};
-pub use self::page::{Page, Pager, Source, Span};
+pub use self::endings::{uniform_ending, with_ending, without_ending};
+pub use self::equivalence::ends_inside_character;
+pub use self::page::{EVIDENCE, Page, Pager, Source, Span};
 pub use self::pattern::{Pattern, Replacer};
+pub use self::placeholder::{gained_placeholder, has_placeholder};
 pub use self::reader::Utf8Stream;
 
 /// At most about `most` bytes of a line around byte `focus`, with an ellipsis at each cut.

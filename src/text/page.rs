@@ -11,7 +11,7 @@ use crate::job::Job;
 
 const CHUNK: u64 = 256 << 10;
 /// A guess at the encoding rests on this much of the file, so that all its pages agree.
-const EVIDENCE: u64 = 16 << 20;
+pub const EVIDENCE: u64 = 16 << 20;
 
 pub trait Source {
     fn size(&self) -> u64;
@@ -57,6 +57,15 @@ pub struct Page {
     pub lines_in_file: Option<u64>,
     /// The bytes of the file that the page holds.
     pub extent: Range<u64>,
+    /// XXH3 of those bytes.
+    pub hash: u64,
+}
+
+impl Page {
+    /// The text with the file's own line endings.
+    pub fn exact_text(&self) -> std::borrow::Cow<'_, str> {
+        if self.charset.lone_cr { self.text.replace('\n', "\r").into() } else { self.text.as_str().into() }
+    }
 }
 
 pub struct Pager<'a> {
@@ -75,7 +84,11 @@ fn unreadable(cause: io::Error) -> Error {
 impl<'a> Pager<'a> {
     pub fn new(source: &'a dyn Source, named: Option<Encoding>, job: &'a Job) -> Result<Self> {
         let head = source.bytes(0..SNIFFED as u64).map_err(unreadable)?;
-        Ok(Self { source, named, job, declared: Charset::declared(&head, named), head, guess: OnceCell::new() })
+        let mut declared = Charset::declared(&head, named).with_line_ends_of(&head);
+        if declared.lone_cr && source.size() > head.len() as u64 {
+            declared = declared.with_line_ends_of(&source.bytes(0..EVIDENCE).map_err(unreadable)?);
+        }
+        Ok(Self { source, named, job, declared, head, guess: OnceCell::new() })
     }
 
     pub fn head(&self) -> &[u8] {
@@ -144,7 +157,7 @@ impl<'a> Pager<'a> {
         }
         let shown_by = |start: &[u8]| {
             let start = if (start.len() as u64) < self.source.size() { whole_characters(start) } else { start };
-            Charset::guess(&[start, b"\n", part].concat())
+            self.declared.guess(&[start, b"\n", part].concat())
         };
         if let Some(charset) = self.guess.get() {
             return Ok(*charset);
@@ -154,10 +167,20 @@ impl<'a> Pager<'a> {
             return Ok(charset);
         }
         let charset = match self.read(0..EVIDENCE)? {
-            whole if whole.len() as u64 == self.source.size() => Charset::guess(&whole),
+            whole if whole.len() as u64 == self.source.size() => self.declared.guess(&whole),
             start => shown_by(&start),
         };
         Ok(*self.guess.get_or_init(|| charset))
+    }
+
+    /// Whether the file's last line is unended, and the ending of the last one that has any.
+    pub fn ending(&self) -> Result<(bool, Option<&'static str>)> {
+        let (body, size) = (self.declared.bom as u64, self.source.size());
+        let tail = self.read((size.saturating_sub(CHUNK) & !1).max(body)..size)?;
+        let [tail, head] = [&tail, &self.head].map(|bytes| self.declared.decode(bytes));
+        let last_ending =
+            |text: &str| text.rfind('\n').map(|feed| if text[..feed].ends_with('\r') { "\r\n" } else { "\n" });
+        Ok((!tail.is_empty() && !tail.ends_with(['\n', '\r']), last_ending(&tail).or(last_ending(&head))))
     }
 
     /// The encoding that text must take to be appended.
@@ -272,7 +295,14 @@ impl<'a> Pager<'a> {
             lines: lines.map(|lines| lines - memchr::memchr_iter(b'\n', &text.as_bytes()[..used]).count() as u64),
             ..Span::default()
         });
-        Ok(Page { text: shown, charset, next, lines_in_file: None, extent })
+        Ok(Page {
+            text: shown,
+            charset,
+            next,
+            lines_in_file: None,
+            extent,
+            hash: xxhash_rust::xxh3::xxh3_64(&raw[..length]),
+        })
     }
 }
 

@@ -5,6 +5,7 @@ use regex::{Regex, RegexBuilder};
 
 use super::Buffer;
 use super::endings::Unified;
+use super::equivalence::{ends_inside_character, in_any_form};
 use crate::advice::{Note, Term, advice};
 use crate::display::{Shown, clipped};
 use crate::error::{Code, Error, Result};
@@ -21,7 +22,12 @@ pub struct Pattern {
 impl Pattern {
     /// The pattern as a regular expression, less its case and word settings.
     pub fn source(&self) -> String {
-        if self.regex { self.text.clone() } else { regex::escape(&Unified::new(&self.text).text) }
+        in_any_form(if self.regex { self.text.clone() } else { regex::escape(&Unified::new(&self.text).text) })
+    }
+
+    /// Whether what it finds depends on how bytes outside ASCII are decoded.
+    pub fn depends_on_encoding(&self) -> bool {
+        !self.text.is_ascii() || self.regex && [r"\x", r"\u", r"\p"].iter().any(|escape| self.text.contains(escape))
     }
 
     /// A likely reason for finding nothing.
@@ -99,6 +105,9 @@ pub struct Replacer {
 impl Replacer {
     pub fn new(pattern: &Pattern, replacement: &str) -> Result<Self> {
         let regex = pattern.across_lines()?;
+        if pattern.regex {
+            check_no_backreference(replacement)?;
+        }
         let expands = pattern.regex && replacement.contains('$');
         let (replacement, groups) =
             if expands { spell_out_groups(replacement, &regex)? } else { (replacement.to_owned(), Vec::new()) };
@@ -116,8 +125,11 @@ impl Replacer {
         // No line begins after the last line feed, so `^` and `$` do not match there.
         let is_on_a_line = |start: usize| start < unified.text.len() || !(text.is_empty() || text.ends_with('\n'));
         let mut is_too_long = false;
-        let changes =
-            self.regex.find_iter(&unified.text).filter(|found| is_on_a_line(found.start())).map_while(|found| {
+        let changes = self
+            .regex
+            .find_iter(&unified.text)
+            .filter(|found| is_on_a_line(found.start()) && !ends_inside_character(&unified.text, found.end()))
+            .map_while(|found| {
                 matches += 1;
                 let mut new = String::new();
                 match self.expands.then(|| self.regex.captures_at(&unified.text, found.start())).flatten() {
@@ -135,6 +147,22 @@ impl Replacer {
     fn expanded_length(&self, groups: &regex::Captures) -> u64 {
         self.groups.iter().filter_map(|group| groups.get(*group)).map(|group| group.len() as u64).sum()
     }
+}
+
+/// Refuses sed's and Python's `\1` and `\g<1>`, which would be written out as they stand.
+fn check_no_backreference(replacement: &str) -> Result<()> {
+    let group_after = |(at, _): (usize, &str)| {
+        let after = &replacement[at + 1..];
+        let named = after.strip_prefix("g<").and_then(|rest| rest.split_once('>')).map(|(name, _)| name);
+        named.or(after.get(..1).filter(|first| first.as_bytes()[0].is_ascii_digit()))
+    };
+    let Some(group) = replacement.match_indices('\\').find_map(group_after) else { return Ok(()) };
+    let group = clipped(&group.shown(), 60).into_owned();
+    Err(Error::new(
+        Code::InvalidPattern,
+        format!("The replacement names group {group} with a backslash, which would be written out"),
+    )
+    .hint(format!("Write ${group} for the group. For a real backslash there, put ${{}} after it.")))
 }
 
 /// Braces each `$1`, since the library would read `$1_x` as one name, and refuses a group that does not exist,
@@ -161,7 +189,11 @@ fn spell_out_groups(replacement: &str, regex: &Regex) -> Result<(String, Vec<usi
             .hint("Write $$ for a dollar sign, or add the group."));
         }
         spelled += before;
-        spelled += &if group.is_empty() { "$$".to_owned() } else { format!("${{{group}}}") };
+        if !group.is_empty() {
+            spelled += &format!("${{{group}}}");
+        } else if !after.starts_with("{}") {
+            spelled += "$$";
+        }
         rest = &after[used..];
     }
     Ok((spelled + rest, groups))

@@ -4,13 +4,14 @@ use std::io::{self, Read};
 
 use encoding_rs::{Decoder, Encoding};
 
-use super::Pager;
 use super::page::whole_characters;
+use super::{Charset, Pager};
 use crate::error::Result;
 
 pub struct Utf8Stream<'a> {
     pager: Pager<'a>,
     offset: u64,
+    charset: Charset,
     /// None while the bytes are valid UTF-8, which passes through without a copy.
     decoder: Option<Decoder>,
     decoded: io::Cursor<String>,
@@ -23,7 +24,19 @@ impl<'a> Utf8Stream<'a> {
             return Err(super::describe_binary(pager.head(), pager.source.size()));
         }
         let decoder = (!pager.declared.is_utf8()).then(|| pager.declared.encoding.new_decoder_without_bom_handling());
-        Ok(Self { offset: pager.declared.bom as u64, pager, decoder, decoded: io::Cursor::default() })
+
+        Ok(Self {
+            offset: pager.declared.bom as u64,
+            charset: pager.declared,
+            pager,
+            decoder,
+            decoded: io::Cursor::default(),
+        })
+    }
+
+    /// How the text so far has been read.
+    pub fn charset(&self) -> Charset {
+        self.charset
     }
 }
 
@@ -44,18 +57,19 @@ impl Read for Utf8Stream<'_> {
             let chunk = if is_last { &space[..filled] } else { whole_characters(&space[..filled]) };
             self.offset = if is_last { size } else { self.offset + chunk.len() as u64 };
             if self.decoder.is_none() && Encoding::utf8_valid_up_to(chunk) < chunk.len() {
-                let charset = self.pager.charset(chunk).map_err(io::Error::other)?;
-                self.decoder = Some(charset.encoding.new_decoder_without_bom_handling());
+                self.charset = self.pager.charset(chunk).map_err(io::Error::other)?;
+                self.decoder = Some(self.charset.encoding.new_decoder_without_bom_handling());
             }
-            self.decoded = io::Cursor::new(match &mut self.decoder {
-                None if is_direct => return Ok(chunk.len()),
+            let text = match &mut self.decoder {
+                None if is_direct && !self.charset.lone_cr => return Ok(chunk.len()),
                 None => String::from_utf8_lossy(chunk).into_owned(),
                 Some(decoder) => {
                     let mut text = String::with_capacity(decoder.max_utf8_buffer_length(chunk.len()).unwrap_or(0));
                     _ = decoder.decode_to_string(chunk, &mut text, is_last);
                     text
                 }
-            });
+            };
+            self.decoded = io::Cursor::new(self.charset.with_line_feeds(text.into()).into_owned());
         }
     }
 }

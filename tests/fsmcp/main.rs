@@ -9,6 +9,7 @@ mod fixtures;
 mod folders;
 mod layout;
 mod rules;
+mod safety;
 mod server;
 mod support;
 mod terminal;

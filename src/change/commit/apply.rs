@@ -1,4 +1,7 @@
 //! Applies one recorded action. A swap consists of renames, each of which is atomic.
+//!
+//! What a swap displaces goes straight into the history where a rename can take it there. Otherwise it waits under a
+//! temporary name, and the history has a copy already. So no original depends on a file that `git clean` removes.
 
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -18,11 +21,16 @@ pub struct Transaction<'a> {
     pub resolver: Resolver<'a>,
     pub record: Record,
     pub state_dir: Option<StateDir>,
-    /// Whether the process that began it has died, so that any time may have passed.
-    pub was_interrupted: bool,
+    /// How many actions this process has begun. None after a crash, when only the disk can tell, and any time may
+    /// have passed.
+    pub begun: Option<usize>,
 }
 
 impl Transaction<'_> {
+    pub fn was_interrupted(&self) -> bool {
+        self.begun.is_none()
+    }
+
     pub fn exists(&mut self, path: &Path) -> io::Result<bool> {
         Ok(self.resolver.dirs.find(path)?.is_some())
     }
@@ -35,6 +43,20 @@ impl Transaction<'_> {
         self.state_dir.as_ref().map(|state_dir| state_dir.slot(self.record.header.id, number))
     }
 
+    /// Where the history holds the bytes that an action writes in place.
+    pub fn new_bytes(&self, number: usize) -> Option<PathBuf> {
+        self.slot(number).map(|slot| slot.with_extension("new"))
+    }
+
+    /// Where an action's new entry is before it is renamed into place.
+    pub fn waiting_place(&self, number: usize, path: &Path, new: &Incoming) -> Option<PathBuf> {
+        match new {
+            Incoming::Nothing | Incoming::InPlace(_) | Incoming::Respelled { .. } => None,
+            Incoming::Staged(_) | Incoming::Carried { .. } => Some(self.temporary(path, number, TempRole::New)),
+            Incoming::Moved { from, .. } | Incoming::Restored { from, .. } => Some(from.to_path_buf()),
+        }
+    }
+
     fn rename(&mut self, from: &Path, to: &Path, replace: bool) -> io::Result<()> {
         match self.resolver.dirs.rename(from, to, replace) {
             Err(cause) if cause.kind() == ErrorKind::CrossesDevices && !self.exists(to)? => {
@@ -45,50 +67,88 @@ impl Transaction<'_> {
         }
     }
 
-    /// Does an action. `added` is what an append adds.
-    pub fn apply(&mut self, number: usize, action: &Action, added: &[u8]) -> io::Result<()> {
-        let (path, new, old) = match action {
-            Action::Swap { path, new, old } => (&**path, new, old),
+    /// Does an action. `added` is what an append adds. Returns where the entry that it displaced is now.
+    pub fn apply(&mut self, number: usize, action: &Action, added: &[u8]) -> io::Result<Option<PathBuf>> {
+        self.begun = Some(number + 1);
+        match action {
+            Action::Swap { path, new: Incoming::InPlace(_), .. } => self.write_in_place(number, path)?,
+            Action::Swap { path, new: Incoming::Respelled { from }, .. } => {
+                let between = self.temporary(path, number, TempRole::New);
+                self.rename(from, &between, false)?;
+                self.rename(&between, path, false)?;
+            }
+            Action::Swap { path, new, old, copied } => return self.swap(number, path, new, old.is_some(), *copied),
             Action::Append(tail) => {
                 let (mut file, _) = self.resolver.dirs.entry(&tail.path)?.open(Open::Append)?;
                 file.write_all(added)?;
                 fault::point(true)?;
-                return file.sync_data();
+                file.sync_data()?;
             }
             Action::Truncate(tail) => {
                 let (file, _) = self.resolver.dirs.entry(&tail.path)?.open(Open::Write)?;
-                return file.set_len(tail.at).and_then(|()| file.sync_data());
+                file.set_len(tail.at)?;
+                file.sync_data()?;
+            }
+        }
+        Ok(None)
+    }
+
+    fn swap(
+        &mut self,
+        number: usize,
+        path: &Path,
+        new: &Incoming,
+        displaces: bool,
+        copied: bool,
+    ) -> io::Result<Option<PathBuf>> {
+        let (waiting, aside) = (self.waiting_place(number, path, new), self.temporary(path, number, TempRole::Old));
+        let slot = self.slot(number).filter(|_| self.record.header.keeps && !copied);
+        let displaced = match (waiting, slot) {
+            (Some(waiting), _) if !displaces => {
+                self.rename(&waiting, path, false)?;
+                None
+            }
+            (Some(waiting), slot) => Some(self.replace(path, &waiting, slot, aside)?),
+            (None, Some(slot)) if self.resolver.dirs.rename(path, &slot, false).is_ok() => Some(slot),
+            (None, _) => {
+                self.rename(path, &aside, false)?;
+                Some(aside)
             }
         };
-        let (staged, aside) =
-            (self.temporary(path, number, TempRole::New), self.temporary(path, number, TempRole::Old));
-        let mut is_held_by_link = false;
-        if let Some(old) = old {
-            // A hard link keeps the old file, so one atomic rename can replace it and the path never vanishes.
-            let (parent, name) = self.resolver.dirs.locate(path)?;
-            is_held_by_link = old.kind == Kind::File
-                && !matches!(new, Incoming::Nothing)
-                && parent.hard_link(name, aside.file_name().unwrap_or_default()).is_ok();
-            if !is_held_by_link {
-                self.rename(path, &aside, false)?;
+        if let Incoming::Carried { from, .. } = new {
+            self.rename(from, &self.temporary(from, number, TempRole::Source), false)?;
+        }
+        Ok(displaced)
+    }
+
+    /// Puts `waiting` at `path`, which never vanishes meanwhile if the system can help it. Returns where the old entry
+    /// went: to `slot` if possible, or else to `aside`.
+    fn replace(&mut self, path: &Path, waiting: &Path, slot: Option<PathBuf>, aside: PathBuf) -> io::Result<PathBuf> {
+        let dirs = &mut self.resolver.dirs;
+        let holders: Vec<PathBuf> = slot.into_iter().chain([aside.clone()]).collect();
+        // An exchange captures whatever is there at that instant, even a file that an editor has just saved.
+        if crate::sandbox::platform::CAN_EXCHANGE
+            && let Some(holder) = holders.iter().find(|holder| dirs.rename(waiting, holder, false).is_ok())
+        {
+            match dirs.exchange(holder, path) {
+                Ok(()) => return Ok(holder.clone()),
+                Err(cause) if cause.kind() == ErrorKind::Unsupported => dirs.rename(holder, waiting, false)?,
+                Err(cause) => return Err(cause),
             }
         }
-        match new {
-            Incoming::Nothing => Ok(()),
-            Incoming::Staged(_) => self.rename(&staged, path, is_held_by_link),
-            Incoming::Moved { from, .. } | Incoming::Restored { from, .. } => {
-                self.rename(from, path, is_held_by_link)?;
-                // Renaming a file onto another of its own hard links does nothing at all.
-                if is_held_by_link && self.exists(from)? { remove_tree(&mut self.resolver.dirs, from) } else { Ok(()) }
-            }
-            Incoming::Carried { from, .. } => {
-                self.rename(&staged, path, is_held_by_link)?;
-                self.rename(from, &self.temporary(from, number, TempRole::Source), false)
-            }
-            Incoming::Respelled { from } => {
-                self.rename(from, &staged, false).and_then(|()| self.rename(&staged, path, false))
-            }
+        let is_file = dirs.entry(path)?.meta.kind == Kind::File;
+        if let Some(holder) = holders.iter().find(|holder| is_file && dirs.hard_link(path, holder).is_ok()) {
+            dirs.rename(waiting, path, true)?;
+            // Renaming a file onto another of its own hard links does nothing at all.
+            remove_tree(dirs, waiting)?;
+            return Ok(holder.clone());
         }
+        let holder = holders.iter().find(|holder| **holder != aside && dirs.rename(path, holder, false).is_ok());
+        if holder.is_none() {
+            self.rename(path, &aside, false)?;
+        }
+        self.rename(waiting, path, false)?;
+        Ok(holder.unwrap_or(&aside).clone())
     }
 
     /// Moves a displaced entry into the history: by rename, unless it has other hard links or the rename fails, and
@@ -96,8 +156,13 @@ impl Transaction<'_> {
     pub fn keep(&mut self, number: usize, aside: &Path, copier: &mut TreeCopier, job: &Job) -> Result<bool> {
         let entry = self.resolver.dirs.find(aside).doing("keep", aside)?;
         let Some((entry, slot)) = entry.zip(self.slot(number)) else { return Ok(false) };
-        // Removes any partial copy left by a crash.
-        remove_tree(&mut self.resolver.dirs, &slot).doing("keep", aside)?;
+        if self.exists(&slot).doing("keep", aside)? {
+            // The earlier copy will do, unless the original changed after it or a crash cut it short.
+            if self.fingerprint(&slot, false, job)? == self.fingerprint(aside, false, job)? {
+                return Ok(false);
+            }
+            remove_tree(&mut self.resolver.dirs, &slot).doing("keep", aside)?;
+        }
         let is_shared = entry.meta.kind == Kind::File && entry.meta.links > 1;
         if !is_shared && self.resolver.dirs.rename(aside, &slot, false).is_ok() {
             return Ok(false);

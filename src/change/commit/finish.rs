@@ -32,7 +32,7 @@ impl Transaction<'_> {
     fn leftovers(&self) -> Vec<Leftover> {
         let mut leftovers: Vec<Leftover> = Vec::new();
         for (number, action) in self.record.actions().enumerate() {
-            let Action::Swap { path, new, old } = action else {
+            let Action::Swap { path, new, old, .. } = action else {
                 if let Action::Append(_) = action
                     && let Some(copy) = self.slot(number)
                 {
@@ -40,6 +40,11 @@ impl Transaction<'_> {
                 }
                 continue;
             };
+            if let Incoming::InPlace(_) = new {
+                let copies = [self.new_bytes(number), self.slot(number).filter(|_| !self.record.header.keeps)];
+                leftovers.extend(copies.into_iter().flatten().map(|copy| Leftover::new(number, copy, false)));
+                continue;
+            }
             let mut follow = |from: &Path, to: &Path, slot: Option<PathBuf>| {
                 for leftover in leftovers.iter_mut().filter(|leftover| is_within(&leftover.path, from)) {
                     let below = leftover.path.strip_prefix(from).unwrap_or(from);
@@ -65,6 +70,7 @@ impl Transaction<'_> {
                 (
                     Incoming::Nothing
                     | Incoming::Staged(_)
+                    | Incoming::InPlace(_)
                     | Incoming::Moved { .. }
                     | Incoming::Carried { .. }
                     | Incoming::Restored { .. },
@@ -83,9 +89,11 @@ impl Transaction<'_> {
         let (mut copier, mut has_copies) = (TreeCopier::default(), false);
         for leftover in self.leftovers().iter().filter(|leftover| leftover.is_displaced) {
             job.working_on(&leftover.path);
-            let kept = self.keep(leftover.number, &leftover.path, &mut copier, job);
-            has_copies |=
-                kept.map_err(|error| if error.is_interruption() { error } else { state_dir.unwritable(error) })?;
+            for place in [&leftover.path].into_iter().chain(&leftover.in_history) {
+                let kept = self.keep(leftover.number, place, &mut copier, job);
+                has_copies |=
+                    kept.map_err(|error| if error.is_interruption() { error } else { state_dir.unwritable(error) })?;
+            }
         }
         if has_copies {
             copier.finish(&mut self.resolver.dirs).map_err(|cause| state_dir.failure(&cause))
@@ -109,7 +117,7 @@ impl Transaction<'_> {
             Err(cause) => notes.push(state_dir.unwritable(cause).to_string()),
         }
         // A cleanup that fails again during recovery must not keep the change out of the history.
-        if sealed.is_err() || !notes.is_empty() && !self.was_interrupted {
+        if sealed.is_err() || !notes.is_empty() && !self.was_interrupted() {
             return notes;
         }
         if !self.record.header.keeps {
@@ -150,6 +158,7 @@ impl Transaction<'_> {
                 path,
                 new: Incoming::Staged(fingerprint) | Incoming::Restored { fingerprint, .. },
                 old: Some(_),
+                ..
             } = action
                 && is_final
                 && fingerprint.is_exact_file()

@@ -4,32 +4,33 @@
 mod apply;
 pub mod fingerprint;
 mod finish;
+mod in_place;
 pub mod recovery;
 mod revert;
 mod rollback;
+mod stage;
 pub mod tree_copy;
 
-use std::collections::{HashMap, HashSet};
-use std::io::{self, ErrorKind, Read, Seek};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use xxhash_rust::xxh3::xxh3_64;
 
 use self::apply::Transaction;
-use self::fingerprint::{Fingerprint, hash_part};
-use self::tree_copy::{TreeCopier, check_removable};
-use super::history::record::{Action, FORMAT, Header, Incoming, Record, RecordLine, Tail, TempRole};
+use self::fingerprint::Fingerprint;
+use self::tree_copy::TreeCopier;
+use super::history::record::{Action, FORMAT, Header, Incoming, Record, RecordLine, TempRole};
 use super::history::state_dir::StateDir;
 use super::plan::Plan;
 use super::plan::overlay::PlannedTree;
 use super::plan::precondition::{Precondition, changed_meanwhile};
-use super::plan::step::{FileAttrs, Mutation, New, Step};
-use super::{Content, Effect, Verb};
+use super::plan::step::{Mutation, New, Step};
+use super::{Effect, Verb};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::job::{Job, Phase};
-use crate::sandbox::{Entry, Flusher, Kind, Open, Owner, Stamp, platform};
+use crate::sandbox::{Entry, Flusher, Kind, Stamp, platform};
 
 /// Returns the change's id, if the history keeps it.
 pub(super) fn commit(plan: &mut Plan, tool: &str, effects: &[Effect]) -> Result<Option<u64>> {
@@ -39,12 +40,12 @@ pub(super) fn commit(plan: &mut Plan, tool: &str, effects: &[Effect]) -> Result<
     let (record, state_dir) = begin(plan, tool, effects)?;
     let job = context.job.clone();
     job.begin_counted("writing", plan.steps.len());
-    let transaction = Transaction { resolver, record, state_dir, was_interrupted: false };
-    let mut commit = Commit { plan, job, transaction, group: Group::default(), done: 0 };
+    let transaction = Transaction { resolver, record, state_dir, begun: Some(0) };
+    let mut commit = Commit { plan, job, transaction, group: Group::default(), done: 0, writers: Default::default() };
     if let Err(error) = commit.run() {
         // Open files must be closed before Windows will remove them.
         commit.group = Group::default();
-        let error = rollback::roll_back_after(&mut commit.transaction, error);
+        let error = rollback::roll_back_after(&mut commit.transaction, error, &commit.job);
         if error.code != Code::Incomplete {
             commit.job.enter(Phase::Untouched)?;
         }
@@ -145,6 +146,7 @@ struct Commit<'p, 'a> {
     group: Group<'p>,
     /// How many actions have been applied.
     done: usize,
+    writers: platform::Writers,
 }
 
 /// A name that unexpectedly exists or is missing means a concurrent change by another program.
@@ -162,16 +164,42 @@ impl<'p> Commit<'p, '_> {
         {
             return Err(Error::new(Code::Conflict, format!("Change {undone} has just been dropped from the history")));
         }
+        self.record_directories()?;
         for step in &self.plan.steps {
             self.job.check()?;
             self.job.advance(1);
             self.add(step)?;
         }
         self.apply_group()?;
+        self.transaction.keep_displaced(&self.job)?;
+        self.job.enter(Phase::Committing)?;
         self.push_record(RecordLine::Applied(self.done))?;
         self.flush_record()?;
-        self.transaction.keep_displaced(&self.job)?;
         self.job.enter(Phase::Committed(self.plan.keeps.then_some(self.transaction.record.header.id)))
+    }
+
+    /// Makes it durable where temporary files may appear, which spares an fsync for each of them.
+    fn record_directories(&mut self) -> Result<()> {
+        let (mut made, mut directories) = (HashSet::new(), BTreeSet::new());
+        for step in &self.plan.steps {
+            let path = match &step.mutation {
+                Mutation::Put { path, .. } | Mutation::Move { to: path, .. } => path.as_path(),
+                Mutation::Respell { .. }
+                | Mutation::Remove { .. }
+                | Mutation::Append { .. }
+                | Mutation::Truncate { .. } => continue,
+            };
+            // What is staged inside a new directory is removed with that.
+            directories.extend(path.parent().filter(|parent| !made.contains(parent)));
+            if matches!(step.mutation, Mutation::Put { new: New::Directory(_) | New::CopyOf(..), .. }) {
+                made.insert(path);
+            }
+        }
+        if directories.is_empty() {
+            return Ok(());
+        }
+        self.push_record(RecordLine::Directories(directories.into_iter().map(Into::into).collect()))?;
+        self.flush_record()
     }
 
     fn push_record(&mut self, line: RecordLine) -> Result<()> {
@@ -217,7 +245,7 @@ impl<'p> Commit<'p, '_> {
             self.group.claim(path);
         }
         // If preparing fails, a broken precondition is the likely cause. Its error says more and allows a retry.
-        let prepared = self.prepare(mutation).or_else(|error| self.check(&step.preconditions).and(Err(error)))?;
+        let prepared = self.prepare(step).or_else(|error| self.check(&step.preconditions).and(Err(error)))?;
         self.group.prepared.push((step, prepared));
         Ok(())
     }
@@ -228,181 +256,6 @@ impl<'p> Commit<'p, '_> {
 
     fn number(&self) -> usize {
         self.done + self.group.prepared.len()
-    }
-
-    /// The next action's temporary name beside `path`, on record before it is used.
-    fn staging(&mut self, path: &Path) -> Result<PathBuf> {
-        let staged = self.transaction.temporary(path, self.number(), TempRole::New);
-        self.push_record(RecordLine::Staging(staged.as_path().into()))?;
-        Ok(staged)
-    }
-
-    fn shares_mount(&mut self, from: &Path, to: &Path) -> Result<bool> {
-        let mut parent =
-            |path| self.transaction.resolver.dirs.locate(path).map_err(|cause| failure("reach", path, &cause));
-        Ok(parent(from)?.0.shares_mount(&parent(to)?.0))
-    }
-
-    /// Whether an entry can be renamed out of the history. Reparenting a directory needs write permission on it.
-    fn can_take_out(&mut self, slot: &Path, path: &Path) -> Result<bool> {
-        let kept = self.entry(slot)?;
-        Ok((kept.meta.kind != Kind::Directory || kept.rights()[1]) && self.shares_mount(slot, path)?)
-    }
-
-    fn stage_tree(&mut self, from: &Path, path: &Path) -> Result<()> {
-        let staged = self.staging(path)?;
-        self.group.copier.tree(&mut self.transaction.resolver, from, &staged, &self.job)
-    }
-
-    fn prepare(&mut self, mutation: &Mutation) -> Result<Prepared> {
-        match mutation {
-            Mutation::Put { path, new, replaces } => {
-                let old = self.replaced(path, *replaces)?;
-                let incoming = self.stage(new, path, old.as_ref())?;
-                self.swap(path, incoming, old)
-            }
-            Mutation::Move { from, to, replaces } => self.prepare_move(from, to, *replaces),
-            Mutation::Respell { from, to } => self.swap(to, Incoming::Respelled { from: from.as_path().into() }, None),
-            Mutation::Remove { path, .. } => {
-                let old = self.entry(path)?;
-                self.swap(path, Incoming::Nothing, Some(old))
-            }
-            Mutation::Append { path, content } => self.prepare_append(path, content),
-            Mutation::Truncate { path, length } => {
-                let (tail, stamp) =
-                    self.keep_tail(path, *length).map_err(|cause| failure("keep the end of", path, &cause))?;
-                Ok(Prepared { stamp: Some(stamp), ..Action::Truncate(tail).into() })
-            }
-        }
-    }
-
-    /// The entry that a step replaces, if it replaces one. That is never a directory.
-    fn replaced(&mut self, path: &Path, replaces: bool) -> Result<Option<Entry>> {
-        let old = replaces.then(|| self.entry(path)).transpose()?;
-        let is_directory = old.as_ref().is_some_and(|old| old.meta.kind == Kind::Directory);
-        if is_directory { Err(changed_meanwhile(path)) } else { Ok(old) }
-    }
-
-    fn swap(&mut self, path: &Path, new: Incoming, old: Option<Entry>) -> Result<Prepared> {
-        let stamp = old.as_ref().map(|old| old.meta.stamp);
-        // Hashing all of a tree would make deleting it as slow as copying it.
-        let by_content = self.plan.keeps && old.as_ref().is_some_and(|old| old.meta.kind == Kind::File);
-        let old = old.map(|_| self.transaction.fingerprint(path, by_content, &self.job)).transpose()?;
-        Ok(Prepared { stamp, ..Action::Swap { path: path.into(), new, old }.into() })
-    }
-
-    /// Readies `new` to take the place of `old`.
-    fn stage(&mut self, new: &New, path: &Path, old: Option<&Entry>) -> Result<Incoming> {
-        if let New::Kept(slot, fingerprint) = new {
-            if self.can_take_out(slot, path)? {
-                return Ok(Incoming::Restored { from: slot.as_path().into(), fingerprint: fingerprint.clone() });
-            }
-            self.stage_tree(slot, path)?;
-        } else {
-            let staged = self.staging(path)?;
-            self.make(new, &staged, path, old)?;
-            if self.entry(&staged)?.meta.kind == Kind::Directory {
-                self.group.directories.insert(path.to_owned(), staged);
-            }
-        }
-        Ok(Incoming::Staged(Fingerprint::default()))
-    }
-
-    fn prepare_move(&mut self, from: &Path, to: &Path, replaces: bool) -> Result<Prepared> {
-        let old = self.replaced(to, replaces)?;
-        if self.shares_mount(from, to)? {
-            let meta = self.entry(from)?.meta;
-            let (kind, inode, size, modified) = (meta.kind, meta.stamp.identity.1, meta.size(), meta.modified());
-            return self.swap(to, Incoming::Moved { from: from.into(), kind, inode, size, modified }, old);
-        }
-        PlannedTree::default().walk(&mut self.transaction.resolver, from, &self.job, |place, _| {
-            check_removable(place)?;
-            Ok(true)
-        })?;
-        let original = Some(self.transaction.fingerprint(from, false, &self.job)?);
-        self.stage_tree(from, to)?;
-        let swap = self.swap(to, Incoming::Carried { from: from.into(), fingerprint: Fingerprint::default() }, old)?;
-        Ok(Prepared { original, ..swap })
-    }
-
-    fn prepare_append(&mut self, path: &Path, content: &Content) -> Result<Prepared> {
-        let added = content.load_whole(&mut self.transaction.resolver.dirs, path)?;
-        // The copy lets a rollback tell our own partial write from another program's.
-        self.keep_bytes(&mut added.as_slice()).map_err(|cause| self.history_failure(&cause))?;
-        let meta = self.entry(path)?.meta;
-        let (at, size, hash) = (meta.size(), added.len() as u64, xxh3_64(&added));
-        let tail = Tail { path: path.into(), at, size, hash, modified: meta.modified() };
-        Ok(Prepared { added, ..Action::Append(tail).into() })
-    }
-
-    /// Creates `new` at the temporary path `staged`. It will later replace `old` at `path`.
-    fn make(&mut self, new: &New, staged: &Path, path: &Path, old: Option<&Entry>) -> Result<()> {
-        let dirs = &mut self.transaction.resolver.dirs;
-        match new {
-            New::Directory(mode) => self.group.copier.make_dir(dirs, staged, None).and_then(|()| {
-                mode.map_or(Ok(()), |mode| platform::set_mode(&super::commit::tree_copy::open_dir(dirs, staged)?, mode))
-            }),
-            New::Link(target) => dirs.locate(staged).and_then(|(parent, name)| parent.make_link(name, target, None)),
-            New::File(content, attrs) => return self.write_file(content, *attrs, staged, path, old),
-            New::CopyOf(from, seen) => {
-                self.copy_entry(from, staged)?;
-                // After the copy, so that a write during it is caught too.
-                return seen.check(&mut self.transaction.resolver, from);
-            }
-            New::Kept(from, _) => return self.copy_entry(from, staged),
-        }
-        .map_err(|cause| failure("make", path, &cause))
-    }
-
-    fn copy_entry(&mut self, from: &Path, to: &Path) -> Result<()> {
-        let source = self.entry(from)?;
-        self.group.copier.entry(&mut self.transaction.resolver.dirs, (from, &source), to, Owner::Ours, &self.job)
-    }
-
-    fn write_file(
-        &mut self,
-        content: &Content,
-        attrs: FileAttrs,
-        staged: &Path,
-        path: &Path,
-        old: Option<&Entry>,
-    ) -> Result<()> {
-        let fail = |cause| failure("write", path, &cause);
-        let dirs = &mut self.transaction.resolver.dirs;
-        let how = if old.is_some() || attrs.mode == Some(0o600) { Open::CreatePrivate } else { Open::Create };
-        let (mut file, made) = dirs.locate(staged).and_then(|(parent, name)| parent.open(name, how)).map_err(fail)?;
-        content.write_to(&mut file, dirs, path)?;
-        if let Some(old) = old {
-            let (original, meta) = old.open(Open::Read).or_else(|_| old.open(Open::Append)).map_err(fail)?;
-            platform::copy_attributes(&original, &meta, &file, Owner::Required).doing("replace", path)?;
-        }
-        if let Some(mode) = attrs.mode {
-            // Applies the umask, inferred from the new file's mode. Some file systems have no modes.
-            _ = platform::set_mode(&file, mode & (made.permissions() | (made.permissions() & 0o444) >> 2));
-        }
-        if let Some(modified) = attrs.modified {
-            _ = file.set_modified(modified);
-        }
-        self.group.copier.flusher.add(file, Kind::File).map_err(fail)
-    }
-
-    /// Copies bytes into the next action's slot, if there is a history. Returns their length and hash.
-    fn keep_bytes(&mut self, source: &mut impl Read) -> io::Result<Option<(u64, u64)>> {
-        let Some(slot) = self.transaction.slot(self.number()) else { return Ok(None) };
-        let (parent, name) = self.transaction.resolver.dirs.locate(&slot)?;
-        let (mut kept, _) = parent.open(name, Open::CreatePrivate)?;
-        let size = io::copy(source, &mut kept)?;
-        let hash = hash_part(&kept, 0, size)?;
-        self.group.copier.flusher.add(kept, Kind::File)?;
-        Ok(Some((size, hash)))
-    }
-
-    /// Copies what a truncation will cut off into the history.
-    fn keep_tail(&mut self, path: &Path, at: u64) -> io::Result<(Tail, Stamp)> {
-        let (mut file, meta) = self.transaction.resolver.dirs.entry(path)?.open(Open::Read)?;
-        file.seek(io::SeekFrom::Start(at))?;
-        let (size, hash) = self.keep_bytes(&mut file)?.ok_or(ErrorKind::Unsupported)?;
-        Ok((Tail { path: path.into(), at, size, hash, modified: meta.modified() }, meta.stamp))
     }
 
     fn apply_group(&mut self) -> Result<()> {
@@ -431,12 +284,14 @@ impl<'p> Commit<'p, '_> {
             let action = &prepared.action;
             self.job.working_on(action.path());
             self.job.check()?;
-            self.check(&step.preconditions)?;
-            self.check_record_holds(step, prepared)?;
+            self.check_can_apply(step, prepared)?;
             self.job.enter(Phase::Applying)?;
-            self.transaction
-                .apply(self.done, action, &prepared.added)
-                .map_err(|cause| failure("change", action.path(), &cause))?;
+            let applied = self.transaction.apply(self.done, action, &prepared.added);
+            if let Some(displaced) = applied.map_err(|cause| failure("change", action.path(), &cause))? {
+                // A save or an append may have slipped in since the last look.
+                self.check_displaced(step, prepared, &displaced)?;
+            }
+            self.check_original(prepared, true)?;
             self.done += 1;
             parents.extend([action.path()].into_iter().chain(action.source()).filter_map(Path::parent));
         }
@@ -451,33 +306,58 @@ impl<'p> Commit<'p, '_> {
             .doing("flush", &first)
     }
 
-    /// Checks that the record still describes what the action is about to displace, or undo could not restore it.
-    fn check_record_holds(&mut self, step: &Step, prepared: &Prepared) -> Result<()> {
-        let path = prepared.action.path();
-        if let Some(then) = prepared.stamp {
-            let place = self.transaction.resolver.place(path.to_owned(), &PlannedTree::default())?;
-            let entry = place.entry().ok_or_else(|| changed_meanwhile(path))?;
-            let holds = match &prepared.action {
-                Action::Swap { old: Some(old), .. }
-                    if (old.kind, entry.meta.kind) == (Kind::Directory, Kind::Directory) =>
-                {
-                    let is_recursive = matches!(step.mutation, Mutation::Remove { recursive: true, .. });
-                    is_recursive || entry.list().is_ok_and(|(_, listing)| listing.is_empty())
+    /// Checks that what is at `place` is the entry that the record says the action displaces. Otherwise undo could not
+    /// restore it, and somebody's work would be buried.
+    fn check_displaced(&mut self, step: &Step, prepared: &Prepared, place: &Path) -> Result<()> {
+        let (Some(then), path) = (prepared.stamp, prepared.action.path()) else { return Ok(()) };
+        let place = self.transaction.resolver.place(place.to_owned(), &PlannedTree::default())?;
+        let entry = place.entry().ok_or_else(|| changed_meanwhile(path))?;
+        let holds = match &prepared.action {
+            Action::Swap { old: Some(old), .. }
+                if (old.kind, entry.meta.kind) == (Kind::Directory, Kind::Directory) =>
+            {
+                if place.path != path {
+                    let resolver = &mut self.transaction.resolver;
+                    step.preconditions
+                        .iter()
+                        .try_for_each(|each| each.check_renamed_tree(resolver, &place.path, &self.job))?;
                 }
-                _ if then.same_content(&entry.meta.stamp) => true,
-                // A log that is still being appended to may be deleted or overwritten anyway.
-                Action::Swap { old: Some(old), .. } => !step.needs_unchanged(path) && old.is_intact(&place)?,
-                Action::Swap { old: None, .. } | Action::Append(_) | Action::Truncate(_) => false,
+                let is_recursive = matches!(step.mutation, Mutation::Remove { recursive: true, .. });
+                is_recursive || entry.list().is_ok_and(|(_, listing)| listing.is_empty())
+            }
+            // Its later writes would go into the history. The next attempt writes in place.
+            _ if matches!(step.mutation, Mutation::Put { .. }) && self.writers.has_open(entry) => false,
+            _ if then.same_content(&entry.meta.stamp) => true,
+            // A log that is still being appended to may be deleted anyway.
+            Action::Swap { old: Some(old), new: Incoming::Nothing, .. } => {
+                !step.needs_unchanged(path) && old.is_intact(&place)?
+            }
+            Action::Swap { .. } | Action::Append(_) | Action::Truncate(_) => false,
+        };
+        if holds { Ok(()) } else { Err(changed_meanwhile(path)) }
+    }
+
+    fn check_can_apply(&mut self, step: &Step, prepared: &Prepared) -> Result<()> {
+        let path = prepared.action.path();
+        if let Action::Swap { new: Incoming::InPlace(_), .. } = prepared.action {
+            // The preconditions were checked against the copy of the old bytes.
+            let is_unchanged = self.transaction.can_write_in_place(self.done, path);
+            return if is_unchanged.map_err(|cause| failure("read", path, &cause))? {
+                Ok(())
+            } else {
+                Err(changed_meanwhile(path))
             };
-            if !holds {
-                return Err(changed_meanwhile(path));
-            }
         }
-        match prepared.original.as_ref().zip(prepared.action.source()) {
-            Some((then, from)) if self.transaction.fingerprint(from, false, &self.job)? != *then => {
-                Err(changed_meanwhile(from))
-            }
-            _ => Ok(()),
-        }
+        self.check(&step.preconditions)?;
+        self.check_displaced(step, prepared, path)?;
+        self.check_original(prepared, false)
+    }
+
+    /// Checks that the original of a move between file systems, which nothing will keep, still equals its copy.
+    fn check_original(&mut self, prepared: &Prepared, is_set_aside: bool) -> Result<()> {
+        let Some((then, from)) = prepared.original.as_ref().zip(prepared.action.source()) else { return Ok(()) };
+        let aside = self.transaction.temporary(from, self.done, TempRole::Source);
+        let now = self.transaction.fingerprint(if is_set_aside { &aside } else { from }, false, &self.job)?;
+        if now == *then { Ok(()) } else { Err(changed_meanwhile(from)) }
     }
 }

@@ -1,12 +1,12 @@
 //! Crash recovery: finishes or rolls back the changes that killed processes left in the allowed directories.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::apply::Transaction;
 use crate::advice::Note;
-use crate::change::history::record::Record;
+use crate::change::history::record::{Header, Record};
 use crate::change::history::state_dir::StateDir;
 use crate::context::Context;
 use crate::display::Shown;
@@ -17,8 +17,13 @@ use crate::sandbox::{DirCache, Kind, LockSet, Need, TreeLock};
 /// How long other calls wait for a recovery. Past this it may be stuck, on a disk that they do not need.
 const MAX_WAIT: Duration = Duration::from_millis(500);
 
-/// When the recovery that is under way in this process began.
-static RECOVERING_SINCE: Mutex<Option<Instant>> = Mutex::new(None);
+struct Recovering {
+    /// When the recovery that is under way in this process began.
+    since: Option<Instant>,
+    waiters: usize,
+}
+
+static RECOVERING: Mutex<Recovering> = Mutex::new(Recovering { since: None, waiters: 0 });
 static RECOVERED: Condvar = Condvar::new();
 
 /// A process-wide guard for recovery. Other calls wait for it, or they would see files half restored.
@@ -27,20 +32,26 @@ struct RecoveryGuard;
 impl RecoveryGuard {
     /// None if the holder is taking too long.
     fn take() -> Option<Self> {
-        let mut since = lock(&RECOVERING_SINCE);
-        while let Some(began) = *since {
+        let mut state = lock(&RECOVERING);
+        while let Some(began) = state.since {
             let left = MAX_WAIT.checked_sub(began.elapsed())?;
-            since = RECOVERED.wait_timeout(since, left).unwrap_or_else(PoisonError::into_inner).0;
+            state.waiters += 1;
+            state = RECOVERED.wait_timeout(state, left).unwrap_or_else(PoisonError::into_inner).0;
+            state.waiters -= 1;
         }
-        *since = Some(Instant::now());
+        state.since = Some(Instant::now());
         Some(Self)
     }
 }
 
 impl Drop for RecoveryGuard {
     fn drop(&mut self) {
-        *lock(&RECOVERING_SINCE) = None;
-        RECOVERED.notify_all();
+        let mut state = lock(&RECOVERING);
+        state.since = None;
+        // Notifying is a system call, which every tool call would pay for.
+        if state.waiters > 0 {
+            RECOVERED.notify_all();
+        }
     }
 }
 
@@ -73,14 +84,28 @@ fn abandoned(context: &Context, matters: impl Fn(&Record) -> bool) -> Option<(St
     (!records.is_empty()).then_some((state_dir, records))
 }
 
+/// News of rollbacks that ended after their calls were answered, each with the change's first path.
+static UNREPORTED: Mutex<Vec<(PathBuf, String)>> = Mutex::new(Vec::new());
+
+/// Leaves the outcome of an abandoned change for the next call that can reach its files.
+pub(super) fn report_later(header: &Header, outcome: &str) {
+    let first = header.paths[0].0.to_path_buf();
+    let note = format!("a change to {} ran past its time limit. {}", first.shown(), outcome.trim_end_matches('.'));
+    tracing::warn!("{note}");
+    lock(&UNREPORTED).push((first, note));
+}
+
 /// Finishes or rolls back each change that a killed process left in these directories, and says what it did.
 pub fn recover(context: &Context) -> Vec<Note> {
     let Some(_turn) = RecoveryGuard::take() else {
         return vec!["another call is still checking for an interrupted change, part of which may show".into()];
     };
-    abandoned(context, |_| true)
-        .map(|(state_dir, records)| recover_all(context, &state_dir, &records))
-        .unwrap_or_default()
+    let is_ours = |(path, _): &mut (PathBuf, String)| context.sandbox.check(path, Kind::File, Need::Read).is_ok();
+    let mut notes: Vec<Note> = lock(&UNREPORTED).extract_if(.., is_ours).map(|(_, note)| note.into()).collect();
+    if let Some((state_dir, records)) = abandoned(context, |_| true) {
+        notes.extend(recover_all(context, &state_dir, &records));
+    }
+    notes
 }
 
 /// Recovers abandoned changes that overlap the lock `held`, whose last holder may have been killed. Returns None if
@@ -113,7 +138,7 @@ fn recover_one(context: &Context, state_dir: &StateDir, seen: &Record) -> Result
     let _lock = TreeLock::take(LockSet::for_paths(seen.paths(), &context.job)?, &context.job)?;
     let Some(record) = state_dir.claim(seen.header.id)? else { return Ok(Vec::new()) };
     let mut transaction =
-        Transaction { resolver: context.resolver(), record, state_dir: Some(state_dir.clone()), was_interrupted: true };
+        Transaction { resolver: context.resolver(), record, state_dir: Some(state_dir.clone()), begun: None };
     if transaction.record.is_applied() {
         // If the displaced files cannot be stored, roll back, as the original process would have.
         if state_dir.is_sealed(seen.header.id) || transaction.keep_displaced(&Job::default()).is_ok() {
@@ -123,5 +148,7 @@ fn recover_one(context: &Context, state_dir: &StateDir, seen: &Record) -> Result
         state_dir.shelve(seen.header.id);
         return Ok(vec!["its record is damaged, so all was left as it is".to_owned()]);
     }
-    Ok([vec!["it was rolled back".to_owned()], transaction.roll_back()?].concat())
+    let left = transaction.roll_back()?;
+    let outcome = if left.is_empty() { "it was rolled back" } else { "it was rolled back, but not wholly" };
+    Ok([vec![outcome.to_owned()], left].concat())
 }

@@ -4,39 +4,54 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::apply::Transaction;
-use super::fingerprint::hash_part;
-use super::tree_copy::remove_tree;
+use super::fingerprint::{Fingerprint, hash_part};
+use super::tree_copy::{TreeCopier, remove_tree};
 use crate::change::history::record::{Action, Incoming, Tail, TempRole};
 use crate::change::plan::overlay::PlannedTree;
 use crate::error::{IoContext, Result};
 use crate::job::Job;
 use crate::sandbox::{Entry, Kind, Open};
 
+enum Displaced {
+    At(PathBuf),
+    /// The old entry is where it was.
+    Never,
+    Lost,
+}
+
+/// Why an action could not be reverted.
+pub enum Obstacle {
+    /// Another program has changed this path since, so it is left alone.
+    Changed(PathBuf),
+    /// What belongs at this path was under a temporary name, which has been removed.
+    Lost(PathBuf),
+    /// The same, but it had been moved, and is still at its destination.
+    StillMoved { from: PathBuf, to: PathBuf },
+}
+
 impl Transaction<'_> {
-    /// Reverts as much of an action as was applied. If another program has changed a path since, leaves it alone and
-    /// returns it.
-    pub fn revert(&mut self, number: usize, action: &Action) -> Result<Option<PathBuf>> {
+    /// Reverts as much of an action as was applied.
+    pub fn revert(&mut self, number: usize, action: &Action) -> Result<Option<Obstacle>> {
         let path = action.path();
         let is_reverted = match action {
-            Action::Swap { new, old, .. } => {
-                if let Incoming::Carried { from, .. } = new
-                    && !self.return_source(number, from).doing("restore", from)?
-                {
-                    return Ok(Some(from.to_path_buf()));
+            _ if self.begun.is_some_and(|begun| number >= begun) => Ok(true),
+            Action::Swap { new: Incoming::Respelled { from }, .. } => self.revert_respelling(number, path, from),
+            Action::Swap { new: Incoming::InPlace(_), .. } => self.revert_in_place(number, path),
+            Action::Swap { new, old, copied, .. } => {
+                match self.revert_swap(number, path, new, old.as_ref(), *copied)? {
+                    None => Ok(true),
+                    obstacle => return Ok(obstacle),
                 }
-                if let Some(changed) = self.changed_since(number, path, new)? {
-                    return Ok(Some(changed));
-                }
-                if let Incoming::Respelled { from } = new {
-                    self.revert_respelling(number, path, from).doing("restore", path)?;
-                    return Ok(None);
-                }
-                self.revert_swap(number, path, new, old.is_some())
             }
             Action::Append(tail) => self.revert_append(number, tail),
             Action::Truncate(tail) => self.revert_truncate(number, tail),
         };
-        if is_reverted.doing("restore", path)? { Ok(None) } else { Ok(Some(path.to_owned())) }
+        if !is_reverted.doing("restore", path)? {
+            return Ok(Some(Obstacle::Changed(path.to_owned())));
+        }
+        // All that can be left in the history is a copy.
+        self.clear_slot(number).doing("restore", path)?;
+        Ok(None)
     }
 
     fn in_slot(&mut self, number: usize) -> io::Result<Option<Entry>> {
@@ -44,104 +59,174 @@ impl Transaction<'_> {
     }
 
     pub fn clear_slot(&mut self, number: usize) -> io::Result<()> {
-        self.slot(number).map_or(Ok(()), |slot| remove_tree(&mut self.resolver.dirs, &slot))
+        let copies = [self.new_bytes(number), self.slot(number)];
+        copies.iter().flatten().try_for_each(|copy| remove_tree(&mut self.resolver.dirs, copy))
     }
 
-    /// Renames the source of a cross-device move back, unless its name has been taken.
-    fn return_source(&mut self, number: usize, from: &Path) -> io::Result<bool> {
-        let source = self.temporary(from, number, TempRole::Source);
-        match (self.exists(&source)?, self.exists(from)?) {
-            (true, false) => {
-                self.resolver.dirs.rename(&source, from, false)?;
-                Ok(true)
+    fn revert_respelling(&mut self, number: usize, path: &Path, from: &Path) -> io::Result<bool> {
+        let between = self.temporary(path, number, TempRole::New);
+        if !self.exists(&between)? && self.exists(path)? {
+            self.resolver.dirs.rename(path, &between, false)?;
+        }
+        if self.exists(&between)? {
+            self.resolver.dirs.rename(&between, from, false)?;
+        }
+        Ok(true)
+    }
+
+    fn find(&mut self, path: &Path) -> Result<Option<Entry>> {
+        self.resolver.dirs.find(path).doing("restore", path)
+    }
+
+    fn rename_back(&mut self, from: &Path, to: &Path) -> Result<()> {
+        self.resolver.dirs.rename(from, to, false).doing("restore", to)
+    }
+
+    /// The first entry at or below `place` that is not as the fingerprint has it.
+    fn first_change(&mut self, fingerprint: &Fingerprint, place: &Path) -> Result<Option<PathBuf>> {
+        fingerprint.first_change(&mut self.resolver, &PlannedTree::default(), place, &Job::default())
+    }
+
+    /// Whether the entry at `place` is the one that an action brings in.
+    fn is_incoming(&mut self, new: &Incoming, place: &Path) -> Result<bool> {
+        Ok(match (new, self.find(place)?) {
+            (Incoming::Moved { inode, .. }, Some(entry)) => entry.meta.stamp.identity.1 == *inode,
+            (_, Some(_)) if let Some(fingerprint) = new.fingerprint() => {
+                self.first_change(fingerprint, place)?.is_none()
             }
-            (is_aside, _) => Ok(!is_aside),
-        }
-    }
-
-    /// Where an action's new entry is before it is renamed into place.
-    fn waiting_place(&self, number: usize, path: &Path, new: &Incoming) -> Option<PathBuf> {
-        match new {
-            Incoming::Nothing | Incoming::Respelled { .. } => None,
-            Incoming::Staged(_) | Incoming::Carried { .. } => Some(self.temporary(path, number, TempRole::New)),
-            Incoming::Moved { from, .. } | Incoming::Restored { from, .. } => Some(from.to_path_buf()),
-        }
+            _ => false,
+        })
     }
 
     /// The first entry that was swapped in and has been changed since.
-    fn changed_since(&mut self, number: usize, path: &Path, new: &Incoming) -> Result<Option<PathBuf>> {
-        let Some(waiting) = self.waiting_place(number, path, new) else { return Ok(None) };
-        if self.exists(&waiting).doing("restore", path)? {
+    fn changed_since(&mut self, path: &Path, new: &Incoming) -> Result<Option<PathBuf>> {
+        if let Some(fingerprint) = new.fingerprint() {
+            return self.first_change(fingerprint, path);
+        }
+        // Checked only after a crash: a live log changes at any moment, and must not block a normal rollback.
+        let (Incoming::Moved { kind, size, modified, .. }, true) = (new, self.was_interrupted()) else {
             return Ok(None);
-        }
-        match new {
-            Incoming::Staged(fingerprint)
-            | Incoming::Carried { fingerprint, .. }
-            | Incoming::Restored { fingerprint, .. } => {
-                fingerprint.first_change(&mut self.resolver, &PlannedTree::default(), path, &Job::default())
-            }
-            // Checked only after a crash: a live log changes at any moment, and must not block a normal rollback.
-            Incoming::Moved { kind, size, modified, .. } if self.was_interrupted => {
-                let now = self.resolver.dirs.find(path).doing("restore", path)?.map(|entry| entry.meta);
-                let is_changed = now.is_some_and(|now| {
-                    now.kind != *kind || *kind == Kind::File && (now.size(), now.modified()) != (*size, *modified)
-                });
-                Ok(is_changed.then(|| path.to_owned()))
-            }
-            Incoming::Nothing | Incoming::Moved { .. } | Incoming::Respelled { .. } => Ok(None),
-        }
+        };
+        let is_changed = self.find(path)?.map(|entry| entry.meta).is_some_and(|now| {
+            now.kind != *kind || *kind == Kind::File && (now.size(), now.modified()) != (*size, *modified)
+        });
+        Ok(is_changed.then(|| path.to_owned()))
     }
 
-    fn revert_respelling(&mut self, number: usize, path: &Path, from: &Path) -> io::Result<()> {
-        let staged = self.temporary(path, number, TempRole::New);
-        if !self.exists(&staged)? && self.exists(path)? {
-            self.resolver.dirs.rename(path, &staged, false)?;
-        }
-        if self.exists(&staged)? { self.resolver.dirs.rename(&staged, from, false) } else { Ok(()) }
+    /// Renames the source of a cross-device move back.
+    fn return_source(&mut self, number: usize, from: &Path, path: &Path) -> Result<Option<Obstacle>> {
+        let source = self.temporary(from, number, TempRole::Source);
+        Ok(match (self.find(&source)?, self.find(from)?) {
+            (Some(_), None) => self.rename_back(&source, from).map(|()| None)?,
+            (None, Some(_)) => None,
+            (Some(_), Some(_)) => Some(Obstacle::Changed(from.to_owned())),
+            // The copy at the destination is now the only one.
+            (None, None) => Some(Obstacle::StillMoved { from: from.to_owned(), to: path.to_owned() }),
+        })
     }
 
-    /// Where the entry that an action displaced lies now.
-    fn displaced(&mut self, number: usize, path: &Path) -> io::Result<Option<(PathBuf, Entry)>> {
-        let aside = self.temporary(path, number, TempRole::Old);
-        match self.resolver.dirs.find(&aside)? {
-            // The slot then holds at most a copy. Remove it, or a retry could mistake it for the original.
-            Some(entry) => {
-                self.clear_slot(number)?;
-                Ok(Some((aside, entry)))
-            }
-            None => Ok(self.slot(number).zip(self.in_slot(number)?)),
+    fn revert_swap(
+        &mut self,
+        number: usize,
+        path: &Path,
+        new: &Incoming,
+        old: Option<&Fingerprint>,
+        copied: bool,
+    ) -> Result<Option<Obstacle>> {
+        if let Incoming::Carried { from, .. } = new
+            && let Some(obstacle) = self.return_source(number, from, path)?
+        {
+            return Ok(Some(obstacle));
         }
-    }
-
-    fn revert_swap(&mut self, number: usize, path: &Path, new: &Incoming, had_old: bool) -> io::Result<bool> {
-        let held = if had_old { self.displaced(number, path)? } else { None };
-        if had_old && held.is_none() {
-            return Ok(true);
-        }
-        if let Some((waiting, there)) = self.waiting_place(number, path, new).zip(self.resolver.dirs.find(path)?) {
-            match (self.resolver.dirs.find(&waiting)?, new) {
-                (None, _) => self.resolver.dirs.rename(path, &waiting, false)?,
+        let waiting = self.waiting_place(number, path, new);
+        let held = match old {
+            Some(old) => match self.displaced(number, path, new, old, copied)? {
+                Displaced::At(held) => Some(held),
+                Displaced::Never => return Ok(None),
+                Displaced::Lost => return Ok(Some(Obstacle::Lost(path.to_owned()))),
+            },
+            None => None,
+        };
+        match (&waiting, self.find(path)?) {
+            (Some(waiting), Some(there)) => match (self.find(waiting)?, new) {
+                (None, _) => {
+                    if let Some(changed) = self.changed_since(path, new)? {
+                        return Ok(Some(Obstacle::Changed(changed)));
+                    }
+                    if let Some(held) = held.as_ref().filter(|held| self.resolver.dirs.exchange(held, path).is_ok()) {
+                        return self.rename_back(held, waiting).map(|()| None);
+                    }
+                    self.rename_back(path, waiting)?;
+                }
                 // It was moved, and something else has taken its old name.
                 (Some(other), Incoming::Moved { inode, .. })
                     if there.meta.stamp.identity.1 == *inode && other.meta.stamp.identity.1 != *inode =>
                 {
-                    return Ok(false);
+                    return Ok(Some(Obstacle::Changed(path.to_owned())));
                 }
-                _ => {}
+                (Some(_), _) => {}
+            },
+            (Some(from), None)
+                if held.is_none() && matches!(new, Incoming::Moved { .. }) && self.find(from)?.is_none() =>
+            {
+                return Ok(Some(Obstacle::Lost(from.clone())));
             }
+            (Some(_) | None, _) => {}
         }
-        match (held, self.resolver.dirs.find(path)?) {
-            (None, _) => Ok(true),
-            (Some((place, _)), None) => {
-                self.resolver.dirs.rename(&place, path, false)?;
-                Ok(true)
-            }
-            (Some((place, old)), Some(there)) if old.meta.stamp.identity == there.meta.stamp.identity => {
-                remove_tree(&mut self.resolver.dirs, &place)?;
-                Ok(true)
-            }
-            (Some(_), Some(_)) => Ok(false),
+        match (held, self.find(path)?) {
+            (None, _) => Ok(None),
+            (Some(held), None) => self.rename_back(&held, path).map(|()| None),
+            (Some(_), Some(_)) => Ok(Some(Obstacle::Changed(path.to_owned()))),
         }
+    }
+
+    /// Finds the entry that a swap displaced, and undoes the first half of a swap that stopped there.
+    fn displaced(
+        &mut self,
+        number: usize,
+        path: &Path,
+        new: &Incoming,
+        old: &Fingerprint,
+        copied: bool,
+    ) -> Result<Displaced> {
+        let (aside, slot) = (self.temporary(path, number, TempRole::Old), self.slot(number));
+        let (waiting, there) = (self.waiting_place(number, path, new), self.find(path)?);
+        let is_waiting = waiting.as_ref().map(|waiting| self.find(waiting)).transpose()?.flatten().is_some();
+        for holder in [Some(&aside), slot.as_ref().filter(|_| !copied)].into_iter().flatten() {
+            let Some(held) = self.find(holder)? else { continue };
+            let is_link = there.as_ref().is_some_and(|there| there.meta.stamp.identity == held.meta.stamp.identity);
+            if let Some(waiting) = waiting.as_ref().filter(|_| !is_waiting && there.is_some())
+                && self.is_incoming(new, holder)?
+            {
+                self.rename_back(holder, waiting)?;
+            } else if is_link {
+                remove_tree(&mut self.resolver.dirs, holder).doing("restore", path)?;
+            } else {
+                if *holder == aside && !copied {
+                    // The slot holds at most a partial copy, which a retry could mistake for the original.
+                    self.clear_slot(number).doing("restore", path)?;
+                }
+                return Ok(Displaced::At(holder.clone()));
+            }
+            return Ok(Displaced::Never);
+        }
+        // Nothing is held. Either the swap never began, or the temporary files were removed after a crash.
+        if !self.was_interrupted() || there.is_some() && (is_waiting || self.first_change(old, path)?.is_none()) {
+            return Ok(Displaced::Never);
+        }
+        if let Some(copy) = slot.filter(|_| copied)
+            && self.find(&copy)?.is_some()
+        {
+            // Under the source name until it is whole, since whatever is under the old name counts as the original.
+            let (partial, mut copier) = (self.temporary(path, number, TempRole::Source), TreeCopier::default());
+            remove_tree(&mut self.resolver.dirs, &partial).doing("restore", path)?;
+            copier.tree(&mut self.resolver, &copy, &partial, &Job::default())?;
+            copier.finish(&mut self.resolver.dirs).doing("restore", path)?;
+            self.rename_back(&partial, &aside)?;
+            return Ok(Displaced::At(aside));
+        }
+        let was_swapped = there.is_none() && waiting.is_none() || self.is_incoming(new, path)?;
+        Ok(if was_swapped { Displaced::Lost } else { Displaced::Never })
     }
 
     fn revert_append(&mut self, number: usize, tail: &Tail) -> io::Result<bool> {
@@ -153,7 +238,7 @@ impl Transaction<'_> {
                 // A partial append is ours if it matches the saved copy or, without one, if it has only just failed.
                 Some(added) if added < tail.size => match self.in_slot(number)? {
                     Some(copy) => hash_part(&copy.open(Open::Read)?.0, 0, added)? == hash_part(&file, tail.at, added)?,
-                    None => !self.was_interrupted,
+                    None => !self.was_interrupted(),
                 },
                 _ => false,
             };
@@ -184,8 +269,7 @@ impl Transaction<'_> {
             let (mut file, _) = entry.open(Open::Append)?;
             io::copy(&mut cut, &mut file).and_then(|_| file.sync_data())?;
         }
-        drop(cut);
-        self.clear_slot(number)?;
+
         Ok(true)
     }
 }

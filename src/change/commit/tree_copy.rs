@@ -1,7 +1,7 @@
 //! Copies and removes entries and whole trees on disk, by handle.
 
 use std::fs::{File, FileTimes};
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use crate::advice::{HAVE_USER, advice};
@@ -46,12 +46,7 @@ impl TreeCopier {
             Kind::File => {
                 let (original, meta) = source.open(Open::Read).doing("read", from)?;
                 let (mut copy, _) = parent.open(name, Open::CreatePrivate).doing("copy", from)?;
-                let mut copied = 0;
-                while io::copy(&mut (&original).take(STRIDE), &mut copy).doing("copy", from)? == STRIDE {
-                    job.check()?;
-                    copied += STRIDE;
-                    job.advance_in_file(copied, meta.size(), STRIDE);
-                }
+                copy_bytes(&original, &mut copy, meta.size(), job).doing("copy", from)?;
                 copy_metadata(&original, &meta, &copy, owner).and_then(|()| self.flusher.add(copy, Kind::File))
             }
         }
@@ -82,6 +77,28 @@ impl TreeCopier {
     }
 }
 
+/// Copies a file's data, and leaves its holes as holes.
+fn copy_bytes(mut original: &File, copy: &mut File, size: u64, job: &Job) -> io::Result<()> {
+    let (is_sparse, mut at, mut reported) = (platform::is_sparse(original), 0, 0);
+    loop {
+        let mut end = at + STRIDE;
+        if is_sparse {
+            let Some(data) = platform::next_data(original, at)? else { return copy.set_len(size.max(at)) };
+            at = copy.seek(SeekFrom::Start(original.seek(SeekFrom::Start(data.start))?))?;
+            end = data.end.min(at + STRIDE);
+        }
+        at += io::copy(&mut original.take(end - at), copy)?;
+        if at < end {
+            return Ok(());
+        }
+        job.check().map_err(io::Error::other)?;
+        if at - reported >= STRIDE {
+            job.advance_in_file(at, size, STRIDE);
+            reported = at;
+        }
+    }
+}
+
 pub fn open_dir(dirs: &mut DirCache, path: &Path) -> io::Result<File> {
     let (parent, name) = dirs.locate(path)?;
     parent.open_dir_file(name)
@@ -98,14 +115,14 @@ fn copy_metadata(original: &File, meta: &Meta, copy: &File, owner: Owner) -> io:
 
 /// Refuses up front a directory that `remove_tree` would fail on, since that runs only after the commit.
 pub fn check_removable(place: &Place) -> Result<()> {
-    let Some(directory) = place.entry().filter(|entry| entry.meta.kind == Kind::Directory) else { return Ok(()) };
-    if directory.is_mount_point() {
-        return Err(Error::about(Code::WrongKind, &place.path, "is another file system, mounted here").hint(advice![
-            "Work on the entries inside it instead, or ",
+    if place.entry().is_some_and(Entry::is_mount_point) {
+        return Err(Error::about(Code::WrongKind, &place.path, "is a mount point").hint(advice![
+            "Work on what it holds instead, or ",
             HAVE_USER,
             "unmount it."
         ]));
     }
+    let Some(directory) = place.entry().filter(|entry| entry.meta.kind == Kind::Directory) else { return Ok(()) };
     let is_open = platform::is_ours(&directory.meta) || directory.rights()[1];
     if !is_open && directory.list().is_ok_and(|(_, listing)| !listing.is_empty()) {
         return Err(Error::about(Code::PermissionDenied, &place.path, "is another user's, and cannot be emptied")

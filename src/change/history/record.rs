@@ -12,7 +12,7 @@ use crate::change::commit::fingerprint::Fingerprint;
 use crate::fault;
 use crate::sandbox::{Kind, temporary_name};
 
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 /// A real path, stored without loss.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,8 +93,13 @@ impl Header {
     /// Rollback deletes staged paths unchecked, so a corrupt line must never name one of the user's files.
     fn could_precede(&self, line: &RecordLine) -> bool {
         let RecordLine::Staging(path) = line else { return true };
-        let number = path.file_name().and_then(|name| name.to_str()?.rsplit('-').nth(1)?.parse().ok());
-        number.is_some_and(|number| self.temporary(path, number, TempRole::New) == **path)
+        self.staged_number(path).is_some()
+    }
+
+    /// The action that a path is the staging name of, if it is one of this change's.
+    pub fn staged_number(&self, path: &Path) -> Option<usize> {
+        let number = path.file_name()?.to_str()?.rsplit('-').nth(1)?.parse().ok()?;
+        (self.temporary(path, number, TempRole::New) == path).then_some(number)
     }
 }
 
@@ -105,6 +110,8 @@ pub enum Incoming {
     Nothing,
     /// Made under a temporary name.
     Staged(Fingerprint),
+    /// Written into the file that is there. Until the change is finished, the history holds the new bytes too.
+    InPlace(Fingerprint),
     Moved {
         from: StoredPath,
         kind: Kind,
@@ -129,6 +136,19 @@ pub enum Incoming {
     },
 }
 
+impl Incoming {
+    /// None for what is only renamed, or is nothing.
+    pub fn fingerprint(&self) -> Option<&Fingerprint> {
+        match self {
+            Self::Staged(fingerprint)
+            | Self::InPlace(fingerprint)
+            | Self::Carried { fingerprint, .. }
+            | Self::Restored { fingerprint, .. } => Some(fingerprint),
+            Self::Nothing | Self::Moved { .. } | Self::Respelled { .. } => None,
+        }
+    }
+}
+
 /// Bytes at the end of a file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tail {
@@ -144,7 +164,14 @@ pub struct Tail {
 #[serde(rename_all = "snake_case")]
 pub enum Action {
     /// `old` is what stood at the path, which the history keeps under the action's number.
-    Swap { path: StoredPath, new: Incoming, old: Option<Fingerprint> },
+    Swap {
+        path: StoredPath,
+        new: Incoming,
+        old: Option<Fingerprint>,
+        /// Whether the history was given a copy of `old` beforehand, since it cannot be renamed there.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        copied: bool,
+    },
     /// Until the change is finished, the history holds what is added under the action's number.
     Append(Tail),
     /// The history keeps what was cut off under the action's number.
@@ -163,7 +190,7 @@ impl Action {
         let Self::Swap { new, .. } = self else { return None };
         match new {
             Incoming::Moved { from, .. } | Incoming::Carried { from, .. } | Incoming::Respelled { from } => Some(from),
-            Incoming::Nothing | Incoming::Staged(_) | Incoming::Restored { .. } => None,
+            Incoming::Nothing | Incoming::Staged(_) | Incoming::InPlace(_) | Incoming::Restored { .. } => None,
         }
     }
 }
@@ -171,6 +198,8 @@ impl Action {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum RecordLine {
+    /// The directories in which temporary names may be used. Unlike `Staging`, it is fsynced before any is.
+    Directories(Vec<StoredPath>),
     /// A temporary name that is about to be used.
     Staging(StoredPath),
     Action(Action),
@@ -204,7 +233,8 @@ impl Record {
     pub fn read_header(reader: &mut impl BufRead) -> Option<(Header, u64)> {
         let (header, length) = read_line::<Header>(reader).and_then(|(header, length)| Some((header?, length)))?;
         let is_plain = header.tag.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        (header.format == FORMAT && is_plain && !header.paths.is_empty()).then_some((header, length))
+        // Format 2 only adds to format 1, whose records are read as they are.
+        ((1..=FORMAT).contains(&header.format) && is_plain && !header.paths.is_empty()).then_some((header, length))
     }
 
     /// As much as can be read. A kill may have cut the last line short.
@@ -269,6 +299,10 @@ impl Record {
             .filter_map(|(line, _)| if let RecordLine::Action(action) = line { Some(action) } else { None })
     }
 
+    pub fn directories(&self) -> &[StoredPath] {
+        if let Some((RecordLine::Directories(directories), _)) = self.lines.first() { directories } else { &[] }
+    }
+
     pub fn is_applied(&self) -> bool {
         matches!(self.last(), Some(RecordLine::Applied(actions)) if *actions == self.actions().count())
     }
@@ -280,7 +314,7 @@ impl Record {
             .flat_map(|(line, _)| match line {
                 RecordLine::Staging(path) => [Some(&**path), None],
                 RecordLine::Action(action) => [Some(action.path()), action.source()],
-                RecordLine::Piecemeal { .. } | RecordLine::Applied(_) => [None, None],
+                RecordLine::Directories(_) | RecordLine::Piecemeal { .. } | RecordLine::Applied(_) => [None, None],
             })
             .flatten()
     }

@@ -34,6 +34,8 @@ pub struct StateDir {
     pub dir: PathBuf,
     /// Its deadline bounds each wait for another process's lock.
     job: Job,
+    /// Whether its `format` file names an older format, or none.
+    is_outdated: bool,
 }
 
 /// Whether a lock was taken.
@@ -85,7 +87,8 @@ impl StateDir {
             Error::new(Code::History, "There is no home directory to keep the undo history in")
                 .hint(unwritable_advice())
         };
-        let state_dir = Self { dir: settings.policy.state_dir.clone().ok_or_else(unknown)?, job: job.clone() };
+        let dir = settings.policy.state_dir.clone().ok_or_else(unknown)?;
+        let state_dir = Self { dir, job: job.clone(), is_outdated: false };
         job.working_on(&state_dir.dir);
         // Each record has its own format too, so a damaged number here need not stop anything.
         match fs::read_to_string(state_dir.dir.join("format")).ok().and_then(|text| text.trim().parse::<u32>().ok()) {
@@ -94,13 +97,13 @@ impl StateDir {
                 Err(Error::about(Code::History, &state_dir.dir, cause)
                     .hint("Upgrade fsmcp, or set another --state-dir or --no-undo."))
             }
-            _ => Ok(state_dir),
+            format => Ok(Self { is_outdated: format != Some(FORMAT), ..state_dir }),
         }
     }
 
     /// The same directory, with waits bounded by another job's deadline.
     pub fn for_job(&self, job: Job) -> Self {
-        Self { dir: self.dir.clone(), job }
+        Self { job, ..self.clone() }
     }
 
     /// The same directory with a short deadline of its own, since cleanup goes on after its call has stopped.
@@ -126,6 +129,11 @@ impl StateDir {
     /// Where the history keeps what an action displaced.
     pub fn slot(&self, id: u64, action: usize) -> PathBuf {
         self.entry(id).join(action.to_string())
+    }
+
+    /// The actions of a change that have something in their slots.
+    pub fn slots(&self, id: u64) -> Vec<usize> {
+        numbers_in(&self.entry(id)).into_iter().map(|number| number as usize).collect()
     }
 
     pub fn active(&self, id: u64) -> PathBuf {
@@ -175,6 +183,10 @@ impl StateDir {
     /// Numbers a change and opens its record, which stays locked for as long as this process works on it.
     pub fn begin(&self, mut header: Header) -> io::Result<Record> {
         let file = self.with_ledger(|ledger| {
+            // An older fsmcp must not try to recover a record that it cannot read.
+            if self.is_outdated {
+                self.make()?;
+            }
             loop {
                 ledger.last_id += 1;
                 header.id = ledger.last_id;

@@ -42,6 +42,14 @@ impl Content {
     pub(in crate::change) fn bytes_in_memory(&self) -> u64 {
         self.in_memory().map_or(0, |bytes| bytes.len() as u64)
     }
+    /// Its size, or that of the file that it is made from.
+    pub(in crate::change) fn rough_size(&self, dirs: &mut DirCache) -> u64 {
+        match self {
+            Self::Disk(path) | Self::Derived(path, _) => dirs.entry(path).map_or(0, |entry| entry.meta.size()),
+            Self::Bytes(_) | Self::Stream(_) => self.bytes_in_memory(),
+        }
+    }
+
     /// The bytes, unless they are a stream or come from a file of more than `most`.
     pub(in crate::change) fn load(&self, dirs: &mut DirCache, most: u64) -> Result<Option<Arc<Vec<u8>>>> {
         let mut read = |path: &Path| {

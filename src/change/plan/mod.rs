@@ -2,14 +2,15 @@
 
 mod budget;
 pub mod content;
-mod move_copy;
+pub mod move_copy;
 pub mod overlay;
 pub mod precondition;
 pub mod preview;
 pub mod step;
 pub mod undo;
+pub mod unseen;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -35,12 +36,16 @@ pub struct Plan<'a> {
     pub(super) drafts: Vec<Draft>,
     /// Whether all that it touches must stay exactly as it was seen, as for a change that a person approves.
     pub(super) strict: bool,
+    /// What its steps have copied. A later step must not bury a write that came too late for the copy.
+    copied: BTreeSet<PathBuf>,
     pub(super) budget: Budget,
     /// Step and draft indexes of each file whose planned content can still be replaced in place.
     pub(super) rewritable: HashMap<PathBuf, (usize, usize)>,
     /// The bytes that the history must store for this change to be undone.
     pub(super) kept_bytes: u64,
     pub(super) keeps: bool,
+    /// What the session will remember, or forget, if the plan commits.
+    remembered: BTreeMap<PathBuf, Option<crate::seen::Seen>>,
     /// The change that this one undoes, and whether that was itself an undo.
     pub(super) undoes: Option<(u64, bool)>,
 }
@@ -55,10 +60,12 @@ impl<'a> Plan<'a> {
             steps: Vec::new(),
             drafts: Vec::new(),
             strict,
+            copied: BTreeSet::new(),
             budget: Budget::new(context.settings.max_file_size),
             rewritable: HashMap::new(),
             kept_bytes: 0,
             keeps: !context.settings.no_undo,
+            remembered: BTreeMap::new(),
             undoes: None,
         }
     }
@@ -77,6 +84,11 @@ impl<'a> Plan<'a> {
     /// What is at a real path once the steps so far are done.
     pub fn place(&mut self, path: PathBuf) -> Result<Place> {
         self.resolver.place(path, &self.tree)
+    }
+
+    /// Whether a step so far changes this path.
+    pub fn touches(&self, path: &Path) -> bool {
+        self.tree.touches(path)
     }
 
     pub fn not_found(&mut self, place: &Place) -> Error {
@@ -100,9 +112,15 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    /// The precondition that a place is of the kind that the rules judged and, in a strict plan, is unchanged.
+    /// Whether what is at and below a path must stay exactly as it was seen.
+    fn is_strict_about(&self, path: &Path) -> bool {
+        let holds_copied = || self.copied.range(path.to_owned()..).next().is_some_and(|next| next.starts_with(path));
+        self.strict || path.ancestors().any(|level| self.copied.contains(level)) || holds_copied()
+    }
+
+    /// The precondition that a place is of the kind that the rules judged and, where the plan is strict, is unchanged.
     pub(super) fn as_seen(&self, place: &Place) -> Precondition {
-        Precondition::Unchanged(place.path.clone(), snapshot(place, &self.tree, self.strict))
+        Precondition::Unchanged(place.path.clone(), snapshot(place, &self.tree, self.is_strict_about(&place.path)))
     }
 
     /// Keeps nothing of this change, so that it cannot be undone.
@@ -129,6 +147,11 @@ impl<'a> Plan<'a> {
     /// Makes a file that must not exist yet.
     pub fn create(&mut self, file: &Place, content: Content, attrs: FileAttrs, with_parents: bool) -> Result<()> {
         self.put_new(file, with_parents, New::File(content.clone(), attrs), Kind::File)?;
+        if content.in_memory().is_some() || self.seen(&file.path).is_some() {
+            self.remember(&file.path, |before| {
+                Some(crate::seen::Seen::after_write(before, None, content.in_memory()?))
+            });
+        }
         self.rewritable.insert(file.path.clone(), (self.steps.len() - 1, self.drafts.len()));
         let effect = Effect::new(Verb::Create, &file.path, Kind::File);
         self.drafts.push(Draft { effect, sides: Some((Vec::new().into(), content)) });
@@ -198,7 +221,7 @@ impl<'a> Plan<'a> {
     pub(super) fn remove_waiving(&mut self, place: &Place, recursive: bool, waived: Restrictions) -> Result<()> {
         self.context.sandbox.check_removable(&place.path)?;
         let (top, rules) = (&place.path, &self.context.sandbox.rules);
-        let (mut entries, mut bytes, mut snapshots) = (0, 0, HashMap::new());
+        let (mut entries, mut bytes, mut snapshots, is_strict) = (0, 0, HashMap::new(), self.is_strict_about(top));
         self.tree.walk(&mut self.resolver, top, &self.context.job, |place, below| {
             if entries > 0 && !recursive {
                 return Err(Error::about(Code::NotEmpty, top, "is a directory that is not empty").hint(advice![
@@ -211,13 +234,13 @@ impl<'a> Plan<'a> {
             judge_tree_entry(rules, place, below, waived)?;
             entries += 1;
             bytes += place.file_size();
-            if self.strict {
+            if is_strict {
                 snapshots.insert(below.to_owned(), Snapshot::exact(place, &self.tree));
             }
             Ok(true)
         })?;
         let mut preconditions = vec![Precondition::Removable { top: top.clone(), waived }];
-        if self.strict {
+        if is_strict {
             preconditions.push(Precondition::TreeUnchanged(top.clone(), snapshots));
         }
         let kind = place.kind().unwrap_or(Kind::File);

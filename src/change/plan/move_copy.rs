@@ -12,9 +12,28 @@ use crate::display::Shown;
 use crate::error::{Code, Error, Result};
 use crate::sandbox::{Kind, Need, Place, Presence, Restrictions, Skip, Skipped, differ_only_in_case};
 
+/// Whether a file or link at a destination is replaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overwrite {
+    Never,
+    /// Unless somebody else has changed it since the session saw it.
+    IfSeen,
+    Always,
+}
+
+impl Overwrite {
+    pub fn new(overwrite: bool, force: bool) -> Self {
+        match (overwrite, force) {
+            (false, _) => Self::Never,
+            (true, false) => Self::IfSeen,
+            (true, true) => Self::Always,
+        }
+    }
+}
+
 impl Plan<'_> {
-    /// Moves `from`. With `overwrite`, a file or symlink at `to` is replaced.
-    pub fn relocate(&mut self, from: &Place, to: &Place, overwrite: bool) -> Result<()> {
+    /// Moves `from`.
+    pub fn relocate(&mut self, from: &Place, to: &Place, overwrite: Overwrite) -> Result<()> {
         let kind = from.kind().ok_or_else(|| self.not_found(from))?;
         let sandbox = &self.context.sandbox;
         sandbox.check_removable(&from.path)?;
@@ -36,13 +55,14 @@ impl Plan<'_> {
             Mutation::Move { from: from.path.clone(), to: to.path.clone(), replaces }
         };
         self.rewritable.clear();
+        self.remember_move(&from.path, &to.path);
         self.tree.relocate(&from.path, &to.path);
         self.drafts.push(effect.into());
         self.push(mutation, preconditions)
     }
 
     /// Checks that a `kind` may be put at `to`, and plans missing parents. Returns whether it replaces something.
-    fn prepare_destination(&mut self, to: &Place, kind: Kind, overwrite: bool) -> Result<bool> {
+    fn prepare_destination(&mut self, to: &Place, kind: Kind, overwrite: Overwrite) -> Result<bool> {
         let taken = |fix: String| {
             Error::about(
                 Code::AlreadyExists,
@@ -59,7 +79,7 @@ impl Plan<'_> {
             Some(Kind::Directory) => {
                 Err(taken(format!("To put it inside that directory, give {}/ as the destination.", to.path.shown())))
             }
-            Some(Kind::File | Kind::Link) if kind != Kind::Directory && !overwrite => {
+            Some(Kind::File | Kind::Link) if kind != Kind::Directory && overwrite == Overwrite::Never => {
                 Err(taken("Choose another destination, or delete it first.".to_owned()).hint(advice![
                     "To replace it, set ",
                     Term::Overwrite,
@@ -67,6 +87,9 @@ impl Plan<'_> {
                 ]))
             }
             Some(Kind::File) if kind != Kind::Directory => {
+                if overwrite == Overwrite::IfSeen {
+                    self.check_seen(to, super::unseen::Needs::Unchanged)?;
+                }
                 self.check_replaceable(to)?;
                 Ok(true)
             }
@@ -81,7 +104,7 @@ impl Plan<'_> {
     }
 
     /// Copies `from` recursively. With `overwrite`, directories merge and files are replaced.
-    pub fn copy(&mut self, from: &Place, to: &Place, overwrite: bool) -> Result<Skipped> {
+    pub fn copy(&mut self, from: &Place, to: &Place, overwrite: Overwrite) -> Result<Skipped> {
         let kind = from.kind().ok_or_else(|| self.not_found(from))?;
         check_apart(from, to, "copied")?;
         if kind == Kind::Special || is_respelling(from, to) {
@@ -122,7 +145,7 @@ impl Plan<'_> {
             } else {
                 self.place(path)?
             };
-            if overwrite && kind == Kind::Directory && target.kind() == Some(Kind::Directory) {
+            if overwrite != Overwrite::Never && kind == Kind::Directory && target.kind() == Some(Kind::Directory) {
                 continue;
             }
             // Inside a new directory, an entry may keep a rule that it had. It may never gain one.
@@ -133,6 +156,7 @@ impl Plan<'_> {
                 fresh = Some(below);
             }
         }
+        self.copied.insert(from.path.clone());
         Ok(skipped)
     }
 
@@ -142,7 +166,7 @@ impl Plan<'_> {
         seen: Snapshot,
         target: &Place,
         kind: Kind,
-        overwrite: bool,
+        overwrite: Overwrite,
     ) -> Result<()> {
         let replaces = self.prepare_destination(target, kind, overwrite)?;
         let mut preconditions = Vec::new();
@@ -154,6 +178,9 @@ impl Plan<'_> {
         }
         let entry = if kind == Kind::Directory { OverlayNode::EmptyDirectory } else { self.tree.at(&source) };
         self.tree.set(&target.path, entry);
+        if self.seen(&target.path).is_some() {
+            self.remember(&target.path, |_| None);
+        }
         self.push(Mutation::Put { path: target.path.clone(), new: New::CopyOf(source, seen), replaces }, preconditions)
     }
 }

@@ -107,20 +107,19 @@ impl Precondition {
             Self::Removable { .. } | Self::Movable { .. } => false,
         }
     }
+    /// Checks a condition on a whole tree again, now that the tree has been renamed to `place`.
+    pub fn check_renamed_tree(&self, resolver: &mut Resolver, place: &Path, job: &Job) -> Result<()> {
+        let Self::TreeUnchanged(top, snapshots) = self else { return Ok(()) };
+        check_tree(resolver, place, snapshots, job)
+            .map_err(|error| if error.code == Code::Conflict { changed_meanwhile(top) } else { error })
+    }
+
     /// Checks it against the disk as it is now.
     pub fn check(&self, resolver: &mut Resolver, job: &Job) -> Result<()> {
         let (disk, rules) = (PlannedTree::default(), &resolver.dirs.sandbox.rules);
         match self {
             Self::Unchanged(path, snapshot) => snapshot.check(resolver, path),
-            Self::TreeUnchanged(top, snapshots) => {
-                let mut found = 0;
-                disk.walk(resolver, top, job, |place, below| {
-                    found += 1;
-                    let is_same = snapshots.get(below).is_some_and(|snapshot| snapshot.matches(place));
-                    if is_same { Ok(true) } else { Err(changed_meanwhile(&place.path)) }
-                })?;
-                if found == snapshots.len() { Ok(()) } else { Err(changed_meanwhile(top)) }
-            }
+            Self::TreeUnchanged(top, snapshots) => check_tree(resolver, top, snapshots, job),
             Self::Removable { top, waived } => {
                 let descends = rules.reach_deep_into(top);
                 disk.walk(resolver, top, job, |place, below| {
@@ -131,6 +130,16 @@ impl Precondition {
             Self::Movable { from, to } => judge_move(resolver, &disk, from, to, job),
         }
     }
+}
+
+fn check_tree(resolver: &mut Resolver, top: &Path, snapshots: &HashMap<PathBuf, Snapshot>, job: &Job) -> Result<()> {
+    let mut found = 0;
+    PlannedTree::default().walk(resolver, top, job, |place, below| {
+        found += 1;
+        let is_same = snapshots.get(below).is_some_and(|snapshot| snapshot.matches(place));
+        if is_same { Ok(true) } else { Err(changed_meanwhile(&place.path)) }
+    })?;
+    if found == snapshots.len() { Ok(()) } else { Err(changed_meanwhile(top)) }
 }
 
 /// Refuses an entry that a rule keeps from being removed or restored with its tree.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::change::{Content, Plan};
 use crate::display;
 use crate::error::Result;
+use crate::permit::Permit;
 use crate::sandbox::{DirCache, Kind};
 use crate::text::diff::{self, DiffBudget};
 use crate::text::{Encoding, decode};
@@ -163,6 +164,9 @@ impl Plan<'_> {
             let mut effect = effect.clone();
             if let Some(sides) = sides {
                 let largest = if wanted.is_spent() && to_store.is_spent() { None } else { Some(largest) };
+                let size = [&sides.0, &sides.1].map(|side| side.rough_size(&mut self.resolver.dirs));
+                let loaded = size.into_iter().filter(|size| Some(*size) <= largest).sum();
+                let _permit = Permit::for_diff(loaded, &self.context.job)?;
                 effect.no_diff = compare(&mut effect, sides, &mut self.resolver.dirs, largest, diffs == Diffs::Raw)
                     .err()
                     .map(str::to_owned);
@@ -212,8 +216,10 @@ fn compare(
     let (old_text, old_charset) = decode(&old, effect.encoding).map_err(|_| "binary")?;
     // An edit keeps the encoding, though a guess at the new bytes alone might differ.
     let keeps_charset = str::from_utf8(&new).is_err() || effect.encoding.is_some();
+    decode(&new, effect.encoding).map_err(|_| "binary")?;
     let (new_text, new_charset) = decode(&new, keeps_charset.then_some(old_charset.encoding)).map_err(|_| "binary")?;
-    effect.diff = Some(String::from_utf8_lossy(&diff::hunks(old_text.as_bytes(), new_text.as_bytes())).into_owned());
-    effect.raw_diff = (raw && !old_charset.is_wide() && !new_charset.is_wide()).then(|| diff::hunks(&old, &new));
+    effect.diff = Some(diff::text_hunks(&old_text, &new_text).ok_or("too large")?);
+    effect.raw_diff =
+        (raw && !old_charset.is_wide() && !new_charset.is_wide()).then(|| diff::hunks(&old, &new)).flatten();
     Ok(())
 }

@@ -37,7 +37,7 @@ pub fn plan_undo(plan: &mut Plan, id: u64) -> Result<()> {
     for (number, action) in actions.into_iter().enumerate().rev() {
         let slot = history.state_dir.slot(latest, number);
         let undone = match action {
-            Action::Swap { path, new, old } => plan.undo_swap(path, new, old.as_ref().map(|old| (slot, old))),
+            Action::Swap { path, new, old, .. } => plan.undo_swap(path, new, old.as_ref().map(|old| (slot, old))),
             Action::Append(tail) => plan.undo_append(tail),
             Action::Truncate(tail) => plan.undo_truncate(tail, slot),
         };
@@ -64,6 +64,7 @@ impl Plan<'_> {
     /// What is at a recorded path, which must be inside the sandbox and pass through no symlink.
     fn recorded(&mut self, path: &Path) -> Result<Place> {
         self.context.sandbox.check(path, Kind::Directory, Need::Read)?;
+        self.context.job.working_on(path);
         let place = self.place(path.to_owned())?;
         // An entry whose name differs only in case still conflicts, unless the plan removes it first.
         let stored = self.resolver.as_stored(place.clone(), &self.tree)?;
@@ -90,9 +91,11 @@ impl Plan<'_> {
                 if origin.kind().is_some() && !is_respelling(&place, &origin) {
                     return Err(later_work(from, "has been made again"));
                 }
-                self.relocate(&place, &origin, false)?;
+                self.relocate(&place, &origin, crate::change::Overwrite::Never)?;
             }
-            Incoming::Staged(fingerprint) | Incoming::Restored { fingerprint, .. } if place.kind().is_some() => {
+            Incoming::Staged(fingerprint) | Incoming::InPlace(fingerprint) | Incoming::Restored { fingerprint, .. }
+                if place.kind().is_some() =>
+            {
                 if let Some(changed) =
                     fingerprint.first_change(&mut self.resolver, &self.tree, path, &self.context.job)?
                 {
@@ -108,7 +111,7 @@ impl Plan<'_> {
             }
             Incoming::Nothing if place.kind().is_some() => return Err(later_work(path, "has been made again")),
             Incoming::Nothing => {}
-            Incoming::Staged(_) | Incoming::Restored { .. } => return Err(gone(path)),
+            Incoming::Staged(_) | Incoming::InPlace(_) | Incoming::Restored { .. } => return Err(gone(path)),
         }
         let Some((slot, old)) = old else { return Ok(()) };
         let vacant = self.recorded(path)?;
@@ -137,6 +140,9 @@ impl Plan<'_> {
         let replaces = place.kind().is_some();
         let sides =
             self.tree.content(path).filter(|_| replaces).map(|current| (current, Content::Disk(slot.to_owned())));
+        if fingerprint.kind == Kind::File {
+            self.remember_undo(place, &Content::Disk(slot.to_owned()))?;
+        }
         let mut preconditions = Vec::new();
         if replaces {
             self.context.sandbox.check(path, Kind::File, Need::Change)?;
@@ -181,6 +187,7 @@ impl Plan<'_> {
         );
         let effect =
             Effect::new(Verb::Modify, &place.path, Kind::File).detail(format!("cut by {}", display::size(tail.size)));
+        self.remember_undo(&place, &shortened)?;
         self.kept_bytes += tail.size;
         self.drafts.push(Draft { effect, sides: Some((Content::Disk(place.path.clone()), shortened)) });
         self.push(Mutation::Truncate { path: place.path.clone(), length: tail.at }, vec![self.as_seen(&place)])
@@ -191,6 +198,11 @@ impl Plan<'_> {
         let kept = self.place(slot.clone())?.open().ok().filter(|(_, meta)| meta.size() == tail.size);
         if kept.and_then(|(file, _)| hash_part(&file, 0, tail.size).ok()) != Some(tail.hash) {
             return Err(damaged(&tail.path, &slot));
+        }
+        if self.seen(&place.path).is_some() {
+            let (old, added) =
+                (self.source(&place)?, Content::Disk(slot.clone()).load_whole(&mut self.resolver.dirs, &slot)?);
+            self.remember(&place.path, |before| Some(crate::seen::Seen::after_append(before, &*old, &added)));
         }
         self.append_in_place(&place, display::size(tail.size), Content::Disk(slot))
     }

@@ -1,22 +1,21 @@
 //! The commands that change files.
 
 use std::cell::RefCell;
-use std::io::{IsTerminal, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
 
 use super::searching::FileFilter;
-use crate::change::{self, Diffs, Effect, Plan, Report, RunOptions};
+use crate::change::{self, Diffs, Effect, Overwrite, Plan, Report, RunOptions};
 use crate::cli::output::{diffs, prompts};
-use crate::cli::{Done, Terminal};
+use crate::cli::{Done, Terminal, input};
 use crate::context::Context;
-use crate::error::{Code, Error, IoContext, Result};
+use crate::error::{Error, Result};
 use crate::ops::write::{self, Data, Mode};
 use crate::ops::{batch, delete, edit, move_copy, replace};
 use crate::text::diff::DiffBudget;
-use crate::text::{self, Pattern};
+use crate::text::{self, NamedEncoding, Pattern};
 use crate::{interrupt, limits, mcp};
 
 #[derive(Args, Clone, Copy)]
@@ -102,36 +101,6 @@ impl Terminal<'_> {
     ) -> Result<Done> {
         self.change_in(&self.context.clone(), tool, how, planner)
     }
-
-    /// Reads standard input, up to `most` bytes plus one, so that overflow can be detected.
-    fn standard_input(&mut self, most: u64) -> Result<Vec<u8>> {
-        if std::io::stdin().is_terminal() {
-            let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
-            self.screen.note(format!("reading from the terminal; end with {end}"));
-        }
-        let mut bytes = Vec::new();
-        let read = || std::io::stdin().take(most.saturating_add(1)).read_to_end(&mut bytes);
-        // Waiting for input does not count towards the deadline.
-        self.context.job.paused(read).doing("read", "standard input".as_ref())?;
-        Ok(bytes)
-    }
-
-    /// A JSON file of the user's own instructions, which may lie anywhere. `-` is standard input.
-    #[expect(clippy::disallowed_methods, reason = "it is part of the command line")]
-    pub(in crate::cli) fn instructions(&mut self, file: &Path) -> Result<serde_json::Value> {
-        let (most, mut bytes) = (limits::MESSAGE_BYTES as u64, Vec::new());
-        if file == "-" {
-            bytes = self.standard_input(most)?;
-        } else {
-            std::fs::File::open(file)
-                .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
-                .doing("read", file)?;
-        }
-        if bytes.len() as u64 > most {
-            return Err(Error::about(Code::Limit, file, "is past the limit of 64 MiB").hint("Split it."));
-        }
-        mcp::parse_arguments(&bytes).map_err(|error| error.within(file))
-    }
 }
 
 #[derive(Args)]
@@ -141,6 +110,12 @@ pub struct Write {
     /// Add to the end, in the file's own encoding
     #[arg(long)]
     append: bool,
+    /// Convert UTF-8 input to this encoding; with --append, the file's
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// Go ahead even if a placeholder seems to stand for the file's lines
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     how: How,
 }
@@ -153,6 +128,8 @@ impl Write {
             data,
             mode: if self.append { Mode::Append } else { Mode::Overwrite },
             make_dirs: true,
+            encoding: self.encoding.as_deref().map(NamedEncoding::new).transpose()?,
+            force: self.force,
         };
         terminal.change("write", self.how, |plan| write::plan(plan, &request))
     }
@@ -183,6 +160,9 @@ pub struct Edit {
     /// The file's encoding, where the guess is wrong
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
+    /// Go ahead even if a placeholder seems to stand for the file's lines
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     how: How,
 }
@@ -208,6 +188,7 @@ impl Edit {
             encoding,
             create_if_missing: self.create_if_missing,
             backup: self.backup,
+            force: self.force,
         };
         terminal.change("edit", self.how, |plan| edit::plan(plan, &request))
     }
@@ -219,9 +200,9 @@ pub struct Replace {
     old: String,
     /// With --regex, $1 is a group and $$ a dollar sign
     new: String,
-    /// A directory or a file
-    #[arg(default_value = ".")]
-    path: PathBuf,
+    /// Directories or files [default: .]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
     /// Take OLD as a regular expression
     #[arg(long)]
     regex: bool,
@@ -243,7 +224,17 @@ impl Replace {
     pub fn run(&self, terminal: &mut Terminal) -> Result<Done> {
         let pattern =
             Pattern { text: self.old.clone(), regex: self.regex, case_sensitive: !self.ignore_case, word: self.word };
-        let request = replace::Request { scope: self.filter.scope(&self.path), pattern, replacement: self.new.clone() };
+        if self.paths.is_empty() && input::is_piped() {
+            return Err(Error::argument("Text is piped in, but replace changes files and reads no input")
+                .hint("Name the files, or . for this whole directory."));
+        }
+        let here = self.paths.is_empty().then(|| PathBuf::from("."));
+        let request = replace::Request {
+            scopes: self.paths.iter().chain(&here).map(|path| self.filter.scope(path)).collect(),
+            pattern,
+            replacement: self.new.clone(),
+            encoding: self.filter.encoding()?,
+        };
         terminal.change("replace", self.how, |plan| replace::plan(plan, &request))
     }
 }
@@ -270,9 +261,10 @@ impl Mkdir {
 
 #[derive(Args)]
 pub struct Transfer {
-    /// A file, a link, or a directory with all that it holds
-    source: PathBuf,
-    /// The new path; end it with / to go inside that directory
+    /// Files, links, or directories with all that they hold
+    #[arg(required = true, value_name = "SOURCE")]
+    sources: Vec<PathBuf>,
+    /// The new path; end it with / to go inside that directory, as several sources always do
     destination: PathBuf,
     /// Replace a file that is there; a copy also merges into a directory
     #[arg(long)]
@@ -284,20 +276,21 @@ pub struct Transfer {
 }
 
 impl Transfer {
-    fn request(&self) -> move_copy::Request {
-        move_copy::Request {
-            source: self.source.clone(),
-            destination: self.destination.clone(),
-            overwrite: self.overwrite,
-        }
+    fn requests(&self, plan: &mut Plan) -> Result<Vec<move_copy::Request>> {
+        let overwrite = Overwrite::new(self.overwrite, false);
+        move_copy::requests(plan, &self.sources, &self.destination, overwrite)
     }
 
     pub fn copy(&self, terminal: &mut Terminal) -> Result<Done> {
-        terminal.change("copy", self.how, |plan| move_copy::plan_copy(plan, &self.request(), true))
+        terminal.change("copy", self.how, |plan| {
+            self.requests(plan)?.iter().try_for_each(|request| move_copy::plan_copy(plan, request, true))
+        })
     }
 
     pub fn relocate(&self, terminal: &mut Terminal) -> Result<Done> {
-        terminal.change("move", self.how, |plan| move_copy::plan_move(plan, &self.request()))
+        terminal.change("move", self.how, |plan| {
+            self.requests(plan)?.iter().try_for_each(|request| move_copy::plan_move(plan, request))
+        })
     }
 }
 

@@ -45,8 +45,8 @@ impl Reach {
     }
 }
 
-fn print_json(screen: &mut Screen, start: &Path, items: &[Item], skipped: &Skipped) {
-    screen.print_json(&json!({"path": for_json(start), "entries": items, "skipped": skipped}));
+fn print_json(screen: &mut Screen, start: Option<&Path>, items: &[Item], skipped: &Skipped) {
+    screen.print_json(&json!({"path": start.map(for_json), "entries": items, "skipped": skipped}));
 }
 
 fn arrow(item: &Item) -> String {
@@ -55,9 +55,9 @@ fn arrow(item: &Item) -> String {
 
 #[derive(Args)]
 pub struct List {
-    /// The directory
-    #[arg(default_value = ".")]
-    path: PathBuf,
+    /// Directories, or files to list by themselves
+    #[arg(default_value = ".", value_name = "PATH")]
+    paths: Vec<PathBuf>,
     /// Include hidden entries
     #[arg(short = 'A', long, alias = "hidden", alias = "include-hidden", short_alias = 'H')]
     all: bool,
@@ -100,16 +100,21 @@ impl List {
             targets: is_table || screen.json,
             ..self.reach.request()
         };
-        let start = list::start(context, &self.path)?;
-        let (mut items, skipped) = list::collect(context, &start, &request)?;
+        let (mut items, skipped) = list::collect_each(context, &self.paths, &request)?;
+        // One directory's entries go by their names in it, and all others by their paths.
+        let directory = match &self.paths[..] {
+            [path] => list::start(context, path).ok().map(|start| start.path),
+            _ => None,
+        };
         match self.sort {
             Some(SortKey::Size) => list::sort(&mut items, Order::Size),
             Some(SortKey::Modified) => list::sort(&mut items, Order::Modified),
             Some(SortKey::Name) | None => {}
         }
-        let below = |item: &Item| item.path.strip_prefix(&start.path).unwrap_or(&item.path).to_owned();
+        let base = directory.as_deref().or(screen.here()).map(Path::to_owned).unwrap_or_default();
+        let below = |item: &Item| item.path.strip_prefix(&base).unwrap_or(&item.path).to_owned();
         if screen.json {
-            print_json(screen, &start.path, &items, &skipped);
+            print_json(screen, directory.as_deref(), &items, &skipped);
         } else if !is_table {
             for item in &items {
                 screen.path_line(&below(item), item.kind, self.null);
@@ -161,7 +166,7 @@ impl Tree {
         let (items, skipped) =
             list::collect(context, &start, &list::Request { targets: true, ..self.reach.request() })?;
         if screen.json {
-            print_json(screen, &start.path, &items, &skipped);
+            print_json(screen, Some(&start.path), &items, &skipped);
         } else {
             draw(screen, &start.path, &items);
         }
@@ -276,7 +281,7 @@ impl Find {
             }
         })?;
         if screen.json {
-            print_json(screen, &start.path, &items, &skipped);
+            print_json(screen, Some(&start.path), &items, &skipped);
         } else if found == 0 && screen.is_terminal {
             screen.note("no name matches; fsmcp search looks inside files");
         }

@@ -109,7 +109,7 @@ impl Read {
             } else if self.line_numbers {
                 print_numbered(screen, &page.text, line);
             } else {
-                screen.content(&page.text);
+                screen.content(&if screen.is_terminal { page.text.as_str().into() } else { page.exact_text() });
             }
             ControlFlow::Continue(())
         })?;

@@ -16,7 +16,7 @@ use crate::ops::search::{self, Line, Matches, Output};
 use crate::ops::skip_notes;
 use crate::sandbox::{Kind, Scope};
 use crate::settings;
-use crate::text::Pattern;
+use crate::text::{Encoding, Pattern, encoding_named};
 
 /// On a terminal, a longer line is shown as a window around its match.
 const LONG_LINE: usize = 500;
@@ -29,11 +29,17 @@ pub struct FileFilter {
     glob: Vec<String>,
     #[arg(long, hide = true)]
     hidden: bool,
+    /// The encoding of files that are not UTF-8, where the guess is wrong
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    encoding: Option<String>,
     #[command(flatten)]
     reach: Reach,
 }
 
 impl FileFilter {
+    pub fn encoding(&self) -> Result<Option<Encoding>> {
+        self.encoding.as_deref().map(encoding_named).transpose()
+    }
     pub fn scope(&self, path: &Path) -> Scope {
         let negated = self.glob.iter().filter_map(|glob| glob.strip_prefix('!')).map(str::to_owned);
         Scope {
@@ -50,9 +56,9 @@ impl FileFilter {
 pub struct Search {
     /// Literal text, unless --regex is given
     pattern: String,
-    /// A directory or a file
-    #[arg(default_value = ".")]
-    path: PathBuf,
+    /// Directories or files
+    #[arg(default_value = ".", value_name = "PATH")]
+    paths: Vec<PathBuf>,
     /// Take the pattern as a regular expression
     #[arg(long)]
     regex: bool,
@@ -125,7 +131,8 @@ impl Search {
         let around = |own: Option<u16>| usize::from(own.or(self.context).unwrap_or(0));
         let mut left = self.max_results.map_or(u64::MAX, Into::into);
         let request = search::Request {
-            scope: self.filter.scope(&self.path),
+            scope: self.filter.scope(Path::new(".")),
+            encoding: self.filter.encoding()?,
             pattern: Pattern {
                 text: self.pattern.clone(),
                 regex: self.regex,
@@ -143,7 +150,7 @@ impl Search {
         let mut printer =
             Printer { output, null: self.null, has_context: request.context != (0, 0), last: None, buffer: Vec::new() };
         let (mut files, mut is_found) = (Vec::<Matches>::new(), false);
-        let skipped = search::run(context, None, &request, |mut file| {
+        let skipped = search::run_on_each(context, &self.paths, request.clone(), |mut file| {
             keep_first(&mut file, left, request.context.1);
             left -= if output == Output::Lines { file.count } else { 1 };
             is_found = true;

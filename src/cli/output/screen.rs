@@ -92,6 +92,10 @@ impl Screen {
         self.here = here.map(|here| if cfg!(windows) { real_path(here) } else { here.to_owned() });
     }
 
+    pub fn here(&self) -> Option<&Path> {
+        self.here.as_deref()
+    }
+
     pub fn show_progress(&mut self, job: &Job) {
         self.progress = (io::stderr().is_terminal() && !self.json).then(|| Progress::follow(job));
     }

@@ -39,6 +39,7 @@ impl Vocabulary for Flags {
             Term::Encoding => flag("encoding"),
             Term::Exclude => flag("exclude"),
             Term::FilePattern => flag("glob"),
+            Term::Force => flag("force"),
             Term::IncludeHidden | Term::ReplaceAll => flag("all"),
             Term::IncludeIgnored => flag("no-ignore"),
             Term::MaxFileSize => flag("max-filesize").or(Some("--max-file-size".to_owned())),

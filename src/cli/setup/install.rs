@@ -156,7 +156,7 @@ fn unconfined_context(config: &Config, served: Settings) -> Result<Context> {
     let (policy, dirs) = (rules, sandbox.roots().cloned().collect());
     let (max_file_size, undo_limit) = (crate::limits::MESSAGE_BYTES as u64, u64::MAX);
     let settings = Settings { dirs, policy, max_file_size, undo_limit, request_timeout: None, ..served };
-    Ok(Context { settings: settings.into(), sandbox, job: Job::default(), base: None })
+    Ok(Context { settings: settings.into(), sandbox, job: Job::default(), base: None, seen: None })
 }
 
 fn plan(plan: &mut Plan, config: &Config, entry: Option<&ServerEntry>) -> Result<()> {
@@ -171,7 +171,7 @@ fn plan(plan: &mut Plan, config: &Config, entry: Option<&ServerEntry>) -> Result
     };
     let edits = vec![Edit::Characters { range: 0..old.chars().count(), new }];
     let path = config.file.clone();
-    edit::plan(plan, &edit::Request { path, edits, encoding: None, create_if_missing: true, backup: true })
+    edit::plan(plan, &edit::Request { path, edits, encoding: None, create_if_missing: true, backup: true, force: true })
 }
 
 /// Gives a config this entry, or with none takes fsmcp's entry out of it.

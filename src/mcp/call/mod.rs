@@ -117,7 +117,7 @@ impl Invocation {
                 let reply = Reply { change, ..Reply::from("The change was applied".to_owned()) };
                 Ok(reply.noting(undo).noting([tidying]))
             }
-            (Phase::Untouched | Phase::Applying, held_up) => {
+            (Phase::Untouched | Phase::Applying | Phase::Committing, held_up) => {
                 let partial = lock(&self.partial).take();
                 partial.and_then(|partial| partial(&held_up)).ok_or(held_up)
             }

@@ -49,6 +49,7 @@ impl ToolVocabulary {
             | Term::Encoding
             | Term::Exclude
             | Term::FilePattern
+            | Term::Force
             | Term::IncludeHidden
             | Term::IncludeIgnored
             | Term::MakeParents

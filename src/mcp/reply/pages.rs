@@ -158,14 +158,21 @@ pub fn text_page(
         if text.length() <= budget as u64 { budget } else { budget.saturating_sub(allowance).max(budget / 2) };
     let mut has_tried_all = room == budget;
     loop {
-        let page = text.page(span, room, numbered)?;
-        let (mut notes, shown, mut body) = (text.notes(&page), page.text.len(), page.text);
+        let mut page = text.page(span, room, numbered)?;
+        if page.charset.lone_cr && !numbered {
+            page.text = page.exact_text().into_owned();
+        }
+        let (mut notes, shown, mut body) = (text.notes(&page), page.text.len(), std::mem::take(&mut page.text));
         if shown == 0 && span.skip_bytes > 0 && page.lines_in_file.is_none() {
             notes.push(format!("that is past the end: the file has {}", display::count(text.length(), "byte")).into());
         }
         let mut notes: Vec<String> = notes.into_iter().map(&word).collect();
         if let Some(next) = page.next {
-            let place = if body.ends_with('\n') { "at" } else { "mid-line at" };
+            let place = if body.ends_with(if page.charset.lone_cr && !numbered { '\r' } else { '\n' }) {
+                "at"
+            } else {
+                "mid-line at"
+            };
             let progress = format!("{place} {} of {}", display::size(page.extent.end), display::size(text.length()));
             end_with_cut_note(&mut body, &text.path, &progress, arguments(next));
         }
@@ -186,6 +193,7 @@ pub fn text_page(
             }
             _ => notes = reply::fit_notes(notes, budget.saturating_sub(body.len())),
         }
+        text.mark_seen(&page);
         return Ok(Reply { is_fitted: true, is_cut: page.next.is_some(), ..Reply::from(body).noting(notes) });
     }
 }

@@ -6,7 +6,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::edit::TextEdit;
+use super::named_encoding;
 use crate::advice::Term;
+use crate::change::Overwrite;
 use crate::error::{Error, Result};
 use crate::mcp::call::Call;
 use crate::mcp::call::row::Tool;
@@ -45,6 +47,10 @@ pub struct BatchArg {
     /// For copy and move
     #[schemars(extend("term" = Term::Overwrite))]
     overwrite: Option<bool>,
+    #[schemars(extend("term" = Term::Encoding))]
+    encoding: Option<String>,
+    #[schemars(extend("term" = Term::Force))]
+    force: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -86,9 +92,11 @@ impl BatchArg {
                 ("destination", self.destination.is_some() && !matches!(op, Op::Copy | Op::Move)),
                 ("content", has_text(&self.content) && op != Op::Write),
                 ("oldText or newText", (has_text(&self.old_text) || has_text(&self.new_text)) && op != Op::Edit),
+                ("encoding", has_text(&self.encoding) && !matches!(op, Op::Write | Op::Edit)),
             ],
         )?;
-        let (source, overwrite) = (path.clone(), self.overwrite == Some(true));
+        let (encoding, force) = (named_encoding(self.encoding.as_deref())?, self.force == Some(true));
+        let (source, overwrite) = (path.clone(), Overwrite::new(self.overwrite == Some(true), force));
         let transfer = || {
             needed(kind, "destination", self.destination).map(|destination| move_copy::Request {
                 source,
@@ -102,6 +110,8 @@ impl BatchArg {
                 data: Data::Text(needed(kind, "content", self.content)?),
                 mode: Mode::Overwrite,
                 make_dirs: true,
+                encoding,
+                force,
             }),
             Op::Edit => {
                 let edit = TextEdit {
@@ -109,7 +119,8 @@ impl BatchArg {
                     new_text: needed(kind, "newText", self.new_text)?,
                     replace_all: self.replace_all,
                 };
-                BatchItem::Edit(edit::Request { path, edits: vec![edit.into()], ..edit::Request::default() })
+                let (edits, encoding) = (vec![edit.into()], encoding.map(|named| named.encoding));
+                BatchItem::Edit(edit::Request { path, edits, encoding, force, ..edit::Request::default() })
             }
             Op::Mkdir => BatchItem::Mkdir { path, with_parents: self.recursive != Some(false) },
             Op::Copy => BatchItem::Copy { request: transfer()?, recursive: self.recursive != Some(false) },

@@ -23,6 +23,8 @@ pub struct EditFile {
     /// Such as gbk; default detected
     #[schemars(extend("term" = Term::Encoding))]
     encoding: Option<String>,
+    #[schemars(extend("term" = Term::Force))]
+    force: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -53,7 +55,8 @@ impl Tool for EditFile {
     const DRY_RUN: &'static str = "dryRun";
     fn run(self, call: &Call) -> Result<Reply> {
         let (edits, encoding) = (self.edits.into_iter().map(Into::into).collect(), encoding(self.encoding.as_deref())?);
-        edit(call, &edit::Request { path: self.path.into(), edits, encoding, ..edit::Request::default() })
+        let force = self.force == Some(true);
+        edit(call, &edit::Request { path: self.path.into(), edits, encoding, force, ..edit::Request::default() })
     }
 }
 
@@ -66,6 +69,10 @@ pub struct Edit {
     create_if_missing: Option<bool>,
     /// First copy it to PATH.bak
     backup: Option<bool>,
+    #[schemars(extend("term" = Term::Encoding))]
+    encoding: Option<String>,
+    #[schemars(extend("term" = Term::Force))]
+    force: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -167,16 +174,14 @@ pub(super) fn edits(operations: Vec<EditOperation>) -> Result<Vec<text::Edit>> {
 
 impl Tool for Edit {
     fn run(self, call: &Call) -> Result<Reply> {
-        let (create_if_missing, backup) = (self.create_if_missing == Some(true), self.backup == Some(true));
-        edit(
-            call,
-            &edit::Request {
-                path: self.path.into(),
-                edits: edits(self.operations)?,
-                encoding: None,
-                create_if_missing,
-                backup,
-            },
-        )
+        let request = edit::Request {
+            path: self.path.into(),
+            edits: edits(self.operations)?,
+            encoding: encoding(self.encoding.as_deref())?,
+            create_if_missing: self.create_if_missing == Some(true),
+            backup: self.backup == Some(true),
+            force: self.force == Some(true),
+        };
+        edit(call, &request)
     }
 }

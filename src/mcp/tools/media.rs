@@ -52,6 +52,7 @@ impl Tool for ReadMediaFile {
                 ContentBlock::resource(ResourceContents::blob(data(), uri).with_mime_type(media.mime))
             }
         };
+        call.context.saw(&media.path, media.reading);
         Ok(Reply { media: Some(block), ..Reply::default() }.noting(media.note))
     }
 }

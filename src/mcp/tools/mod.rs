@@ -33,7 +33,7 @@ use super::call::arguments::{Normalizer, typed};
 use super::call::schema::{self, same_name};
 use crate::error::Result;
 use crate::ops::batch::BatchItem;
-use crate::text::{Edit, Encoding, encoding_named};
+use crate::text::{Edit, Encoding, NamedEncoding};
 
 /// Treats 0 as absent, since some models fill in every parameter.
 fn nonzero<T: Default + PartialEq>(number: Option<T>) -> Option<T> {
@@ -41,7 +41,11 @@ fn nonzero<T: Default + PartialEq>(number: Option<T>) -> Option<T> {
 }
 
 fn encoding(label: Option<&str>) -> Result<Option<Encoding>> {
-    label.filter(|label| !label.eq_ignore_ascii_case("auto")).map(encoding_named).transpose()
+    Ok(named_encoding(label)?.map(|named| named.encoding))
+}
+
+fn named_encoding(label: Option<&str>) -> Result<Option<NamedEncoding>> {
+    label.filter(|label| !label.eq_ignore_ascii_case("auto")).map(NamedEncoding::new).transpose()
 }
 
 /// The arguments that are present, for a next page.

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::advice::Term;
-use crate::change::Report;
+use crate::change::{Overwrite, Report};
 use crate::display::{Shown, count};
 use crate::error::Result;
 use crate::mcp::call::Call;
@@ -49,10 +49,8 @@ impl Tool for MoveFile {
     }
 
     fn run(self, call: &Call) -> Result<Reply> {
-        relocate(
-            call,
-            &move_copy::Request { source: self.source.into(), destination: self.destination.into(), overwrite: false },
-        )
+        let (source, destination) = (self.source.into(), self.destination.into());
+        relocate(call, &move_copy::Request { source, destination, overwrite: Overwrite::Never })
     }
 }
 
@@ -65,6 +63,8 @@ pub struct Copy {
     /// Replace files, and merge into a directory
     #[schemars(extend("term" = Term::Overwrite))]
     overwrite: Option<bool>,
+    #[schemars(extend("term" = Term::Force, "unlisted" = true))]
+    force: Option<bool>,
     /// Default true
     #[schemars(extend("term" = Term::Recursive))]
     recursive: Option<bool>,
@@ -75,7 +75,7 @@ impl Tool for Copy {
         let request = move_copy::Request {
             source: self.source.into(),
             destination: self.destination.into(),
-            overwrite: self.overwrite == Some(true),
+            overwrite: Overwrite::new(self.overwrite == Some(true), self.force == Some(true)),
         };
         let mut report =
             call.change(false, |plan| move_copy::plan_copy(plan, &request, self.recursive != Some(false)))?;
@@ -96,17 +96,16 @@ pub struct Move {
     /// Replace a file that is there
     #[schemars(extend("term" = Term::Overwrite))]
     overwrite: Option<bool>,
+    #[schemars(extend("term" = Term::Force, "unlisted" = true))]
+    force: Option<bool>,
 }
 
 impl Tool for Move {
     fn run(self, call: &Call) -> Result<Reply> {
+        let overwrite = Overwrite::new(self.overwrite == Some(true), self.force == Some(true));
         relocate(
             call,
-            &move_copy::Request {
-                source: self.source.into(),
-                destination: self.destination.into(),
-                overwrite: self.overwrite == Some(true),
-            },
+            &move_copy::Request { source: self.source.into(), destination: self.destination.into(), overwrite },
         )
     }
 }

@@ -81,7 +81,9 @@ impl Tool for ReadTextFile {
         let mut reply = text_page(&text, span, numbered, call.render.budget, |note| call.render.word(&note), next)?;
         // The reference server gives the head without its last line ending.
         if head.is_some() {
-            reply.body.truncate(without_ending(&reply.body).len());
+            // A lone CR at the end is the ending of a file that has no other kind.
+            let is_lone_cr = !reply.body.contains('\n') && reply.body.ends_with('\r');
+            reply.body.truncate(without_ending(&reply.body).len() - usize::from(is_lone_cr));
         }
         Ok(reply.noting((text.length() == 0).then(|| "the file is empty".to_owned())))
     }
@@ -181,7 +183,9 @@ impl Read {
         let room =
             if is_cut { budget.saturating_sub(200 + place.path.as_os_str().len()).max(budget / 2) } else { budget };
         let end = start.saturating_add(fitting(room));
-        let mut body = BASE64_STANDARD.encode(file.bytes(start..end).doing("read", &place.path)?);
+        let bytes = file.bytes(start..end).doing("read", &place.path)?;
+        call.context.saw(&place.path, crate::seen::Reading::of_bytes(&bytes, start, file.size));
+        let mut body = BASE64_STANDARD.encode(bytes);
         if is_cut {
             next.insert("byte_offset".into(), end.into());
             end_with_cut_note(

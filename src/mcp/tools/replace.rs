@@ -43,18 +43,23 @@ pub struct Replace {
     exclude: Option<Vec<String>>,
     #[schemars(extend("term" = Term::IncludeIgnored))]
     include_ignored: Option<bool>,
+    #[schemars(extend("term" = Term::Encoding))]
+    encoding: Option<String>,
 }
 
 impl Tool for Replace {
     fn run(self, call: &Call) -> Result<Reply> {
+        let scope = Scope {
+            path: self.root_path.into(),
+            include: self.file_pattern.into_iter().collect(),
+            exclude: self.exclude.unwrap_or_default(),
+            depth: None,
+            include_ignored: self.include_ignored == Some(true),
+        };
+        let glob_advice = file_pattern_advice(&scope);
         let request = replace::Request {
-            scope: Scope {
-                path: self.root_path.into(),
-                include: self.file_pattern.into_iter().collect(),
-                exclude: self.exclude.unwrap_or_default(),
-                depth: None,
-                include_ignored: self.include_ignored == Some(true),
-            },
+            scopes: vec![scope],
+            encoding: super::encoding(self.encoding.as_deref())?,
             pattern: Pattern {
                 text: self.pattern,
                 regex: self.regex == Some(true),
@@ -72,7 +77,7 @@ impl Tool for Replace {
             return Ok(call.render.steps(&report, true));
         }
         if files == 0 {
-            report.notes.extend(request.pattern.advice().into_iter().chain(file_pattern_advice(&request.scope)));
+            report.notes.extend(request.pattern.advice().into_iter().chain(glob_advice));
         }
         let mut lines = vec![if files == 0 { nothing_found(false).to_owned() } else { format!("Replaced {total}") }];
         lines.extend(

@@ -75,6 +75,8 @@ pub struct Search {
     /// Also look inside PDF, DOCX, XLSX and PPTX
     #[schemars(extend("term" = Term::Documents))]
     documents: Option<bool>,
+    #[schemars(extend("term" = Term::Encoding))]
+    encoding: Option<String>,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -224,6 +226,7 @@ impl Tool for Search {
             context: (around, around),
             max_file_size: Some(nonzero(self.max_file_size).unwrap_or(10 << 20)),
             documents: self.documents == Some(true),
+            encoding: super::encoding(self.encoding.as_deref())?,
             // One more than is wanted shows that there are more, and the rest are the last one's context.
             most_in_a_file: (output == Output::Lines)
                 .then(|| offset.saturating_add(most.min(call.render.budget / 3)).saturating_add(1 + around) as u64),

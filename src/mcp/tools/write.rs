@@ -5,6 +5,7 @@ use base64::prelude::Engine;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::named_encoding;
 use crate::advice::{Note, Term};
 use crate::display::Shown;
 use crate::error::{Error, Result};
@@ -22,6 +23,12 @@ pub struct WriteFile {
     content: String,
     /// Add to the end instead
     append: Option<bool>,
+    /// Default: keep the file's encoding and line endings
+    #[schemars(extend("term" = Term::Encoding))]
+    encoding: Option<String>,
+    /// Go ahead after an "unseen" refusal
+    #[schemars(extend("term" = Term::Force))]
+    force: Option<bool>,
 }
 
 pub(super) fn write(call: &Call, request: &write::Request) -> Result<Reply> {
@@ -35,8 +42,15 @@ pub(super) fn write(call: &Call, request: &write::Request) -> Result<Reply> {
 
 impl Tool for WriteFile {
     fn run(self, call: &Call) -> Result<Reply> {
-        let mode = if self.append == Some(true) { Mode::Append } else { Mode::Overwrite };
-        write(call, &write::Request { path: self.path.into(), data: Data::Text(self.content), mode, make_dirs: true })
+        let request = write::Request {
+            path: self.path.into(),
+            data: Data::Text(self.content),
+            mode: if self.append == Some(true) { Mode::Append } else { Mode::Overwrite },
+            make_dirs: true,
+            encoding: named_encoding(self.encoding.as_deref())?,
+            force: self.force == Some(true),
+        };
+        write(call, &request)
     }
 }
 
@@ -46,20 +60,17 @@ pub struct Write {
     path: PathArg,
     #[schemars(extend("role" = Role::Content))]
     content: String,
-    /// How content is given; default utf8
-    encoding: Option<ContentEncoding>,
+    /// utf8, the default, keeps the file's encoding and line endings. Or base64, or one such as utf-8 or gbk
+    #[schemars(extend("term" = Term::Encoding))]
+    encoding: Option<String>,
     /// Default overwrite; create and create_new refuse a file that exists
     mode: Option<WriteMode>,
     /// Make missing parent directories
     #[schemars(extend("term" = Term::MakeParents))]
     make_dirs: Option<bool>,
-}
-
-#[derive(PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum ContentEncoding {
-    Utf8,
-    Base64,
+    /// Go ahead after an "unseen" refusal
+    #[schemars(extend("term" = Term::Force))]
+    force: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -71,26 +82,28 @@ enum WriteMode {
     CreateNew,
 }
 
+fn from_base64(content: &str) -> Result<Vec<u8>> {
+    let config = GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent);
+    let lenient = GeneralPurpose::new(&base64::alphabet::STANDARD, config);
+    lenient.decode(content.replace(['\n', '\r', ' ', '\t'], "")).map_err(|cause| {
+        Error::argument(format!("content is not valid base64: {cause}"))
+            .hint("Correct it, or leave `encoding` out to write it as text.")
+    })
+}
+
 impl Tool for Write {
     fn run(self, call: &Call) -> Result<Reply> {
-        let data = if self.encoding == Some(ContentEncoding::Base64) {
-            let lenient = GeneralPurpose::new(
-                &base64::alphabet::STANDARD,
-                GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
-            );
-            let invalid = |cause| {
-                Error::argument(format!("content is not valid base64: {cause}"))
-                    .hint("Correct it, or leave `encoding` out to write it as text.")
-            };
-            Data::Bytes(lenient.decode(self.content.replace(['\n', '\r', ' ', '\t'], "")).map_err(invalid)?)
-        } else {
-            Data::Text(self.content)
+        let (data, encoding) = match self.encoding.map(|label| label.to_ascii_lowercase()).as_deref() {
+            Some("base64") => (Data::Bytes(from_base64(&self.content)?), None),
+            Some("utf8") => (Data::Text(self.content), None),
+            label => (Data::Text(self.content), named_encoding(label)?),
         };
         let mode = match self.mode {
             None | Some(WriteMode::Overwrite) => Mode::Overwrite,
             Some(WriteMode::Append) => Mode::Append,
             Some(WriteMode::Create | WriteMode::CreateNew) => Mode::Create,
         };
-        write(call, &write::Request { path: self.path.into(), data, mode, make_dirs: self.make_dirs == Some(true) })
+        let (make_dirs, force) = (self.make_dirs == Some(true), self.force == Some(true));
+        write(call, &write::Request { path: self.path.into(), data, mode, make_dirs, encoding, force })
     }
 }

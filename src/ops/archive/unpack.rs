@@ -117,7 +117,7 @@ impl Unpacker {
                     .ok_or_else(|| escapes(member))?;
                 self.allowance.spend(*size, 0)?;
                 let (original, _) = self.place(plan, member, earlier)?;
-                plan.copy(&original, &place, false).map(drop)
+                plan.copy(&original, &place, crate::change::Overwrite::Never).map(drop)
             }
             (Kind::File, None) => {
                 self.allowance.spend(member.size, 0)?;

@@ -93,6 +93,18 @@ impl<'a> DirCache<'a> {
         source.rename(name, &destination, new_name, replace)
     }
 
+    pub fn exchange(&mut self, one: &Path, other: &Path) -> io::Result<()> {
+        let ((parent, name), (other_parent, other_name)) = (self.locate(one)?, self.locate(other)?);
+        self.forget(one);
+        self.forget(other);
+        parent.exchange(name, &other_parent, other_name)
+    }
+
+    pub fn hard_link(&mut self, from: &Path, to: &Path) -> io::Result<()> {
+        let ((source, name), (destination, new_name)) = (self.locate(from)?, self.locate(to)?);
+        source.hard_link(name, &destination, new_name)
+    }
+
     pub fn close_all(&mut self) {
         self.open.clear();
     }

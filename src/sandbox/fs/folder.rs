@@ -226,9 +226,15 @@ impl Folder {
         platform::make_special(self.dir(), name, meta)
     }
 
-    pub fn hard_link(&self, name: &OsStr, new_name: &OsStr) -> io::Result<()> {
+    pub fn hard_link(&self, name: &OsStr, to: &Self, new_name: &OsStr) -> io::Result<()> {
         fault::point(true)?;
-        platform::hard_link(self.dir(), name, new_name)
+        platform::hard_link(self.dir(), name, to.dir(), new_name)
+    }
+
+    /// Atomically swaps two entries. Fails with `Unsupported` where the system or the file system cannot.
+    pub fn exchange(&self, name: &OsStr, other: &Self, other_name: &OsStr) -> io::Result<()> {
+        fault::point(false)?;
+        platform::exchange(self.dir(), name, other.dir(), other_name)
     }
 
     /// Renames, and fails if the new name is taken unless `replace` is set.
@@ -270,8 +276,17 @@ impl Entry {
     }
 
     pub fn is_mount_point(&self) -> bool {
-        self.meta.kind == Kind::Directory
-            && self.parent.child(&self.name).is_ok_and(|inside| !inside.shares_mount(&self.parent))
+        match self.meta.kind {
+            Kind::Directory => self.parent.child(&self.name).is_ok_and(|inside| !inside.shares_mount(&self.parent)),
+            // Containers are often given single files by a bind mount.
+            Kind::File | Kind::Special => platform::is_mounted_file(self.parent.dir(), &self.name),
+            Kind::Link => false,
+        }
+    }
+
+    /// Whether another file can be renamed over it.
+    pub fn can_be_renamed(&self) -> bool {
+        !self.is_mount_point() && platform::is_writable(self.parent.dir())
     }
 
     /// Its birth time and atime, where the file system has them.

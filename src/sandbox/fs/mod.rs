@@ -3,6 +3,8 @@
 pub mod dir_cache;
 pub mod flush;
 pub mod folder;
+#[cfg(target_os = "macos")]
+mod macos;
 pub mod name;
 pub mod open_file;
 pub mod tree_lock;

@@ -145,8 +145,95 @@ pub(in crate::sandbox) fn make_special(_: &Dir, _: &OsStr, _: &Meta) -> io::Resu
     Err(io::Error::new(io::ErrorKind::Unsupported, "a pipe, socket or device cannot be copied"))
 }
 
-pub(in crate::sandbox) fn hard_link(dir: &Dir, name: &OsStr, new_name: &OsStr) -> io::Result<()> {
-    Ok(fs::linkat(dir, name, dir, new_name, AtFlags::empty())?)
+pub(in crate::sandbox) fn hard_link(dir: &Dir, name: &OsStr, to: &Dir, new_name: &OsStr) -> io::Result<()> {
+    Ok(fs::linkat(dir, name, to, new_name, AtFlags::empty())?)
+}
+
+pub const CAN_EXCHANGE: bool = true;
+
+pub(in crate::sandbox) fn exchange(dir: &Dir, name: &OsStr, other: &Dir, other_name: &OsStr) -> io::Result<()> {
+    match fs::renameat_with(dir, name, other, other_name, RenameFlags::EXCHANGE) {
+        // NFS, FAT and most FUSE file systems lack the flag.
+        Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => Err(io::ErrorKind::Unsupported.into()),
+        exchanged => Ok(exchanged?),
+    }
+}
+
+pub(in crate::sandbox) fn is_writable(dir: &Dir) -> bool {
+    fs::accessat(dir, ITSELF, Access::WRITE_OK, AtFlags::empty()).is_ok()
+}
+
+#[cfg(target_os = "linux")]
+pub(in crate::sandbox) fn is_mounted_file(dir: &Dir, name: &OsStr) -> bool {
+    let found = fs::statx(dir, name, AtFlags::SYMLINK_NOFOLLOW, fs::StatxFlags::empty());
+    found.is_ok_and(|found| found.stx_attributes.contains(fs::StatxAttributes::MOUNT_ROOT))
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(in crate::sandbox) fn is_mounted_file(_: &Dir, _: &OsStr) -> bool {
+    false
+}
+
+/// The bytes that a file takes on disk.
+pub fn allocated(meta: &std::fs::Metadata) -> u64 {
+    std::os::unix::fs::MetadataExt::blocks(meta).saturating_mul(512)
+}
+
+pub fn is_sparse(file: &File) -> bool {
+    file.metadata().is_ok_and(|meta| allocated(&meta) < meta.len())
+}
+
+/// The first run of data at or after an offset, or None if only a hole follows.
+pub fn next_data(file: &File, from: u64) -> io::Result<Option<std::ops::Range<u64>>> {
+    match fs::seek(file, fs::SeekFrom::Data(from)) {
+        Ok(start) => Ok(Some(start..fs::seek(file, fs::SeekFrom::Hole(start))?.max(start + 1))),
+        Err(Errno::NXIO) => Ok(None),
+        // A file system that does not report holes has none to keep.
+        Err(_) => Ok(Some(from..u64::MAX)),
+    }
+}
+
+/// Tells which files other programs have open for writing.
+#[derive(Default)]
+pub struct Writers {
+    /// Their device and inode numbers, found once by looking through every process.
+    #[cfg(target_os = "macos")]
+    open: std::cell::OnceCell<std::collections::HashSet<(u64, u64)>>,
+}
+
+impl Writers {
+    /// False where the system cannot say, as on a network mount.
+    #[cfg(target_os = "linux")]
+    pub fn has_open(&self, file: &Entry) -> bool {
+        // NFS and SMB refuse a lease in the same way for reasons of their own.
+        const NETWORK: [u32; 3] = [0x6969, 0xff53_4d42, 0xfe53_4d42];
+        let is_local = |file: &File| fs::fstatfs(file).is_ok_and(|system| !NETWORK.contains(&(system.f_type as u32)));
+        let is_refused =
+            |file: &File| try_read_lease(file).is_err_and(|cause| cause.kind() == io::ErrorKind::WouldBlock);
+        file.meta.kind == Kind::File
+            && file.open(Open::Read).is_ok_and(|(file, _)| is_refused(&file) && is_local(&file))
+    }
+
+    #[cfg(target_os = "macos")]
+    pub fn has_open(&self, file: &Entry) -> bool {
+        self.open.get_or_init(super::macos::open_for_writing).contains(&file.meta.stamp.identity)
+    }
+}
+
+/// Takes a read lease and gives it back. Linux grants one only while nobody has the file open for writing.
+#[cfg(target_os = "linux")]
+fn try_read_lease(file: &File) -> io::Result<()> {
+    use std::os::fd::AsRawFd;
+    const F_SETSIG: libc::c_int = 10;
+    // A broken lease sends SIGIO, which would end the process. SIGURG is ignored.
+    let commands = [(F_SETSIG, libc::SIGURG), (libc::F_SETLEASE, libc::F_RDLCK), (libc::F_SETLEASE, libc::F_UNLCK)];
+    for (command, value) in commands {
+        // SAFETY: these commands take one integer and touch no memory, and `file` keeps the descriptor open.
+        if unsafe { libc::fcntl(file.as_raw_fd(), command, value) } != 0 {
+            return Err(io::Error::last_os_error());
+        }
+    }
+    Ok(())
 }
 
 pub(in crate::sandbox) fn rename(dir: &Dir, name: &OsStr, to: &Dir, new_name: &OsStr, replace: bool) -> io::Result<()> {
@@ -263,18 +350,10 @@ pub(in crate::sandbox) fn flush_many(file: &File) -> io::Result<()> {
 /// for writing, and these file systems update the mtime on the first write to a new mapping.
 #[cfg(target_os = "linux")]
 pub fn stamp_is_reliable(file: &File) -> bool {
-    use std::os::fd::AsRawFd;
-    const F_SETSIG: libc::c_int = 10;
     // ext4, XFS, Btrfs, F2FS, ZFS and overlayfs.
     const RELIABLE: [u32; 6] = [0xef53, 0x5846_5342, 0x9123_683e, 0xf2f5_2010, 0x2fc1_2fc1, 0x794c_7630];
-    // SAFETY: these commands take one integer and touch no memory, and `file` keeps the descriptor open.
-    let control = |command, value: libc::c_int| unsafe { libc::fcntl(file.as_raw_fd(), command, value) == 0 };
     fs::fstatfs(file).is_ok_and(|system| RELIABLE.contains(&(system.f_type as u32)))
-        && (meta_of(file).is_ok_and(|meta| meta.kind == Kind::Directory)
-        // A broken lease sends SIGIO, which would end the process. SIGURG is ignored.
-        || control(F_SETSIG, libc::SIGURG)
-        && control(libc::F_SETLEASE, libc::F_RDLCK)
-        && control(libc::F_SETLEASE, libc::F_UNLCK))
+        && (meta_of(file).is_ok_and(|meta| meta.kind == Kind::Directory) || try_read_lease(file).is_ok())
 }
 
 /// Only APFS: a network share's metadata comes from a cache.
@@ -361,4 +440,12 @@ pub(in crate::sandbox) fn plain_spelling(path: PathBuf) -> PathBuf {
 /// The long form of a Windows 8.3 short name. Unix has none.
 pub(in crate::sandbox) fn long_name(_: &Entry) -> Option<OsString> {
     None
+}
+
+/// Whether standard input holds data or has ended without any. None while it is open and empty.
+pub fn peek_input() -> Option<bool> {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    let input = io::stdin();
+    let is_ready = poll(&mut [PollFd::new(&input, PollFlags::IN)], Some(&Timespec::default())) != Ok(0);
+    is_ready.then(|| rustix::io::ioctl_fionread(&input).is_ok_and(|waiting| waiting > 0))
 }

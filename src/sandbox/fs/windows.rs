@@ -31,6 +31,7 @@ use windows_sys::Win32::Storage::FileSystem::{
     GetFinalPathNameByHandleW, READ_CONTROL, ReOpenFile, SetFileInformationByHandle, WRITE_DAC, WRITE_OWNER,
 };
 use windows_sys::Win32::System::IO::IO_STATUS_BLOCK;
+use windows_sys::Win32::System::Pipes::PeekNamedPipe;
 use windows_sys::Win32::System::Threading::{
     CreateMutexW, GetCurrentThread, ReleaseMutex, SetThreadPriority, THREAD_PRIORITY_LOWEST, WaitForSingleObject,
 };
@@ -251,8 +252,49 @@ fn set_name(
     }
 }
 
-pub(in crate::sandbox) fn hard_link(dir: &Dir, name: &OsStr, new_name: &OsStr) -> io::Result<()> {
-    set_name(dir, name, dir, new_name, FileLinkInformation, 0)
+pub(in crate::sandbox) fn hard_link(dir: &Dir, name: &OsStr, to: &Dir, new_name: &OsStr) -> io::Result<()> {
+    set_name(dir, name, to, new_name, FileLinkInformation, 0)
+}
+
+pub const CAN_EXCHANGE: bool = false;
+
+pub(in crate::sandbox) fn exchange(_: &Dir, _: &OsStr, _: &Dir, _: &OsStr) -> io::Result<()> {
+    Err(ErrorKind::Unsupported.into())
+}
+
+/// Only trying shows what an access list allows.
+pub(in crate::sandbox) fn is_writable(_: &Dir) -> bool {
+    true
+}
+
+pub(in crate::sandbox) fn is_mounted_file(_: &Dir, _: &OsStr) -> bool {
+    false
+}
+
+pub fn allocated(meta: &std::fs::Metadata) -> u64 {
+    meta.len()
+}
+
+/// NTFS files have holes only if a program asks for them, and a copy fills them, as Explorer's does.
+pub fn is_sparse(_: &File) -> bool {
+    false
+}
+
+pub fn next_data(_: &File, from: u64) -> io::Result<Option<std::ops::Range<u64>>> {
+    Ok(Some(from..u64::MAX))
+}
+
+/// Tells which files other programs have open for writing.
+#[derive(Default)]
+pub struct Writers {}
+
+impl Writers {
+    /// An open that does not share writing fails while a writer has the file.
+    pub fn has_open(&self, file: &Entry) -> bool {
+        let sharing = FILE_SHARE_READ | FILE_SHARE_DELETE;
+        let probe = file.open(Open::Read).and_then(|(file, _)| reopen_sharing(&file, FILE_GENERIC_READ, sharing));
+        probe.is_err_and(|cause| cause.raw_os_error() == Some(ERROR_SHARING_VIOLATION as i32))
+    }
 }
 
 pub(in crate::sandbox) fn rename(dir: &Dir, name: &OsStr, to: &Dir, new_name: &OsStr, replace: bool) -> io::Result<()> {
@@ -278,10 +320,11 @@ pub(in crate::sandbox) fn share_mount(left: &Dir, right: &Dir) -> bool {
 }
 
 fn reopen(file: &File, access: u32) -> io::Result<OwnedHandle> {
-    let (sharing, flags) = (
-        FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
-        FILE_FLAG_BACKUP_SEMANTICS | FILE_FLAG_OPEN_REPARSE_POINT,
-    );
+    reopen_sharing(file, access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
+}
+
+fn reopen_sharing(file: &File, access: u32, sharing: u32) -> io::Result<OwnedHandle> {
+    let flags = FILE_FLAG_BACKUP_SEMANTICS | FILE_FLAG_OPEN_REPARSE_POINT;
     // SAFETY: the handle is open, and the one that comes back is ours alone.
     unsafe {
         match ReOpenFile(file.as_raw_handle(), access, sharing, flags) {
@@ -438,4 +481,18 @@ pub(in crate::sandbox) fn long_name(entry: &Entry) -> Option<OsString> {
     options.access_mode(FILE_READ_ATTRIBUTES).custom_flags(FILE_FLAG_OPEN_REPARSE_POINT | FILE_FLAG_BACKUP_SEMANTICS);
     let file = entry.parent.dir().open_file_with(&entry.name, &options).ok()?;
     final_path(file.as_handle()).ok()?.file_name().map(OsStr::to_owned)
+}
+
+/// Whether standard input holds data or has ended without any. None while it is open and empty.
+pub fn peek_input() -> Option<bool> {
+    let (input, mut waiting) = (io::stdin(), 0);
+    // SAFETY: the handle is borrowed for the call, and the one pointer that is not null is to a live u32.
+    let is_open_pipe = unsafe {
+        PeekNamedPipe(input.as_raw_handle(), ptr::null_mut(), 0, ptr::null_mut(), &raw mut waiting, ptr::null_mut())
+    } != 0;
+    if is_open_pipe {
+        return (waiting > 0).then_some(true);
+    }
+    let redirected = input.as_handle().try_clone_to_owned().and_then(|handle| File::from(handle).metadata());
+    Some(redirected.is_ok_and(|meta| meta.len() > 0))
 }

@@ -6,6 +6,8 @@ use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::disk_case::StoredNames;
 use super::syntax::{self, PathPart};
 use crate::display::{Shown, nearest, some_of};
@@ -278,9 +280,13 @@ impl<'a> Resolver<'a> {
             return root.path.clone();
         }
         let caseless = cfg!(any(windows, target_os = "macos"));
-        let folded = |path: &Path| syntax::fold(&syntax::slashed(path)).into_owned();
+        let canonical = |path: &Path| {
+            let composed = || path.to_string_lossy().nfc().collect::<String>().into_bytes();
+            if caseless { syntax::fold(&syntax::slashed(path)).into_owned() } else { composed() }
+        };
+        let wanted = canonical(&path);
         let mut parents = roots().flat_map(|root| root.path.ancestors());
-        parents.find(|parent| caseless && folded(parent) == folded(&path)).map_or(path.clone(), Path::to_owned)
+        parents.find(|parent| canonical(parent) == wanted).map_or(path.clone(), Path::to_owned)
     }
 
     /// The target of a symlink outside the sandbox, such as macOS's `/tmp`, which may lead inside. Nothing is opened.

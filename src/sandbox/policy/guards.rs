@@ -1,11 +1,15 @@
 //! The built-in guards, matched against case-folded names.
 
+use std::path::Path;
+
 use crate::sandbox::Kind;
 
-const SECRETS: [&str; 7] = [".ssh", ".gnupg", ".aws", ".netrc", "_netrc", ".git-credentials", ".env"];
+const SECRETS: [&str; 6] = [".ssh", ".gnupg", ".aws", ".netrc", "_netrc", ".git-credentials"];
 
-/// MCP clients' configuration files, each with the directories in which it is one. None means anywhere.
-const CLIENT_FILES: [(&str, &[&str]); 7] = [
+/// A file that counts anywhere, or only in directories with one of these names.
+type Placed = (&'static str, &'static [&'static str]);
+
+const CLIENT_FILES: [Placed; 7] = [
     ("claude_desktop_config.json", &[]),
     (".claude.json", &[]),
     (".mcp.json", &[]),
@@ -15,33 +19,104 @@ const CLIENT_FILES: [(&str, &[&str]); 7] = [
     ("settings.json", &[".gemini", ".zed", "zed"]),
 ];
 
-pub const CLIENT_CONFIG: &str = "MCP clients' configuration files";
+/// What makes an agent run commands without asking.
+const HOOKS: [Placed; 8] = [
+    ("settings.json", &[".claude"]),
+    ("settings.local.json", &[".claude"]),
+    ("hooks", &[".claude", ".cursor", ".gemini"]),
+    ("hooks.json", &[".cursor", ".codex", ".windsurf"]),
+    ("opencode.json", &[]),
+    ("opencode.jsonc", &[]),
+    ("plugin", &[".opencode"]),
+    ("plugins", &[".opencode"]),
+];
 
-/// The guard that denies a name, if any does.
-pub fn denying(name: &[u8], parent: impl Fn() -> Vec<u8>, kind: Kind) -> Option<&'static str> {
-    if let Some(secret) = SECRETS.iter().find(|secret| secret.as_bytes() == name) {
-        return Some(secret);
-    }
-    // A further extension marks a variant or a backup, which holds the same secrets.
-    let is_form_of = |base: &str| {
-        name.strip_prefix(base.as_bytes()).is_some_and(|ending| {
-            let is_sample = [".example", ".sample", ".template"].iter().any(|mark| ending.ends_with(mark.as_bytes()));
-            ending.is_empty() || ending.starts_with(b".") && !is_sample
-        })
-    };
-    if is_form_of(".env") {
-        return Some(".env.*");
-    }
-    let mut files = CLIENT_FILES.iter();
-    let is_config = files.any(|(file, homes)| {
-        is_form_of(file) && (homes.is_empty() || homes.iter().any(|home| home.as_bytes() == parent()))
-    });
-    // A symlink with such a name would let any directory stand in for the client's.
-    let is_home = || CLIENT_FILES.iter().flat_map(|(_, homes)| *homes).any(|home| home.as_bytes() == name);
-    (is_config || kind == Kind::Link && name.starts_with(b".") && is_home()).then_some(CLIENT_CONFIG)
+pub const CLIENT_CONFIG: &str = "MCP clients' configuration files";
+pub const HOME: &str = "the home directory's hidden entries and application data";
+
+/// What a guard does to a path, and the guard's name in messages.
+pub enum Guard {
+    Denies(&'static str),
+    Protects(&'static str),
 }
 
-/// Writing in `.git` can run code, through hooks or config.
-pub fn protects(name: &[u8]) -> bool {
-    name == b".git"
+/// The guard on one name, if there is any. `parent` gives its directory's folded name.
+pub fn on(path: &Path, name: &[u8], parent: impl Fn() -> Vec<u8>, kind: Kind) -> Option<Guard> {
+    let name = str::from_utf8(name).ok()?;
+    let is_in = |homes: &[&str]| homes.is_empty() || homes.iter().any(|home| home.as_bytes() == parent());
+    // A further extension marks a variant or a backup, which holds the same secrets.
+    let is_client_file = |(file, homes): &Placed| {
+        name.strip_prefix(file).is_some_and(|rest| rest.is_empty() || rest.starts_with('.') && !is_sample(rest))
+            && is_in(homes)
+    };
+    // A symlink with such a name would let any directory stand in for the client's.
+    let stands_in_for = |files: &[Placed]| {
+        kind == Kind::Link && name.starts_with('.') && files.iter().any(|(_, homes)| homes.contains(&name))
+    };
+    if let Some(secret) = SECRETS.into_iter().find(|secret| *secret == name) {
+        Some(Guard::Denies(secret))
+    } else if is_env_file(name, kind) && !(kind == Kind::Directory && is_virtualenv(path)) {
+        Some(Guard::Denies(".env files"))
+    } else if kind != Kind::Directory && is_private_key(name) {
+        Some(Guard::Denies("private keys"))
+    } else if CLIENT_FILES.iter().any(is_client_file) || stands_in_for(&CLIENT_FILES) {
+        Some(Guard::Denies(CLIENT_CONFIG))
+    } else if name == ".git" {
+        // Writing there can run code, through hooks or config.
+        Some(Guard::Protects(".git"))
+    } else if HOOKS.iter().any(|(file, homes)| *file == name && is_in(homes)) || stands_in_for(&HOOKS) {
+        Some(Guard::Protects("agents' settings that run hooks"))
+    } else {
+        None
+    }
+}
+
+/// Whether the rest of a name, beside the part that marks a secret, says that it holds only examples or types.
+fn is_sample(rest: &str) -> bool {
+    let marks = ["example", "sample", "template", "dist"];
+    rest.ends_with(".d.ts") || rest.rsplit(['.', '-', '_']).next().is_some_and(|last| marks.contains(&last))
+}
+
+/// A name without what editors and people add to mark a backup.
+fn without_backup_mark(name: &str) -> &str {
+    let name = name.trim_matches('#').trim_end_matches('~');
+    [".bak", ".old", ".orig", ".save", ".backup"].iter().find_map(|mark| name.strip_suffix(mark)).unwrap_or(name)
+}
+
+fn is_env_file(name: &str, kind: Kind) -> bool {
+    let name = without_backup_mark(name);
+    if let Some(rest) = name.strip_prefix(".env").or(name.strip_prefix(".dev.vars")) {
+        return rest.is_empty() || rest.starts_with(['.', '-', '_', ' ']) && !is_sample(rest);
+    }
+    kind != Kind::Directory && name.strip_suffix(".env").is_some_and(|stem| !is_sample(stem))
+}
+
+#[expect(clippy::disallowed_methods, reason = "only whether the marker exists is looked at")]
+fn is_virtualenv(directory: &Path) -> bool {
+    directory.join("pyvenv.cfg").symlink_metadata().is_ok()
+}
+
+/// `*.pem` and `*.key` alone say too little: certificates and Keynote files have those endings too.
+fn is_private_key(name: &str) -> bool {
+    let name = without_backup_mark(name);
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let is_ssh_key = || {
+        let rest = ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"].iter().find_map(|kind| stem.strip_prefix(kind));
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['_', '-']))
+            || stem.starts_with("ssh_host_") && stem.ends_with("_key")
+    };
+    let has_word = |wanted: &[&str]| {
+        let mut words = stem.split(['.', '-', '_']).map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit()));
+        words.any(|word| wanted.contains(&word))
+    };
+    let says_private = || has_word(&["key", "private", "privkey", "privatekey"]) && !has_word(&["pub", "public"]);
+    match extension {
+        "" => is_ssh_key(),
+        "ppk" | "p12" | "pfx" => true,
+        "pem" => is_ssh_key() || says_private(),
+        "key" => {
+            is_ssh_key() || says_private() || matches!(stem, "server" | "client" | "tls" | "ssl" | "ca" | "master")
+        }
+        _ => false,
+    }
 }

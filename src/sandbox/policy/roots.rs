@@ -3,6 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use serde::Serialize;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::sandbox::{expand_home, platform};
 
@@ -30,12 +31,25 @@ impl Root {
     pub fn new(path: &Path, source: RootSource) -> Self {
         let path = expand_home(path);
         let given = std::path::absolute(&path).unwrap_or(path);
-        Self { path: real_path(&given), given, source }
+        Self { path: real_path(&as_stored(&given)), given, source }
     }
 
     pub fn is_available(&self) -> bool {
         platform::open_root(&self.path).is_ok()
     }
+}
+
+/// An absolute path with each name in the Unicode form, composed or decomposed, under which it exists.
+#[expect(clippy::disallowed_methods, reason = "settings name their directories by path")]
+fn as_stored(path: &Path) -> PathBuf {
+    let mut stored = PathBuf::new();
+    for name in path {
+        let accented = name.to_str().filter(|text| !text.is_ascii());
+        let forms = accented.into_iter().flat_map(|text| [text.to_owned(), text.nfc().collect(), text.nfd().collect()]);
+        let found = forms.map(|form| stored.join(form)).find(|path| path.exists());
+        stored = found.unwrap_or_else(|| stored.join(name));
+    }
+    stored
 }
 
 /// An absolute path with the links resolved in as much of it as exists.

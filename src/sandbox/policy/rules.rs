@@ -25,6 +25,10 @@ pub struct Policy {
     pub own_files: Vec<PathBuf>,
     /// Clients' configuration files that cannot be recognised by name.
     pub client_files: Vec<PathBuf>,
+    /// The user's home, whose hidden entries are guarded.
+    pub home: Option<PathBuf>,
+    /// Where applications keep their data, which is guarded too.
+    pub app_data: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,6 +49,10 @@ enum RuleClass {
     Git,
     Writable,
     Unguard,
+    /// A hidden entry of the home directory, or application data.
+    Home,
+    /// An allowed directory inside one of those.
+    AllowedInHome,
 }
 
 /// The classes of rule that hold for one path.
@@ -52,9 +60,10 @@ enum RuleClass {
 pub struct Restrictions(u16);
 
 impl Restrictions {
-    const DENYING: Self = Self::of(&[RuleClass::Own, RuleClass::Deny, RuleClass::Guard, RuleClass::Only]);
+    const DENYING: Self =
+        Self::of(&[RuleClass::Own, RuleClass::Deny, RuleClass::Guard, RuleClass::Home, RuleClass::Only]);
     /// The built-in guards.
-    pub const GUARDS: Self = Self::of(&[RuleClass::Guard, RuleClass::Git]);
+    pub const GUARDS: Self = Self::of(&[RuleClass::Guard, RuleClass::Home, RuleClass::Git]);
     pub const WRITABLE: Self = Self::of(&[RuleClass::Writable]);
 
     const fn of(classes: &[RuleClass]) -> Self {
@@ -92,7 +101,9 @@ pub struct RuleMatches {
     /// The first `--deny`, and the first `--protect` or `--read-only-dir`, as indexes of `Rules::texts`.
     deny: Option<usize>,
     protect: Option<usize>,
+    /// The names of the built-in guards that deny and that protect.
     guard: &'static str,
+    protector: &'static str,
 }
 
 #[derive(Debug)]
@@ -108,6 +119,8 @@ pub struct Rules {
     /// Below these, a restricting rule without `/` applies.
     restricted_below: Vec<PathBuf>,
     granted_below: Vec<PathBuf>,
+    /// The folded path of the home directory.
+    home: Option<Vec<u8>>,
 }
 
 impl Rules {
@@ -132,6 +145,7 @@ impl Rules {
             inverted: Restrictions::default(),
             restricted_below: paths(configured).into_iter().chain(unconfigured.map(|(above, _)| above)).collect(),
             granted_below: present.clone(),
+            home: policy.home.as_deref().map(|home| folded(home).into_owned()),
         };
         for (class, option, patterns, anchors) in [
             (RuleClass::Deny, "--deny", &policy.deny, &ever),
@@ -159,6 +173,14 @@ impl Rules {
         for path in &policy.client_files {
             rules.add_exact(RuleClass::Guard, path, String::new());
         }
+        for path in &policy.app_data {
+            rules.add_exact(RuleClass::Home, path, String::new());
+        }
+        for path in roots.iter().flat_map(|root| [&root.path, &root.given]) {
+            if rules.matches_of(path, Kind::Directory).matched.has(RuleClass::Home) {
+                rules.add_exact(RuleClass::AllowedInHome, path, String::new());
+            }
+        }
         Ok(rules)
     }
 
@@ -176,7 +198,8 @@ impl Rules {
     /// Whether a rule could match deeper than this directory's own entries, so that the whole tree must be checked.
     pub fn reach_deep_into(&self, directory: &Path) -> bool {
         let directory = folded(directory);
-        !self.globs.is_empty() || self.exact.iter().any(|(_, path, _)| path.starts_with(&directory))
+        let mut special = self.exact.iter().map(|(_, path, _)| path).chain(&self.home);
+        !self.globs.is_empty() || special.any(|path| path.starts_with(&directory))
     }
 
     pub(in crate::sandbox) fn matches_of(&self, path: &Path, kind: Kind) -> RuleMatches {
@@ -215,13 +238,21 @@ impl Rules {
         [restricts, grants]: [bool; 2],
     ) {
         let parent = || path.parent().map(folded_name).unwrap_or_default().into_owned();
-        if let Some(guard) = guards::denying(name, parent, kind) {
-            rule_matches.matched.add(RuleClass::Guard);
-            rule_matches.guard = guard;
-        } else if guards::protects(name) {
-            rule_matches.matched.add(RuleClass::Git);
-        } else if is_temporary(name) {
-            rule_matches.matched.add(RuleClass::Own);
+        match guards::on(path, name, parent, kind) {
+            Some(guards::Guard::Denies(guard)) => {
+                rule_matches.matched.add(RuleClass::Guard);
+                rule_matches.guard = guard;
+            }
+            Some(guards::Guard::Protects(guard)) => {
+                rule_matches.matched.add(RuleClass::Git);
+                rule_matches.protector = guard;
+            }
+            None if is_temporary(name) => rule_matches.matched.add(RuleClass::Own),
+            None => {}
+        }
+        if name.starts_with(b".") && self.home.is_some() && path.parent().map(folded).as_deref() == self.home.as_deref()
+        {
+            rule_matches.matched.add(RuleClass::Home);
         }
         let exact = self.exact.iter().filter(|(last, whole, rule)| match name.strip_prefix(&last[..]) {
             Some([]) => **whole == *folded(path),
@@ -237,7 +268,13 @@ impl Rules {
             let by_name = match self.texts[*rule].0 {
                 RuleClass::Deny | RuleClass::Protect => restricts,
                 RuleClass::Only | RuleClass::Writable => grants,
-                RuleClass::Own | RuleClass::Guard | RuleClass::ReadOnly | RuleClass::Git | RuleClass::Unguard => true,
+                RuleClass::Own
+                | RuleClass::Guard
+                | RuleClass::ReadOnly
+                | RuleClass::Git
+                | RuleClass::Unguard
+                | RuleClass::Home
+                | RuleClass::AllowedInHome => true,
             };
             by_name && globs.matches_name(name) || globs.matches_path(|| folded(path))
         });
@@ -253,14 +290,19 @@ impl Rules {
                 | RuleClass::ReadOnly
                 | RuleClass::Git
                 | RuleClass::Writable
-                | RuleClass::Unguard => {}
+                | RuleClass::Unguard
+                | RuleClass::Home
+                | RuleClass::AllowedInHome => {}
             }
         }
     }
 
     pub(in crate::sandbox) fn in_force(&self, rule_matches: RuleMatches, kind: Kind) -> Restrictions {
-        let mut held =
-            Restrictions(rule_matches.matched.0 ^ self.inverted.0).without(Restrictions::of(&[RuleClass::Unguard]));
+        let mut held = Restrictions(rule_matches.matched.0 ^ self.inverted.0)
+            .without(Restrictions::of(&[RuleClass::Unguard, RuleClass::AllowedInHome]));
+        if rule_matches.matched.has(RuleClass::AllowedInHome) {
+            held = held.without(Restrictions::of(&[RuleClass::Home]));
+        }
         if rule_matches.matched.has(RuleClass::Unguard) {
             held = held.without(Restrictions::GUARDS);
         }
@@ -285,7 +327,7 @@ impl Rules {
     /// Fails with the highest-priority restriction in `held`, if there is one. They must all apply to `path`.
     pub fn refuse(&self, path: &Path, kind: Kind, held: Restrictions) -> Result<()> {
         use RuleClass::*;
-        let order = [Own, Deny, Guard, Only, ReadOnly, Protect, Git, Writable];
+        let order = [Own, Deny, Guard, Home, Only, ReadOnly, Protect, Git, Writable];
         let Some(class) = order.into_iter().find(|class| held.has(*class)) else { return Ok(()) };
         let rule_matches = self.matches_of(path, kind);
         let text = |rule: Option<usize>| rule.map_or("", |rule| self.texts[rule].1.as_str());
@@ -294,15 +336,18 @@ impl Rules {
             Own => "is one of fsmcp's own files, which no tool may reach".to_owned(),
             Deny => format!("is denied by the rule {}", text(rule_matches.deny)),
             Guard => format!("is denied by the built-in guard on {}", rule_matches.guard),
+            Home | AllowedInHome => format!("is denied by the built-in guard on {}", guards::HOME),
             Only => format!("is denied, since it does not match {}", all()),
             ReadOnly => "is protected from changes by the rule --read-only".to_owned(),
             Protect => format!("is protected from changes by the rule {}", text(rule_matches.protect)),
-            Git => "is protected from changes by the built-in guard on .git".to_owned(),
+            Git => format!("is protected from changes by the built-in guard on {}", rule_matches.protector),
             Writable | Unguard => format!("is protected from changes, since it does not match {}", all()),
         };
         Err(Error::about(Code::Rule, path, cause).hint(match class {
             Own => advice!["Leave it out."],
-            Guard | Git => advice!["Leave it out, or ", HAVE_USER, "lift the guard with --unguard GLOB."],
+            Guard | Git | Home | AllowedInHome => {
+                advice!["Leave it out, or ", HAVE_USER, "lift the guard with --unguard GLOB."]
+            }
             Deny | Only | ReadOnly | Protect | Writable | Unguard => {
                 advice!["Leave it out, or ", HAVE_USER, "change that rule."]
             }
@@ -350,5 +395,5 @@ fn compile_rule(pattern: &str, anchors: &[PathBuf]) -> Result<Globs> {
     }
     paths.sort_unstable();
     paths.dedup();
-    Globs::compile(&names, &paths)
+    Globs::compile(&names, &paths, false)
 }

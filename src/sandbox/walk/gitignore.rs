@@ -1,4 +1,4 @@
-//! What a git repository ignores, from the ignore files that lie inside the allowed directories.
+//! Tells the user's own files from those that are ignored, installed or generated. What git tracks is always theirs.
 
 use std::ffi::OsStr;
 use std::path::Path;
@@ -6,68 +6,176 @@ use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use super::Skip;
+use super::repository::{MOST_BYTES, Repository};
 use crate::sandbox::{DirCache, Folder, Kind};
 
-/// Git itself passes over an ignore file beyond 100 MB.
-const MOST_BYTES: u64 = 100 << 20;
-
-#[derive(Debug)]
-struct Layer {
-    patterns: Gitignore,
-    outer: Option<Arc<Layer>>,
+/// A kind of directory that is skipped with or without a repository.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Foreign {
+    NodeModules,
+    Virtualenv,
+    Cache,
+    VersionControl,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Ignores {
-    in_repository: bool,
-    innermost: Option<Arc<Layer>>,
+impl Foreign {
+    fn by_name(name: &OsStr) -> Option<Self> {
+        match name.as_encoded_bytes() {
+            b"node_modules" => Some(Self::NodeModules),
+            b".hg" | b".svn" | b".jj" | b".bzr" | b".sl" | b".pijul" | b"_darcs" => Some(Self::VersionControl),
+            _ => None,
+        }
+    }
+
+    fn by_marker(folder: &Folder, has: &impl Fn(&str) -> bool) -> Option<Self> {
+        // The tag counts only with its signature: https://bford.info/cachedir/
+        const SIGNATURE: &[u8] = b"Signature: 8a477f597d28d172789f06886806bc55";
+        let is_signed =
+            || folder.read("CACHEDIR.TAG".as_ref(), SIGNATURE.len() as u64).is_ok_and(|tag| tag == SIGNATURE);
+        if has("pyvenv.cfg") {
+            Some(Self::Virtualenv)
+        } else {
+            (has("CACHEDIR.TAG") && is_signed()).then_some(Self::Cache)
+        }
+    }
+}
+
+struct Layer {
+    patterns: Gitignore,
+    outer: Layers,
+}
+
+/// The ignore files from a directory upwards. An inner one overrules an outer.
+#[derive(Clone, Default)]
+struct Layers(Option<Arc<Layer>>);
+
+impl Layers {
+    fn add(&mut self, directory: &Path, file: &[u8]) {
+        let mut builder = GitignoreBuilder::new(directory);
+        for line in String::from_utf8_lossy(file).trim_start_matches('\u{feff}').lines() {
+            // Git skips an invalid pattern too.
+            _ = builder.add_line(None, line);
+        }
+        if let Some(patterns) = builder.build().ok().filter(|patterns| !patterns.is_empty()) {
+            self.0 = Some(Arc::new(Layer { patterns, outer: std::mem::take(self) }));
+        }
+    }
+
+    /// None if no pattern speaks of the path.
+    fn ignores(&self, path: &Path, kind: Kind) -> Option<bool> {
+        let layers = std::iter::successors(self.0.as_deref(), |layer| layer.outer.0.as_deref());
+        let mut verdicts = layers.map(|layer| layer.patterns.matched(path, kind == Kind::Directory));
+        verdicts.find(|verdict| !verdict.is_none()).map(|verdict| verdict.is_ignore())
+    }
+}
+
+/// What decides which of one directory's entries are skipped.
+#[derive(Clone, Default)]
+pub(super) struct Ignores {
+    repository: Option<Arc<Repository>>,
+    gitignore: Layers,
+    /// `.ignore` files, which overrule git's and need no repository.
+    dot_ignore: Layers,
+    /// Why the directory would have been skipped, had git not tracked something in it.
+    only_tracked: Option<Skip>,
+    /// The kinds of directory that the named path is in, whose like are not skipped below it.
+    named_inside: Vec<Foreign>,
 }
 
 impl Ignores {
-    /// The ignore patterns that `start` inherits from its ancestors.
+    /// What `start` inherits from the directories above it, up to the top of its repository.
     #[expect(clippy::disallowed_methods, reason = "only whether a repository begins further up is looked at")]
-    pub(in crate::sandbox) fn above(dirs: &mut DirCache, start: &Path) -> Self {
+    pub fn above(dirs: &mut DirCache, start: &Path) -> Self {
         let Some(root) = dirs.sandbox.root_of(start) else { return Self::default() };
-        let in_repository = root.ancestors().skip(1).any(|above| above.join(".git").symlink_metadata().is_ok());
-        let mut ignores = Self { in_repository, innermost: None };
-        let levels: Vec<&Path> = start.ancestors().skip(1).take_while(|level| level.starts_with(root)).collect();
+        let top = root.ancestors().find(|above| above.join(".git").symlink_metadata().is_ok()).unwrap_or(root);
+        let mut ignores = Self::default();
+        ignores.named_inside.extend(top.iter().filter_map(Foreign::by_name));
+        let levels: Vec<&Path> = start.ancestors().take_while(|level| level.starts_with(top)).collect();
         for level in levels.into_iter().rev() {
-            if let Ok(folder) = dirs.folder(level) {
-                ignores = ignores.within(&folder, level, |name| folder.meta(name).is_ok());
+            // An allowed directory that its repository ignores is no part of it, as under a repository of dotfiles.
+            if level != top && root.starts_with(level) && ignores.skips(level, Kind::Directory) == Some(Skip::Ignored) {
+                ignores = Self { named_inside: ignores.named_inside, ..Self::default() };
+            }
+            let folder = if level.starts_with(root) { dirs.folder(level) } else { Folder::root(level).map(Arc::new) };
+            if let Some(folder) = folder.ok().filter(|_| level != start) {
+                ignores = ignores.within_named(&folder, level, |name| folder.meta(name.as_ref()).is_ok());
             }
         }
         ignores
     }
 
-    /// The patterns that apply inside a directory. `has` says whether it contains a name.
-    pub(in crate::sandbox) fn within(&self, folder: &Folder, path: &Path, has: impl Fn(&OsStr) -> bool) -> Self {
-        let (git, gitignore) = (OsStr::new(".git"), OsStr::new(".gitignore"));
-        let mut ignores = self.clone();
-        if has(git) {
-            ignores = Self { in_repository: true, innermost: None };
-            let info = folder.child(git).and_then(|git| git.child("info".as_ref()));
-            ignores.add(path, info.and_then(|info| info.read("exclude".as_ref(), MOST_BYTES)).unwrap_or_default());
+    /// What holds inside the directory that the caller named, or one above it. `has` says whether it holds a name.
+    pub fn within_named(mut self, folder: &Folder, path: &Path, has: impl Fn(&str) -> bool) -> Self {
+        if let Some(kind) = path.file_name().and_then(Foreign::by_name).or_else(|| Foreign::by_marker(folder, &has)) {
+            self.named_inside.push(kind);
+            // A project's patterns, such as `dist/`, do not speak of its dependencies' files.
+            if !self.tracks(path, Kind::Directory) {
+                self = Self { named_inside: self.named_inside, ..Self::default() };
+            }
         }
-        if ignores.in_repository && has(gitignore) {
-            ignores.add(path, folder.read(gitignore, MOST_BYTES).unwrap_or_default());
-        }
-        ignores
+        let repository = has(".git").then(|| Repository::at(folder, path));
+        self.with_files_of(folder, path, repository, has)
     }
 
-    fn add(&mut self, directory: &Path, file: Vec<u8>) {
-        let mut builder = GitignoreBuilder::new(directory);
-        for line in String::from_utf8_lossy(&file).trim_start_matches('\u{feff}').lines() {
-            // Git skips an invalid pattern too.
-            _ = builder.add_line(None, line);
-        }
-        if let Some(patterns) = builder.build().ok().filter(|patterns| !patterns.is_empty()) {
-            self.innermost = Some(Arc::new(Layer { patterns, outer: self.innermost.take() }));
+    /// What holds inside a directory that the walk has come to, unless what it holds shows that it is to be skipped.
+    pub fn within(&self, folder: &Folder, path: &Path, has: impl Fn(&str) -> bool) -> Result<Self, Skip> {
+        let repository = has(".git").then(|| Repository::at(folder, path));
+        let is_nested_worktree =
+            self.repository.is_some() && repository.as_ref().is_some_and(Repository::is_linked_worktree);
+        let is_marked = Foreign::by_marker(folder, &has).is_some_and(|kind| !self.named_inside.contains(&kind));
+        let only_tracked = if is_nested_worktree || is_marked {
+            Some(Skip::Dependency)
+        } else {
+            self.objection(path, Kind::Directory)
+        };
+        match only_tracked {
+            Some(why) if !self.tracks(path, Kind::Directory) => Err(why),
+            _ => Ok(Self { only_tracked, ..self.clone() }.with_files_of(folder, path, repository, has)),
         }
     }
 
-    pub(in crate::sandbox) fn hides(&self, path: &Path, name: &OsStr, kind: Kind) -> bool {
-        let layers = std::iter::successors(self.innermost.as_deref(), |layer| layer.outer.as_deref());
-        let mut verdicts = layers.map(|layer| layer.patterns.matched(path, kind == Kind::Directory));
-        name == ".git" || verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+    fn with_files_of(
+        mut self,
+        folder: &Folder,
+        path: &Path,
+        repository: Option<Repository>,
+        has: impl Fn(&str) -> bool,
+    ) -> Self {
+        if let Some(repository) = repository {
+            self.gitignore = Layers::default();
+            self.only_tracked = None;
+            for file in repository.exclude_files() {
+                self.gitignore.add(path, &file);
+            }
+            self.repository = Some(Arc::new(repository));
+        }
+        let read = |name: &str| folder.read(name.as_ref(), MOST_BYTES).unwrap_or_default();
+        if self.repository.is_some() && has(".gitignore") {
+            self.gitignore.add(path, &read(".gitignore"));
+        }
+        if has(".ignore") {
+            self.dot_ignore.add(path, &read(".ignore"));
+        }
+        self
+    }
+
+    /// Why an entry is skipped, as far as its path can tell.
+    pub fn skips(&self, path: &Path, kind: Kind) -> Option<Skip> {
+        self.objection(path, kind).filter(|_| !self.tracks(path, kind))
+    }
+
+    fn objection(&self, path: &Path, kind: Kind) -> Option<Skip> {
+        let foreign = (kind == Kind::Directory).then(|| Foreign::by_name(path.file_name()?)).flatten();
+        if foreign.is_some_and(|kind| !self.named_inside.contains(&kind)) {
+            return Some(Skip::Dependency);
+        }
+        let is_ignored =
+            || self.dot_ignore.ignores(path, kind).or_else(|| self.gitignore.ignores(path, kind)) == Some(true);
+        self.only_tracked.or_else(|| is_ignored().then_some(Skip::Ignored))
+    }
+
+    fn tracks(&self, path: &Path, kind: Kind) -> bool {
+        self.repository.as_ref().is_some_and(|repository| repository.tracks(path, kind))
     }
 }

@@ -1,11 +1,12 @@
 //! Walks a tree by handle, in parallel, and reports in name order. Links are shown and never followed.
 
 mod gitignore;
+mod repository;
 pub mod scheduler;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io;
 use std::ops::{ControlFlow, Range};
@@ -20,6 +21,7 @@ use self::gitignore::Ignores;
 use super::fs::folder::Listing;
 use super::policy::rules::RuleMatches;
 use super::{DirCache, Folder, Globs, Kind, Meta, Open, Place, Restrictions, Rules, Sandbox, Stamp, platform, slashed};
+use super::{Disk, Links, Need, Resolver};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::job::Job;
 use crate::limits;
@@ -31,6 +33,9 @@ const RUN: usize = 48;
 #[serde(rename_all = "snake_case")]
 pub enum Skip {
     Ignored,
+    Dependency,
+    LinkedDirectory,
+    LinkOutside,
     Hidden,
     TooLarge,
     Binary,
@@ -40,6 +45,8 @@ pub enum Skip {
     Special,
     TooDeep,
     LongLine,
+    /// It was read, but in a guessed encoding that may have hidden a match.
+    Guessed,
 }
 
 /// Which files below a path are looked in.
@@ -58,6 +65,18 @@ pub struct Tally {
     pub count: u64,
     #[serde(serialize_with = "crate::display::serialize_path")]
     pub first: PathBuf,
+    /// The first few different names.
+    #[serde(skip)]
+    pub names: Vec<OsString>,
+}
+
+impl Tally {
+    fn name(&mut self, name: &OsStr) {
+        const MOST_NAMES: usize = 5;
+        if self.names.len() < MOST_NAMES && !self.names.iter().any(|known| known == name) {
+            self.names.push(name.to_owned());
+        }
+    }
 }
 
 /// What a walk left out, and why.
@@ -72,13 +91,21 @@ pub struct Skipped {
 
 impl Skipped {
     pub fn add(&mut self, why: Skip, path: &Path) {
-        self.kinds.entry(why).or_insert_with(|| Tally { count: 0, first: path.to_owned() }).count += 1;
+        let tally =
+            self.kinds.entry(why).or_insert_with(|| Tally { count: 0, first: path.to_owned(), names: Vec::new() });
+        tally.count += 1;
+        tally.name(path.file_name().unwrap_or_default());
     }
 
     pub fn absorb(&mut self, later: Self) {
         self.timed_out |= later.timed_out;
         for (why, tally) in later.kinds {
-            self.kinds.entry(why).and_modify(|sum| sum.count += tally.count).or_insert(tally);
+            let Some(sum) = self.kinds.get_mut(&why) else {
+                self.kinds.insert(why, tally);
+                continue;
+            };
+            sum.count += tally.count;
+            tally.names.iter().for_each(|name| sum.name(name));
         }
     }
 
@@ -212,6 +239,8 @@ pub struct Walk<'a> {
     pub recall: Option<Recall<'a>>,
     /// Whether each result is emitted before the next entry is visited, for visitors that may block.
     pub is_prompt: bool,
+    /// Whether links that it would have entered, were they directories, count as skipped.
+    pub counts_links: bool,
 }
 
 impl<'a> Walk<'a> {
@@ -226,6 +255,7 @@ impl<'a> Walk<'a> {
             exclude: Globs::default(),
             recall: None,
             is_prompt: false,
+            counts_links: false,
         }
     }
 
@@ -329,8 +359,15 @@ impl<'a> Walk<'a> {
                         next = runs(&child);
                         entry.is_entered = true;
                     }
-                    Err(why) => found.skipped.add(why, path),
+                    Err(why) => {
+                        found.skipped.add(why, path);
+                        if matches!(why, Skip::Ignored | Skip::Dependency) {
+                            continue;
+                        }
+                    }
                 }
+            } else if entry.kind == Kind::Link && entry.depth < self.max_depth && self.counts_links {
+                self.count_link(path, &mut found.skipped);
             }
             visit(&entry, &mut found);
         }
@@ -342,14 +379,25 @@ impl<'a> Walk<'a> {
         (Found { items: Vec::new(), skipped: Skipped { timed_out: true, ..Skipped::default() } }, Vec::new())
     }
 
+    fn count_link(&self, link: &Path, skipped: &mut Skipped) {
+        match Resolver::new(self.sandbox, self.job, None).resolve(link, Links::Follow, Need::Read, &Disk) {
+            Ok(end) if end.kind() == Some(Kind::Directory) => skipped.add(Skip::LinkedDirectory, link),
+            Err(refusal) if refusal.code == Code::AccessDenied => skipped.add(Skip::LinkOutside, link),
+            Ok(_) | Err(_) => {}
+        }
+    }
+
     fn admits(&self, entry: &Visit, ignores: &Ignores, skipped: &mut Skipped) -> bool {
-        if entry.matches(&self.exclude) {
+        // Nobody needs telling that `.git` was left out.
+        if entry.matches(&self.exclude) || !self.include_ignored && entry.name == ".git" {
             return false;
         }
         let why = if !self.include_hidden && entry.name.as_encoded_bytes().starts_with(b".") {
             Skip::Hidden
-        } else if !self.include_ignored && ignores.hides(entry.path, entry.name, entry.kind) {
-            Skip::Ignored
+        } else if !self.include_ignored
+            && let Some(why) = ignores.skips(entry.path, entry.kind)
+        {
+            why
         } else {
             return true;
         };
@@ -370,13 +418,15 @@ impl<'a> Walk<'a> {
 
     fn open_start(&self, start: &Place) -> Result<Arc<Directory>> {
         let entry = start.on_disk(Kind::Directory)?;
-        let listed = self.list(&entry.parent, &entry.name).doing("list", &start.path)?;
-        let above = if self.include_ignored {
+        let (folder, listing, stamp) = self.list(&entry.parent, &entry.name).doing("list", &start.path)?;
+        let ignores = if self.include_ignored {
             Ignores::default()
         } else {
-            Ignores::above(&mut DirCache::new(self.sandbox), &start.path)
+            let above = Ignores::above(&mut DirCache::new(self.sandbox), &start.path);
+            above.within_named(&folder, &start.path, |name| holds(&listing, name))
         };
-        Ok(self.directory(listed, &start.path, 0, self.sandbox.rules.matches_of(&start.path, Kind::Directory), &above))
+        let rule_matches = self.sandbox.rules.matches_of(&start.path, Kind::Directory);
+        Ok(Arc::new(Directory { folder, path: start.path.clone(), listing, stamp, depth: 0, rule_matches, ignores }))
     }
 
     fn enter(&self, entry: &Visit, ignores: &Ignores) -> Result<Arc<Directory>, Skip> {
@@ -388,23 +438,19 @@ impl<'a> Walk<'a> {
             return Err(Skip::TooDeep);
         }
         self.job.working_on(entry.path);
-        let listed = self.list(entry.folder, entry.name).map_err(|_| Skip::Unreadable)?;
-        Ok(self.directory(listed, entry.path, entry.depth, rule_matches, ignores))
+        let (folder, listing, stamp) = self.list(entry.folder, entry.name).map_err(|_| Skip::Unreadable)?;
+        let ignores = if self.include_ignored {
+            Ignores::default()
+        } else {
+            ignores.within(&folder, entry.path, |name| holds(&listing, name))?
+        };
+        let (path, depth) = (entry.path.to_owned(), entry.depth);
+        Ok(Arc::new(Directory { folder, path, listing, stamp, depth, rule_matches, ignores }))
     }
+}
 
-    fn directory(
-        &self,
-        listed: Opened,
-        path: &Path,
-        depth: usize,
-        rule_matches: RuleMatches,
-        above: &Ignores,
-    ) -> Arc<Directory> {
-        let (folder, listing, stamp) = listed;
-        let has = |wanted: &OsStr| listing.binary_search_by(|(name, _)| OsStr::cmp(name, wanted)).is_ok();
-        let ignores = if self.include_ignored { Ignores::default() } else { above.within(&folder, path, has) };
-        Arc::new(Directory { folder, path: path.to_owned(), listing, stamp, depth, rule_matches, ignores })
-    }
+fn holds(listing: &Listing, wanted: &str) -> bool {
+    listing.binary_search_by(|(name, _)| OsStr::cmp(name, wanted.as_ref())).is_ok()
 }
 
 fn runs(directory: &Arc<Directory>) -> Vec<Task> {

@@ -36,12 +36,12 @@ fn a_history_of_format_1_is_shown_and_undone() {
 fn a_newer_format_is_left_untouched() {
     let scratch = project();
     scratch.cli(&["delete", "data.bin"]);
-    fs::write(scratch.state.join("format"), "2\n").unwrap();
+    fs::write(scratch.state.join("format"), "3\n").unwrap();
     fs::write(scratch.state.join("active/7"), "unknown").unwrap();
     let (before, mut client) = (snapshot(&scratch.top), scratch.serve(&[]));
     for (tool, arguments) in [("undo", json!({})), ("undo", json!({"id": 1})), ("delete", json!({"path": "notes.txt"}))]
     {
-        assert!(client.refused(tool, arguments).contains("format 2"));
+        assert!(client.refused(tool, arguments).contains("format 3"));
     }
     client.ok("read_text_file", json!({"path": "notes.txt"}));
     assert_eq!(snapshot(&scratch.top), before);

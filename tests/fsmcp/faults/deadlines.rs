@@ -271,3 +271,19 @@ fn a_command_on_a_hung_file_prints_its_error() {
         assert!(line.contains("time limit") && held == 1 && !status.success(), "{words:?}: {line} ({status})");
     }
 }
+
+#[test]
+#[ignore = "needs FUSE"]
+fn a_late_rollback_that_cannot_finish_is_reported_by_the_next_call() {
+    let (scratch, mount) = mounted();
+    let mut client = serve(&scratch, SHORT);
+    scratch.put("first", "old\n");
+    let stall = mount.hang(&[Op::Rename], "");
+    let changes = ["first", "share/file"].map(|path| json!({"op": "write", "path": path, "content": "new\n"}));
+    assert_timed_out(&client.call("batch", json!({"changes": changes})), &stall);
+    scratch.put("first", "by hand\n");
+    stall.release();
+    let mut news = || client.ok("list_allowed_directories", json!({})).text;
+    crate::support::until(|| news().contains("first has been changed since").then_some(()));
+    assert_eq!(scratch.text("first"), "by hand\n");
+}

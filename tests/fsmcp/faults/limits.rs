@@ -205,3 +205,14 @@ fn one_line() {
     let reply = client.ok("search", json!({"path": ".", "pattern": "needle", "max_file_size": "2GB"}));
     assert!(reply.body == "No matches so far" && reply.text.contains("256 MiB"), "{}", reply.text);
 }
+
+#[test]
+fn lines_in_one_diff() {
+    let scratch = Scratch::new();
+    scratch.put("blank", "\n".repeat(1_100_000));
+    scratch.put("full", "a\n".repeat(1_100_000));
+    let mut client = scratch.serve(&["--tools", "all"]);
+    assert!(client.ok("diff", json!({"left": "blank", "right": "full"})).text.contains("too large"));
+    let write = json!({"path": "blank", "content": "a\n".repeat(1_100_000), "dry_run": true});
+    assert!(client.ok("write_file", write).text.contains("no diff: too large"));
+}

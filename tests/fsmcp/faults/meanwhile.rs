@@ -138,3 +138,39 @@ fn a_panic_in_a_call_is_answered_and_the_next_call_clears_up() {
     }
     assert!(panics > 5);
 }
+
+/// Runs a call once for each of its steps, with `interfere` at that step. `judge` is also told whether it succeeded.
+fn at_each_step(words: &[&str], interfere: impl Fn(&Scratch) -> bool, judge: impl Fn(&Scratch, usize)) {
+    let runs = (1..).map_while(|step| {
+        let scratch = Scratch::new();
+        scratch.put("d/f", "one\n");
+        let mut has_interfered = false;
+        paused(&scratch, step, words, || has_interfered = interfere(&scratch))?;
+        Some(has_interfered.then(|| judge(&scratch, step)))
+    });
+    assert!(runs.flatten().count() >= 5);
+}
+
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+#[test]
+fn a_save_by_rename_at_any_step_of_an_edit_survives() {
+    at_each_step(
+        &["edit", "d/f", "--old", "one", "--new", "ONE"],
+        |scratch| {
+            let saved = scratch.put("d/.f.swp", scratch.text("d/f") + "by hand\n");
+            fs::rename(saved, scratch.path("d/f")).is_ok()
+        },
+        |scratch, step| assert_eq!(scratch.text("d/f"), "ONE\nby hand\n", "step {step}"),
+    );
+}
+
+#[test]
+fn a_line_too_late_for_a_copy_is_not_deleted_with_its_original() {
+    let changes =
+        json!([{"op": "copy", "path": "d", "destination": "e"}, {"op": "delete", "path": "d", "recursive": true}]);
+    at_each_step(
+        &["call", "batch", &json!({"changes": changes}).to_string()],
+        |scratch| scratch.path("d/f").exists().then(|| append(scratch, "d/f", "by hand\n")).is_some(),
+        |scratch, step| assert_eq!(scratch.text("e/f"), "one\nby hand\n", "step {step}"),
+    );
+}

@@ -38,7 +38,7 @@ fn files_changed_since_the_kill_are_reported_and_left() {
         assert!(report.contains(&format!("{name} has been changed since")), "{report}");
         assert_eq!(scratch.text(name), "by a person");
     }
-    let earlier = scratch.state.join("changes").join("1").join("0");
+    let earlier = scratch.state.join("changes").join("1").join("0.kept");
     assert!(report.contains(earlier.to_str().unwrap()), "{report}");
     assert_eq!(std::fs::read_to_string(earlier).unwrap(), "first\n");
     assert!(snapshot(&scratch.root).keys().all(|name| !name.to_string_lossy().contains(".fsmcp")));

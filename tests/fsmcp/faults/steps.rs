@@ -10,6 +10,8 @@ enum Case {
     /// Steps that depend on each other, the first of them in a directory that later goes.
     Batch,
     Append,
+    /// One file that grows and one that shrinks.
+    InPlace,
     /// With the destination and the history on another file system.
     Far,
 }
@@ -19,6 +21,7 @@ struct Trial {
     far: tempfile::TempDir,
     /// The call that meets the fault, and the number of its change.
     call: (&'static str, Value, &'static str),
+    is_in_place: bool,
 }
 
 impl Trial {
@@ -26,6 +29,13 @@ impl Trial {
         let (mut scratch, far) = (project(), other_file_system());
         let (tool, arguments) = match case {
             Case::Append => ("write_file", json!({"path": "notes.txt", "content": "more", "append": true})),
+            Case::InPlace => {
+                let changes = json!([
+                    {"op": "write", "path": "notes.txt", "content": "a good deal longer than it was"},
+                    {"op": "write", "path": "app/main.c", "content": "new"},
+                ]);
+                ("batch", json!({"changes": changes}))
+            }
             Case::Batch => {
                 let changes = json!([
                     {"op": "write", "path": "app/main.c", "content": "new"},
@@ -45,7 +55,7 @@ impl Trial {
             }
         };
         std::fs::create_dir(far.path().join("files")).unwrap();
-        let mut trial = Self { scratch, far, call: (tool, arguments, "1") };
+        let mut trial = Self { scratch, far, call: (tool, arguments, "1"), is_in_place: matches!(case, Case::InPlace) };
         if is_undo {
             trial.make_the_call("none", 0);
             trial.call = ("undo", json!({"id": 1}), "2");
@@ -56,7 +66,8 @@ impl Trial {
     /// Gives the exit status, if the fault was met.
     fn run(&self, fault: &str, step: usize, words: &[&str]) -> Option<i32> {
         let allowed = ["-a", self.scratch.root.to_str().unwrap(), "-a", self.far.path().to_str().unwrap()];
-        with_fault(&self.scratch, fault, step, &[words, &allowed].concat()).map(|ran| ran.status)
+        let in_place = self.is_in_place.then_some("--in-place");
+        with_fault(&self.scratch, fault, step, &[words, &allowed, in_place.as_slice()].concat()).map(|ran| ran.status)
     }
 
     fn make_the_call(&self, fault: &str, step: usize) -> Option<i32> {
@@ -95,7 +106,9 @@ fn at_each_step(fault: &str, case: Case, is_undo: bool) {
 }
 
 fn in_each_case(fault: &str, is_undo: bool) {
-    [Case::Batch, Case::Append, Case::Far].into_iter().for_each(|case| at_each_step(fault, case, is_undo));
+    [Case::Batch, Case::Append, Case::InPlace, Case::Far]
+        .into_iter()
+        .for_each(|case| at_each_step(fault, case, is_undo));
 }
 
 #[test]

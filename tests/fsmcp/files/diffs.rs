@@ -48,7 +48,7 @@ proptest! {
             new.splice(at..new.len().min(at + removed), added.iter().copied());
         }
         let (old, new) = (old.concat(), new.concat());
-        let hunks = String::from_utf8(fsmcp::text::diff::hunks(old.as_bytes(), new.as_bytes())).unwrap();
+        let hunks = fsmcp::text::diff::text_hunks(&old, &new).unwrap();
         prop_assert!(hunks.lines().count() <= 18 * changes.len());
         prop_assert_eq!(apply(&old, &hunks), new);
     }
@@ -61,7 +61,7 @@ proptest! {
             new.splice(at..new.len().min(at + removed), added);
         }
         let (old, new) = (old.concat(), new.concat());
-        let hunks = String::from_utf8(fsmcp::text::diff::hunks(old.as_bytes(), new.as_bytes())).unwrap();
+        let hunks = fsmcp::text::diff::text_hunks(&old, &new).unwrap();
         prop_assert_eq!(hunks.is_empty(), old == new);
         prop_assert_eq!(apply(&old, &hunks), new);
     }

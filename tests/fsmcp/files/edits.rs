@@ -107,12 +107,14 @@ fn a_miss_in_a_long_file_finds_its_lines() {
 }
 
 #[test]
-fn lines_that_end_in_cr_alone_are_named_and_kept() {
+fn lines_that_end_in_cr_alone_are_lines_in_every_tool() {
     let scratch = Scratch::new();
     let (path, mut client) = (scratch.put("old.csv", "a,1\rb,2\r"), scratch.serve(&[]));
-    assert!(client.ok("read_text_file", json!({"path": path})).text.contains("CR alone"));
-    let edit = |old: &str| json!({"path": path, "edits": [{"oldText": old, "newText": "b,2\nc,3"}]});
-    assert!(client.refused("edit_file", edit("a,1\nb,2")).contains("CR alone"));
-    client.ok("edit_file", edit("b,2"));
-    assert_eq!(scratch.text("old.csv"), "a,1\rb,2\rc,3\r");
+    assert_eq!(client.ok("read_text_file", json!({"path": path, "tail": 1})).body, "b,2\r");
+    assert!(client.ok("search", json!({"path": ".", "pattern": "^b", "regex": true})).body.ends_with("\n2:b,2"));
+    client.ok("edit_file", json!({"path": path, "edits": [{"oldText": "a,1\nb,2", "newText": "b,2\nc,3"}]}));
+    client.ok("write_file", json!({"path": path, "content": "d,4\n", "append": true}));
+    client.ok("replace", json!({"path": ".", "pattern": "3$", "replacement": "9", "regex": true}));
+    assert_eq!(scratch.text("old.csv"), "b,2\rc,9\rd,4\r");
+    assert_eq!(scratch.cli(&["read", "old.csv", "--head", "2"]).stdout, "b,2\rc,9\r");
 }

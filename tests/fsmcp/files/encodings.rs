@@ -23,10 +23,12 @@ fn every_operation_works_in_every_encoding() {
         assert!(client.ok("edit_file", json!({"path": "f", "edits": [edit]})).body.contains(&format!("+{phrase}!")));
         client.ok("write_file", json!({"path": "f", "content": format!("\u{feff}{phrase}\n"), "append": true}));
         client.ok("replace", json!({"path": ".", "pattern": "first", "replacement": phrase}));
-        let expected = format!("{phrase}\r\n{phrase}\r\n{phrase}!\r\nend\r\n{phrase}\n");
+        let expected = format!("{phrase}\r\n{phrase}\r\n{phrase}!\r\nend\r\n{phrase}\r\n");
         assert_eq!(scratch.bytes("f"), sample.file(&expected), "{name}");
 
-        client.ok("write_file", json!({"path": "f", "content": phrase}));
+        client.ok("write_file", json!({"path": "f", "content": format!("{phrase}\n{phrase}\n")}));
+        assert_eq!(scratch.bytes("f"), sample.file(&format!("{phrase}\r\n{phrase}\r\n")), "{name}");
+        client.ok("write_file", json!({"path": "f", "content": phrase, "encoding": "utf-8"}));
         assert_eq!(scratch.text("f"), phrase);
     }
 }

@@ -32,8 +32,10 @@ fn a_log_keeps_its_writer_and_a_hard_link_its_old_content() {
     let scratch = Scratch::new();
     let mut writer = File::options().append(true).open(scratch.put("log", "1")).unwrap();
     let mut client = scratch.serve(&[]);
-    client.ok("write_file", json!({"path": "log", "content": "2", "append": true}));
+    client.ok("write_file", json!({"path": "log", "content": "2", "append": true, "force": true}));
     writer.write_all(b"3").unwrap();
+    drop(writer);
+    client.ok("read_text_file", json!({"path": "log"}));
     fs::hard_link(scratch.path("log"), scratch.path("twin")).unwrap();
     assert!(client.ok("write_file", json!({"path": "log", "content": "new"})).text.contains("hard link"));
     assert_eq!([scratch.text("log"), scratch.text("twin")], ["new", "123"]);

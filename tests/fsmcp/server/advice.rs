@@ -11,12 +11,12 @@ fn binary_content_points_to_a_tool_that_is_offered() {
         scratch.serve(options).refused(tool, arguments).lines().last().unwrap().replace("Nothing was changed.", "")
     };
     let (read, search) = (json!({"path": "blob"}), json!({"path": "blob", "pattern": "a", "replacement": "b"}));
-    let wide = "If it is UTF-16 without a byte order mark, set `encoding`. ";
+    let wide = "If it is text that holds a NUL, or UTF-16 without a byte order mark, set `encoding`. ";
     assert_eq!(advice(&[], "read_text_file", read.clone()), format!("Use read_media_file to get it as it is. {wide}"));
     assert_eq!(advice(&["--disable", "read_media_file"], "read_text_file", read), wide);
     assert_eq!(
         advice(&["--tools", "compact"], "replace", search),
-        "Use read with `encoding` base64 to get it as it is. "
+        format!("Use read with `encoding` base64 to get it as it is. {wide}")
     );
 }
 
@@ -46,7 +46,9 @@ fn notes_follow_the_tool() {
     let replaced = client.ok("replace", json!({"path": ".", "pattern": "word", "replacement": ""})).text;
     assert!(replaced.contains("skipped 1 PDF or Office documents (paper.pdf)]"), "{replaced}");
     let operations = json!([{"type": "replace", "find": "un", "replace": "le"}]);
-    assert!(client.ok("edit", json!({"path": "old.txt", "operations": operations})).text.ends_with("at a guess]"));
+    assert!(
+        client.ok("edit", json!({"path": "old.txt", "operations": operations})).text.contains("at a guess; `encoding`")
+    );
     let step = json!({"op": "edit", "path": "old.txt", "oldText": "r", "newText": ""});
     assert!(client.refused("batch", json!({"changes": [step]})).contains("`replaceAll`"));
 }

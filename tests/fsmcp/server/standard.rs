@@ -63,7 +63,9 @@ fn writes() {
     let scratch = Scratch::new();
     let mut client = scratch.serve(&[]);
     assert_eq!(client.ok("write_file", json!({"path": "a/f", "content": "1\n"})).body, "Successfully wrote to a/f");
-    assert!(client.ok("write_file", json!({"path": "a/f", "content": "x\n"})).text.contains("replaced 2 bytes"));
+    assert!(
+        client.ok("write_file", json!({"path": "a/f", "content": "x\n"})).text.contains("replaced 1 line (2 bytes)")
+    );
     client.ok("write_file", json!({"path": "a/f", "content": "y", "append": true}));
     let (path, rule) = (scratch.path("a/f").display().to_string(), "=".repeat(67));
     let ending = "\\ No newline at end of file";

@@ -31,6 +31,7 @@ const CHANGING: &str = "
     edit a.txt --old two --new 2 --dry-run
     edit a.txt --old two --new 2
     replace one 1
+    replace one 1 .
     write made/list.json
     mkdir empty
     copy src lib

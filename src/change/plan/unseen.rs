@@ -1,0 +1,102 @@
+//! Refuses to write over what a session has not seen, and keeps its memory true of its own changes.
+
+use std::path::{Path, PathBuf};
+
+use super::Plan;
+use super::overlay::join;
+use crate::advice::{Term, advice};
+use crate::change::Content;
+use crate::error::{Code, Error, Result};
+use crate::sandbox::{Kind, OpenFile, Place};
+use crate::seen::{Knowledge, Seen, key};
+use crate::text::Source;
+
+/// How well a session must know a file, if it has met it at all.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Needs {
+    Whole,
+    Unchanged,
+}
+
+impl Plan<'_> {
+    /// The session's memory of a path once the steps so far are done.
+    pub fn seen(&self, path: &Path) -> Option<Seen> {
+        let (memory, key) = (self.context.seen.as_ref()?, key(path));
+        self.remembered.get(&key).cloned().unwrap_or_else(|| memory.get(&key))
+    }
+
+    /// Sets what the session will remember of a path if the plan commits. `after` is given what it does now.
+    pub fn remember(&mut self, path: &Path, after: impl FnOnce(Option<&Seen>) -> Option<Seen>) {
+        if self.context.seen.is_some() {
+            let after = after(self.seen(path).as_ref());
+            self.remembered.insert(key(path), after);
+        }
+    }
+
+    /// A file's bytes once the steps so far are done, without reading it whole.
+    pub fn source(&mut self, file: &Place) -> Result<Box<dyn Source>> {
+        if file.entry().is_some() {
+            return Ok(Box::new(OpenFile::new(file)?));
+        }
+        Ok(Box::new(self.read(file)?.to_vec()))
+    }
+
+    /// Refuses a file of which the session does not know enough. Says whether it has met the file at all.
+    pub fn check_seen(&mut self, file: &Place, needs: Needs) -> Result<bool> {
+        let Some(seen) = self.seen(&file.path).filter(|_| file.kind() == Some(Kind::File)) else { return Ok(false) };
+        // A file that cannot be read any more cannot be compared.
+        let Ok(source) = self.source(file) else { return Ok(false) };
+        let (cause, fix) = match seen.knowledge(&*source) {
+            Knowledge::Whole => return Ok(true),
+            Knowledge::Partial if needs == Needs::Unchanged => return Ok(true),
+            Knowledge::Partial => (
+                "has been read only in part, so the rest would be lost",
+                "Edit just the part that changes, or read all its pages first.",
+            ),
+            Knowledge::Changed => (
+                "has been changed by somebody else since it was last read or written here",
+                "Read it again, and keep their work.",
+            ),
+        };
+        Err(Error::about(Code::Unseen, &file.path, cause).hint(fix).hint(advice![Term::Force, " goes ahead anyway."]))
+    }
+
+    /// The keys at and below one that have a memory once the steps so far are done.
+    fn keys_under(&self, top: &Path) -> Vec<PathBuf> {
+        let Some(memory) = &self.context.seen else { return Vec::new() };
+        let planned =
+            self.remembered.range(top.to_owned()..).map(|(key, _)| key).take_while(|key| key.starts_with(top));
+        let mut keys: Vec<PathBuf> = planned.cloned().chain(memory.keys_under(top)).collect();
+        keys.sort_unstable();
+        keys.dedup();
+        keys
+    }
+
+    pub(super) fn remember_move(&mut self, from: &Path, to: &Path) {
+        let (from, to) = (key(from), key(to));
+        let moved: Vec<_> = self.keys_under(&from).into_iter().map(|key| (self.seen(&key), key)).collect();
+        for key in self.keys_under(&to).into_iter().chain(moved.iter().map(|(_, key)| key.clone())) {
+            self.remembered.insert(key, None);
+        }
+        for (seen, key) in moved {
+            self.remembered.insert(join(&to, key.strip_prefix(&from).unwrap_or(&key)), seen);
+        }
+    }
+
+    /// Call before the step that gives a file its earlier content.
+    pub(super) fn remember_undo(&mut self, file: &Place, restored: &Content) -> Result<()> {
+        let Some(seen) = self.seen(&file.path) else { return Ok(()) };
+        let old = self.read(file).ok();
+        if let Some(new) = restored.load(&mut self.resolver.dirs, self.context.settings.max_file_size)? {
+            self.remember(&file.path, |_| seen.after_undo(old.as_deref().map(Vec::as_slice), &new));
+        }
+        Ok(())
+    }
+
+    /// Call once the plan has committed.
+    pub(in crate::change) fn update_memory(&mut self) {
+        if let Some(memory) = &self.context.seen {
+            std::mem::take(&mut self.remembered).into_iter().for_each(|(key, seen)| memory.set(key, seen));
+        }
+    }
+}

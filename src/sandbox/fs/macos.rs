@@ -1,0 +1,55 @@
+//! Finds the files that other processes have open for writing, through libproc, as `lsof` does.
+
+use std::collections::HashSet;
+
+use libc::{c_int, proc_fdinfo};
+
+/// From `<sys/proc_info.h>` and `<sys/fcntl.h>`.
+const PROC_PIDFDVNODEINFO: c_int = 1;
+const FWRITE: u32 = 2;
+const MOST_PROCESSES: usize = 16 << 10;
+const MOST_DESCRIPTORS: usize = 16 << 10;
+
+/// `struct vnode_fdinfo`, which begins with a `struct proc_fileinfo`.
+#[repr(C)]
+struct VnodeFdInfo {
+    open_flags: u32,
+    status: u32,
+    offset: i64,
+    kind: i32,
+    guard_flags: u32,
+    vnode: libc::vnode_info,
+}
+
+/// The device and inode numbers of those files. Other users' processes cannot be looked into.
+pub fn open_for_writing() -> HashSet<(u64, u64)> {
+    let mut processes = vec![0; MOST_PROCESSES];
+    let mut descriptors = vec![proc_fdinfo { proc_fd: 0, proc_fdtype: 0 }; MOST_DESCRIPTORS];
+    // SAFETY: the buffer is as long as is said.
+    let count =
+        unsafe { libc::proc_listallpids(processes.as_mut_ptr().cast(), size_of_val::<[c_int]>(&processes) as c_int) };
+    let mut files = HashSet::new();
+    for &process in processes.iter().take(count.max(0) as usize).filter(|id| **id as u32 != std::process::id()) {
+        let room = size_of_val(&descriptors[..]) as c_int;
+        // SAFETY: the buffer is as long as is said.
+        let filled =
+            unsafe { libc::proc_pidinfo(process, libc::PROC_PIDLISTFDS, 0, descriptors.as_mut_ptr().cast(), room) };
+        let listed = descriptors.iter().take(filled.max(0) as usize / size_of::<proc_fdinfo>());
+        let vnodes = listed.filter(|descriptor| descriptor.proc_fdtype == libc::PROX_FDTYPE_VNODE as u32);
+        files.extend(vnodes.filter_map(|descriptor| written_file(process, descriptor.proc_fd)));
+    }
+    files
+}
+
+fn written_file(process: c_int, descriptor: i32) -> Option<(u64, u64)> {
+    let size = size_of::<VnodeFdInfo>() as c_int;
+    // SAFETY: the struct holds only integers, so zero is valid, and the call writes no more than `size` bytes.
+    let (info, filled) = unsafe {
+        let mut info: VnodeFdInfo = std::mem::zeroed();
+        let filled = libc::proc_pidfdinfo(process, descriptor, PROC_PIDFDVNODEINFO, (&raw mut info).cast(), size);
+        (info, filled)
+    };
+    let stat = info.vnode.vi_stat;
+    // `stat` gives the device as a signed number.
+    (filled == size && info.open_flags & FWRITE != 0).then_some((stat.vst_dev as i32 as u64, stat.vst_ino))
+}

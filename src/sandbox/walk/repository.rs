@@ -1,0 +1,86 @@
+//! What a walk needs from a git repository: its own exclude patterns, and which files it tracks.
+//!
+//! These files may lie outside the allowed directories. They only decide what is skipped, and are never shown.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use bstr::ByteSlice;
+use gix_hash::Kind as Hash;
+
+use crate::job::lock;
+use crate::sandbox::{Folder, Kind, Stamp, real_path, slashed};
+
+/// Git itself passes over an ignore file beyond 100 MB.
+pub(super) const MOST_BYTES: u64 = 100 << 20;
+const INDEXES_CACHED: usize = 4;
+
+type Index = Arc<gix_index::File>;
+
+pub(super) struct Repository {
+    top: PathBuf,
+    git_dir: PathBuf,
+    /// Read only once something is ignored.
+    index: OnceLock<Option<Index>>,
+}
+
+/// A regular file, wherever it is and whatever links lead to it.
+fn read_anywhere(path: &Path) -> Option<Vec<u8>> {
+    let real = real_path(path);
+    Folder::root(real.parent()?).ok()?.read(real.file_name()?, MOST_BYTES).ok()
+}
+
+impl Repository {
+    /// The repository whose top is this directory, which holds a `.git`.
+    pub fn at(folder: &Folder, top: &Path) -> Self {
+        // In a worktree or a submodule, `.git` is a file that names the real one.
+        let pointer = folder.read(".git".as_ref(), 4096).unwrap_or_default();
+        let named = pointer.strip_prefix(b"gitdir:").map(|path| path.trim().to_path_lossy());
+        Self {
+            git_dir: top.join(named.as_deref().unwrap_or(".git".as_ref())),
+            top: top.to_owned(),
+            index: OnceLock::new(),
+        }
+    }
+
+    /// Whether it is a further checkout of another repository, made by `git worktree add`.
+    pub fn is_linked_worktree(&self) -> bool {
+        let named = self.git_dir.parent().and_then(Path::file_name);
+        named.is_some_and(|name| name == "worktrees") && self.git_dir != self.top.join(".git")
+    }
+
+    /// The user's global ignore file and `info/exclude`, the weaker first.
+    pub fn exclude_files(&self) -> impl Iterator<Item = Vec<u8>> {
+        let common = self.is_linked_worktree().then(|| read_anywhere(&self.git_dir.join("commondir"))).flatten();
+        let common_dir = self.git_dir.join(common.unwrap_or_default().trim().to_path_lossy());
+        let files = ignore::gitignore::gitconfig_excludes_path().into_iter().chain([common_dir.join("info/exclude")]);
+        files.filter_map(|file| read_anywhere(&file))
+    }
+
+    /// Whether git tracks this file, or anything in this directory.
+    pub fn tracks(&self, path: &Path, kind: Kind) -> bool {
+        let Some(index) = self.index.get_or_init(|| load_index(&real_path(&self.git_dir))) else { return false };
+        let Ok(below) = path.strip_prefix(&self.top) else { return false };
+        let name = slashed(below);
+        index.entry_index_by_path(name.as_bstr()).is_ok()
+            || kind == Kind::Directory && index.path_is_directory(name.as_bstr())
+    }
+}
+
+/// Git replaces its index by a rename, so a stamp tells whether the one in the cache is current.
+fn load_index(git_dir: &Path) -> Option<Index> {
+    static CACHE: Mutex<Vec<(Stamp, Index)>> = Mutex::new(Vec::new());
+    let meta = Folder::root(git_dir).ok()?.meta("index".as_ref()).ok().filter(|meta| meta.kind == Kind::File)?;
+    if let Some((_, index)) = lock(&CACHE).iter().find(|(stamp, _)| *stamp == meta.stamp) {
+        return Some(index.clone());
+    }
+    let path = git_dir.join("index");
+    let index = [Hash::Sha1, Hash::Sha256]
+        .into_iter()
+        .find_map(|hash| gix_index::File::at(&path, hash, true, Default::default()).ok());
+    let (index, mut cache) = (Arc::new(index?), lock(&CACHE));
+    cache.retain(|(_, other)| other.path() != path);
+    cache.truncate(INDEXES_CACHED - 1);
+    cache.insert(0, (meta.stamp, index.clone()));
+    Some(index)
+}
