@@ -298,7 +298,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s A -l all -d 'Includ
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s r -l recursive -d 'List the whole tree'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s l -l long -d 'Give sizes and times in a pipe too'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s 0 -l null -d 'End each path with NUL'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s I -l no-ignore -d 'Include what git ignores'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s I -l no-ignore -d 'Include what git ignores, dependencies and caches'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
@@ -339,7 +339,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l no-undo -d 'Keep no
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -s I -l no-ignore -d 'Include what git ignores'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -s I -l no-ignore -d 'Include what git ignores, dependencies and caches'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
@@ -471,7 +471,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l regex -d 'Take the 
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s s -l case-sensitive -d 'Mind letter case in part of a name, or in a regular expression'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s 0 -l null -d 'End each path with NUL'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s H -l hidden
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s I -l no-ignore -d 'Include what git ignores'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s I -l no-ignore -d 'Include what git ignores, dependencies and caches'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
@@ -528,7 +528,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s c -l count -d 'Pr
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l documents -d 'Look inside PDF, DOCX, XLSX and PPTX files too'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s 0 -l null -d 'End each path with NUL'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l hidden
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s I -l no-ignore -d 'Include what git ignores'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s I -l no-ignore -d 'Include what git ignores, dependencies and caches'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s i -l ignore-case
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s F -l fixed-strings
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -s n -l line-number
@@ -670,7 +670,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -s w -l word -d 'Ma
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -s i -l ignore-case -d 'Match in either case'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -s s -l case-sensitive
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l hidden
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -s I -l no-ignore -d 'Include what git ignores'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -s I -l no-ignore -d 'Include what git ignores, dependencies and caches'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l dry-run -d 'Show what would change, and change nothing'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -914,6 +914,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l writable -d 'Pro
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -s n -l limit -d 'List at most this many [default: 25 on a terminal]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l since -d 'Only this change and later ones; or those of the last 10m, 2h or 1d' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l no-index -d 'Keep no search index in memory'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
@@ -922,6 +923,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l allow-permanent 
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l all -d 'Include changes made anywhere, and not only in the allowed directories'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l diff -d 'Print what these changes add up to, in a pipe as a patch that git apply -R takes'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l prune -d 'Drop these changes from the history for good, to free their space'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -s y -l yes -d 'Do not ask before --prune'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -955,6 +957,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l protect -d 'Read wh
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l writable -d 'Protect paths that match no --writable' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l since -d 'This change and all later ones here, as one; or those of the last 10m, 2h or 1d' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l json -d 'Print the result, or the error, as JSON'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l no-index -d 'Keep no search index in memory'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
@@ -962,6 +965,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l no-undo -d 'Keep no
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l allow-permanent -d 'Let a model delete without a way back'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -s f -l force -d 'Restore the old content even over later work, which can be got back by another undo'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l dry-run -d 'Show what would change, and change nothing'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l interactive -d 'Show what would change, and ask'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -s h -l help -d 'Print help (see more with \'--help\')'

@@ -24,6 +24,8 @@ pub enum Term {
     Recursive,
     Regex,
     ReplaceAll,
+    /// Undoing a run of changes.
+    Since,
     /// A call's own time limit, beside `--request-timeout`.
     Timeout,
     /// Listing recent changes.

@@ -20,6 +20,8 @@ pub struct Context {
     pub base: Option<PathBuf>,
     /// What the caller's session has seen. A command has no session.
     pub seen: Option<Arc<SeenFiles>>,
+    /// Who the history says made a change.
+    pub client: Option<Arc<str>>,
 }
 
 impl Context {

@@ -46,6 +46,19 @@ pub fn push_escaped(text: &mut String, character: char) {
     }
 }
 
+/// Escapes every control character except line endings and tabs.
+pub fn sanitized(text: &str) -> Cow<'_, str> {
+    let is_harmful = |character: char| steers_display(character) && !matches!(character, '\n' | '\t');
+    if !text.contains(is_harmful) {
+        return text.into();
+    }
+    let mut safe = String::with_capacity(text.len());
+    for character in text.replace("\r\n", "\n").chars() {
+        if is_harmful(character) { push_escaped(&mut safe, character) } else { safe.push(character) }
+    }
+    safe.into()
+}
+
 pub fn size(bytes: u64) -> String {
     bytesize::ByteSize(bytes).display().iec().to_string()
 }

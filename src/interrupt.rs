@@ -1,20 +1,27 @@
-//! Ends the process on SIGINT, SIGTERM or SIGHUP, after giving changes under way a moment to roll back.
+//! Ends the process on SIGINT, SIGTERM or SIGHUP, but only once each change under way has finished or rolled back.
 //!
 //! Dying sooner is safe too: the next process recovers whatever is left.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
 use crate::job::{Job, lock};
 
 static CHANGING: Mutex<BTreeMap<u64, Job>> = Mutex::new(BTreeMap::new());
 
+static IS_ENDING: AtomicBool = AtomicBool::new(false);
+
 /// Delays the process's exit until it is dropped.
 pub struct Guard(u64);
 
 pub fn guard(job: &Job) -> Guard {
     let mut changing = lock(&CHANGING);
+    if IS_ENDING.load(SeqCst) {
+        job.cancel();
+    }
     let key = changing.last_key_value().map_or(0, |(last, _)| last + 1);
     changing.insert(key, job.clone());
     Guard(key)
@@ -26,8 +33,9 @@ impl Drop for Guard {
     }
 }
 
-/// Cancels the changes under way, and waits for them for `grace` at most.
+/// Cancels the changes under way and any that follow, and waits for them for `grace` at most.
 pub fn wind_down(grace: Duration) {
+    IS_ENDING.store(true, SeqCst);
     let started = Instant::now();
     while started.elapsed() < grace {
         let changing = lock(&CHANGING);
@@ -42,10 +50,10 @@ pub fn wind_down(grace: Duration) {
     }
 }
 
-pub fn on_signal(grace: Duration, end: impl Fn() + Send + 'static) {
+pub fn on_signal(end: impl Fn() + Send + 'static) {
     // Without a handler the signal simply kills.
     _ = ctrlc::set_handler(move || {
-        wind_down(grace);
+        wind_down(Duration::MAX);
         end();
     });
 }

@@ -293,7 +293,8 @@ impl SeenFiles {
     pub fn record(&self, path: &Path, Reading { range, hash, size, bom, encoding }: Reading) {
         let (key, mut files) = (key(path), lock(&self.0));
         let mut seen = files.take(&key).unwrap_or_else(|| Seen::new(size, Vec::new(), true));
-        if !seen.was_read || range == (bom..size) {
+        // What was seen of an earlier version says nothing of this one.
+        if !seen.was_read || seen.size != size || range == (bom..size) {
             seen.pieces.clear();
         }
         seen.add(Piece { range, hash });

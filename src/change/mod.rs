@@ -10,20 +10,23 @@ pub use self::history::{Change, History, unconfined_context};
 pub use self::plan::Plan;
 pub use self::plan::content::Content;
 pub use self::plan::move_copy::Overwrite;
-pub use self::plan::preview::{Diffs, Effect, Verb};
+pub use self::plan::net::net_changes;
+pub use self::plan::precondition::changed_meanwhile;
+pub use self::plan::preview::{Diffs, Effect, Verb, summary};
 pub use self::plan::step::FileAttrs;
-pub use self::plan::undo::plan_undo;
+pub use self::plan::undo::{Target, UndoRequest, plan_undo};
 pub use self::plan::unseen::Needs;
 use crate::advice::Note;
 use crate::context::Context;
-use crate::error::{Code, Result};
+use crate::error::{Code, Error, Result};
 use crate::logs;
 use crate::sandbox::{LockSet, TreeLock};
 
 /// How often a plan is made again when another program keeps changing its files.
 const ATTEMPTS: usize = 5;
 
-pub type Approver<'a> = &'a dyn Fn(&[Effect]) -> Result<()>;
+/// A callback that is given a change's preview and its digest, and may reject it.
+pub type Approver<'a> = &'a dyn Fn(&[Effect], u64) -> Result<()>;
 
 #[derive(Clone, Copy)]
 pub struct RunOptions<'a> {
@@ -31,7 +34,6 @@ pub struct RunOptions<'a> {
     pub tool: &'a str,
     pub dry_run: bool,
     pub diffs: Diffs,
-    /// A callback that is given the preview, and may reject it.
     pub approver: Option<Approver<'a>>,
 }
 
@@ -47,38 +49,39 @@ pub struct Report {
 /// Makes a plan with `planner` and commits it, all or nothing.
 ///
 /// Planning holds no lock. If the files turn out to have changed meanwhile, the plan is made again under the
-/// lock, so changes from several processes never lose each other.
+/// lock, so changes from several processes never lose each other. An approved change then goes ahead only if it is
+/// still the one that was shown.
 pub fn run(context: &Context, options: RunOptions, planner: impl Fn(&mut Plan) -> Result<()>) -> Result<Report> {
-    let (job, is_reviewed) = (&context.job, options.approver.is_some());
+    let job = &context.job;
     let (mut lock, mut notes, mut attempt, mut has_recovered) = (None, Vec::new(), 0, false);
+    // The digest that was approved, and the error for a plan that no longer has it.
+    let mut approved: Option<(u64, Error)> = None;
     loop {
         attempt += 1;
-        let mut plan = Plan::new(context, is_reviewed);
-        planner(&mut plan)?;
-        plan.check_can_be_kept()?;
-        let steps = plan.preview(options.diffs, !options.dry_run)?;
-        if logs::is_recording() {
-            job.set_planned_paths(steps.iter().flat_map(Effect::paths).cloned().collect());
-        }
-        job.check()?;
-        if options.dry_run || plan.steps.is_empty() {
+        let mut plan = Plan::new(context, options.approver.is_some());
+        let steps = match (prepare(&mut plan, options, &planner), &approved) {
+            (Err(stop), _) if stop.is_interruption() => return Err(stop),
+            (Ok(steps), Some((digest, _))) if plan.digest(&steps) == *digest => steps,
+            (_, Some((_, outdated))) => return Err(outdated.clone()),
+            (steps, None) => steps?,
+        };
+        if options.dry_run || plan.is_empty() {
             notes.append(&mut plan.notes);
             return Ok(Report { change: None, dry_run: options.dry_run, steps, notes });
         }
-        if let Some(approve) = options.approver {
+        if let Some(approve) = options.approver.filter(|_| approved.is_none()) {
             // No directory stays open while a person decides.
             plan.resolver.dirs.close_all();
-            job.paused(|| approve(&steps))?;
+            let digest = plan.digest(&steps);
+            job.paused(|| approve(&steps, digest))?;
+            approved = Some((digest, changed_meanwhile(plan.first_path())));
         }
         hold_lock(&mut lock, &plan)?;
         if !has_recovered && let Some(recovered) = commit::recovery::recover_under(context, &mut lock) {
             notes = recovered;
             has_recovered = true;
             hold_lock(&mut lock, &plan)?;
-            // An approved plan is not made again: its preconditions decide whether it is still valid.
-            if !is_reviewed {
-                continue;
-            }
+            continue;
         }
         match commit::commit(&mut plan, options.tool, &steps) {
             Ok(change) => {
@@ -86,10 +89,23 @@ pub fn run(context: &Context, options: RunOptions, planner: impl Fn(&mut Plan) -
                 notes.append(&mut plan.notes);
                 return Ok(Report { change, dry_run: false, steps, notes });
             }
-            Err(error) if error.code == Code::Conflict && !is_reviewed && attempt < ATTEMPTS => {}
+            Err(error) if error.code == Code::Conflict && attempt < ATTEMPTS => {
+                approved = approved.map(|(digest, _)| (digest, error));
+            }
             Err(error) => return Err(error),
         }
     }
+}
+
+/// Fills a plan, and gives its preview.
+fn prepare(plan: &mut Plan, options: RunOptions, planner: impl Fn(&mut Plan) -> Result<()>) -> Result<Vec<Effect>> {
+    planner(plan)?;
+    plan.check_can_be_kept()?;
+    let (steps, job) = (plan.preview(options.diffs, !options.dry_run)?, &plan.context.job);
+    if logs::is_recording() {
+        job.set_planned_paths(steps.iter().flat_map(Effect::paths).cloned().collect());
+    }
+    job.check().map(|()| steps)
 }
 
 /// Acquires the lock that a plan needs, unless `lock` already is that one.

@@ -2,7 +2,7 @@
 #![expect(clippy::disallowed_methods, reason = "these are fsmcp's own files")]
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufReader, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -16,6 +16,8 @@ use crate::display::clipped;
 use crate::error::{Code, Error, Result};
 use crate::job::Job;
 
+/// A job's activity while its change waits.
+pub const WAITING_FOR_REVIEW: &str = "waiting for review";
 const POLL: Duration = Duration::from_millis(25);
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -26,11 +28,103 @@ pub struct Proposal {
     pub steps: Vec<Effect>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     Approved,
     Rejected(String),
+}
+
+impl Verdict {
+    pub fn into_result(self) -> Result<()> {
+        let rejected = |cause: String| Error::new(Code::Rejected, cause);
+        match self {
+            Self::Approved => Ok(()),
+            Self::Rejected(reason) if reason.is_empty() => {
+                Err(rejected("The user rejected the change".to_owned()).hint("Ask what they would like instead."))
+            }
+            Self::Rejected(reason) => {
+                Err(rejected(format!("The user rejected the change: {}", clipped(&reason, 4000)))
+                    .hint("Take their reason into account."))
+            }
+        }
+    }
+}
+
+/// What became of an approved change.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Made(Option<u64>),
+    Failed(String),
+}
+
+/// A change that waits. Both its files are unlinked once it is decided, but stay open at both ends until it is over.
+pub struct Offer<'a> {
+    context: &'a Context,
+    id: u64,
+    _proposal: File,
+    verdict: Option<File>,
+}
+
+impl Offer<'_> {
+    /// Blocks until the change is approved, or else fails. `elsewhere` gives a verdict that came another way, and
+    /// `is_abandoned` says whether the client has disconnected.
+    pub fn wait(&mut self, elsewhere: impl Fn() -> Option<Verdict>, is_abandoned: impl Fn() -> bool) -> Result<()> {
+        let (job, timeout, started) = (&self.context.job, self.context.settings.review_timeout, Instant::now());
+        let path = Reviews::open(self.context)?.verdict_path(self.id);
+        job.begin(WAITING_FOR_REVIEW);
+        let has_time = || timeout.is_none_or(|timeout| started.elapsed() < timeout);
+        while !path.exists() && elsewhere().is_none() && has_time() && job.check().is_ok() && !is_abandoned() {
+            std::thread::sleep(POLL);
+        }
+        job.begin("working");
+        self.verdict = Reviews::bounded(self.context)?.with_lock(|reviews, _| {
+            let verdict = private_file().open(&path).ok();
+            reviews.withdraw(self.id);
+            Ok(verdict)
+        })?;
+        job.check()?;
+        let given = self.verdict.as_ref().and_then(|file| serde_json::from_reader(BufReader::new(file)).ok());
+        let refusal = |cause: String, fix: &'static str| Err(Error::new(Code::Rejected, cause).hint(fix));
+        match given.or_else(elsewhere) {
+            Some(verdict) => verdict.into_result(),
+            None if has_time() => {
+                refusal("The client's input ended before the change was reviewed".to_owned(), "Send it again.")
+            }
+            None => refusal(
+                format!(
+                    "The review timed out: nobody approved the change within {} s",
+                    timeout.unwrap_or_default().as_secs_f64()
+                ),
+                "Ask the user to run fsmcp review in a terminal, then send it again.",
+            ),
+        }
+    }
+
+    /// Tells the reviewer how it ended.
+    pub fn conclude(self, outcome: &Outcome) {
+        _ = self.verdict.as_ref().map(|file| serde_json::to_writer(file, outcome));
+    }
+}
+
+/// A verdict that has been handed over.
+pub struct Decided {
+    proposal: File,
+    verdict: File,
+}
+
+impl Decided {
+    /// Waits for the change to end. None if that takes longer than `patience`.
+    pub fn outcome(self, patience: Duration) -> Option<Outcome> {
+        let started = Instant::now();
+        while self.proposal.try_lock().is_err() {
+            patience.checked_sub(started.elapsed())?;
+            std::thread::sleep(POLL / 5);
+        }
+        let told = serde_json::from_reader(BufReader::new(self.verdict));
+        Some(told.unwrap_or_else(|_| Outcome::Failed("its server ended without a word on it".to_owned())))
+    }
 }
 
 pub struct Reviews(StateDir);
@@ -49,62 +143,33 @@ impl Reviews {
     }
 
     /// Runs `act` under the ledger's lock, which serialises proposals and verdicts across processes.
-    fn with_lock<T>(&self, act: impl FnOnce(&mut u64) -> io::Result<T>) -> Result<T> {
-        self.0.with_ledger(|ledger| act(&mut ledger.last_review)).map_err(|cause| self.0.failure(&cause))
+    fn with_lock<T>(&self, act: impl FnOnce(&Self, &mut u64) -> io::Result<T>) -> Result<T> {
+        self.0.with_ledger(|ledger| act(self, &mut ledger.last_review)).map_err(|cause| self.0.failure(&cause))
     }
 
-    /// Submits a change and blocks until it is approved, or else fails. `is_abandoned` says whether the client has
-    /// disconnected.
-    pub fn ask(&self, context: &Context, tool: &str, steps: &[Effect], is_abandoned: impl Fn() -> bool) -> Result<()> {
-        // The call's deadline is paused during review, so waits for the ledger's lock need their own.
-        let bounded = || Self(self.0.for_job(Job::new(context.settings.request_timeout)));
-        let (id, _offer) = bounded().with_lock(|last| {
+    /// Lists a change for `fsmcp review`.
+    pub fn offer<'a>(context: &'a Context, tool: &str, steps: &[Effect]) -> Result<Offer<'a>> {
+        let (id, proposal) = Self::bounded(context)?.with_lock(|reviews, last| {
             *last = last.wrapping_add(1);
-            _ = fs::remove_file(self.verdict_path(*last));
-            let mut file = create_private(self.proposal_path(*last))?;
+            _ = fs::remove_file(reviews.verdict_path(*last));
+            let mut file = create_private(reviews.proposal_path(*last))?;
             let proposal = Proposal { id: *last, time: Timestamp::now(), tool: tool.to_owned(), steps: steps.to_vec() };
             file.write_all(&serde_json::to_vec(&proposal)?)?;
             // Shared, since Windows lets nobody read a file that is locked exclusively.
             file.lock_shared()?;
             Ok((*last, file))
         })?;
-        let (job, timeout, started) = (&context.job, context.settings.review_timeout, Instant::now());
-        job.begin("waiting for review");
-        let has_time = || timeout.is_none_or(|timeout| started.elapsed() < timeout);
-        while !self.verdict_path(id).exists() && has_time() && job.check().is_ok() && !is_abandoned() {
-            std::thread::sleep(POLL);
-            job.advance(1);
-        }
-        let verdict = bounded().with_lock(|_| Ok(self.withdraw(id)))?;
-        job.check()?;
-        let refusal = |cause: String, fix: &'static str| Err(Error::new(Code::Rejected, cause).hint(fix));
-        match verdict {
-            Some(Verdict::Approved) => Ok(()),
-            Some(Verdict::Rejected(reason)) if reason.is_empty() => {
-                refusal("The user rejected the change".to_owned(), "Ask what they would like instead.")
-            }
-            Some(Verdict::Rejected(reason)) => refusal(
-                format!("The user rejected the change: {}", clipped(&reason, 4000)),
-                "Take their reason into account.",
-            ),
-            None if has_time() => {
-                refusal("The client's input ended before the change was reviewed".to_owned(), "Send it again.")
-            }
-            None => refusal(
-                format!(
-                    "The review timed out: nobody approved the change within {} s",
-                    timeout.unwrap_or_default().as_secs_f64()
-                ),
-                "Ask the user to run fsmcp review in a terminal, then send it again.",
-            ),
-        }
+        Ok(Offer { context, id, _proposal: proposal, verdict: None })
     }
 
-    fn withdraw(&self, id: u64) -> Option<Verdict> {
-        let verdict = fs::read(self.verdict_path(id)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+    /// The call's deadline is paused during review, so waits for the ledger's lock need their own.
+    fn bounded(context: &Context) -> Result<Self> {
+        Ok(Self(StateDir::open(context)?.for_job(Job::new(context.settings.request_timeout))))
+    }
+
+    fn withdraw(&self, id: u64) {
         _ = fs::remove_file(self.proposal_path(id));
         _ = fs::remove_file(self.verdict_path(id));
-        verdict
     }
 
     /// Whether a proposal still waits. One whose process has died is cleared away.
@@ -122,17 +187,20 @@ impl Reviews {
         if ids.is_empty() {
             return Ok(Vec::new());
         }
-        let open: Vec<u64> = self.with_lock(|_| Ok(ids.into_iter().filter(|id| self.is_open(*id)).collect()))?;
+        let open: Vec<u64> = self.with_lock(|_, _| Ok(ids.into_iter().filter(|id| self.is_open(*id)).collect()))?;
         Ok(open
             .into_iter()
             .filter_map(|id| serde_json::from_slice(&fs::read(self.proposal_path(id)).ok()?).ok())
             .collect())
     }
 
-    pub fn decide(&self, id: u64, verdict: &Verdict) -> Result<()> {
-        let write =
-            || private_file().create_new(true).open(self.verdict_path(id))?.write_all(&serde_json::to_vec(verdict)?);
-        self.with_lock(|_| self.is_open(id).then(write).transpose())?.ok_or_else(|| {
+    pub fn decide(&self, id: u64, verdict: &Verdict) -> Result<Decided> {
+        let write = || {
+            let mut file = private_file().create_new(true).open(self.verdict_path(id))?;
+            file.write_all(&serde_json::to_vec(verdict)?)?;
+            Ok(Decided { proposal: File::open(self.proposal_path(id))?, verdict: file })
+        };
+        self.with_lock(|_, _| self.is_open(id).then(write).transpose())?.ok_or_else(|| {
             Error::new(
                 Code::NotFound,
                 format!("No change {id} is waiting for review: it may have timed out or been cancelled"),

@@ -100,10 +100,10 @@ pub(super) enum Command {
     #[command(after_long_help = examples!("batch changes.json --interactive", "batch - <<< '[{\"op\": \"move\", \"path\": \"a\", \"destination\": \"b\"}]'"))]
     Batch(changing::Batch),
     /// List past changes, or show one
-    #[command(alias = "log", after_long_help = examples!("history", "history 12", "history --all", "history --prune"))]
+    #[command(alias = "log", after_long_help = examples!("history", "history 12", "history --since 10m --diff", "history --all", "history --prune"))]
     History(history::History),
     /// Take a change back
-    #[command(after_long_help = examples!("undo", "undo 12 --dry-run"))]
+    #[command(after_long_help = examples!("undo", "undo 12 --dry-run", "undo --since 10m"))]
     Undo(history::Undo),
     /// Approve or reject the changes that `serve --review` holds
     #[command(after_long_help = examples!("review", "review --list", "review --reject 3 --reason 'keep the header'"))]

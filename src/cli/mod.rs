@@ -19,9 +19,9 @@ use clap::{ArgMatches, FromArgMatches};
 use self::commands::tools;
 pub use self::definition::definition;
 use self::definition::{Cli, Command};
+use self::output::prompts;
 use self::output::screen::Screen;
 use self::output::vocabulary::Flags;
-use self::output::{prompts, screen};
 use crate::context::Context;
 use crate::error::{Code, Error, IoContext, Result};
 use crate::job::{Job, Phase};
@@ -32,6 +32,9 @@ use crate::{change, logs, mcp};
 
 /// How long a tool call may take unless the user says otherwise. A command has no limit.
 const CALL_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// What the history gives as the client of a command.
+const CLIENT_NAME: &str = "terminal";
 
 /// How a command that met no error ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,7 +101,7 @@ fn misuse(failure: &clap::Error, words: &[OsString]) -> ExitCode {
     if screen.json || hint.is_some() {
         screen.error(&hint.into_iter().fold(Error::argument(mistakes::cause_of(failure)), Error::hint));
     } else if words.iter().any(|word| word.to_string_lossy().contains(crate::display::steers_display)) {
-        screen.tell(&screen::sanitized(&text));
+        screen.tell(&crate::display::sanitized(&text));
     } else {
         _ = failure.print();
     }
@@ -150,7 +153,8 @@ fn run(
     let sandbox = Arc::new(Sandbox::new(&settings.dirs, &settings.policy)?);
     // Commands such as `review` wait for a person, and have no deadline.
     let job = Job::new(settings.request_timeout.filter(|_| command.operation().is_some()));
-    let context = Context { job, settings: Arc::new(settings), sandbox, base, seen: None };
+    let context =
+        Context { job, settings: Arc::new(settings), sandbox, base, seen: None, client: Some(CLIENT_NAME.into()) };
     if let Command::Batch(_) = command {
         screen.flags = screen.flags.clone().with_json_keys(table::vocabulary(table::named("batch"), &context.settings));
     }

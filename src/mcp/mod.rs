@@ -1,6 +1,7 @@
 //! The MCP server: transport, sessions, the tool table, lenient arguments and replies within budget.
 
 mod call;
+mod elicitation;
 mod instructions;
 mod order;
 mod reply;

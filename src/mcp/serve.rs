@@ -19,8 +19,6 @@ use crate::interrupt;
 use crate::sandbox::Sandbox;
 use crate::settings::Settings;
 
-/// Clients follow SIGTERM with SIGKILL after half a second.
-const SIGNAL_GRACE: Duration = Duration::from_millis(400);
 /// How long a change that nobody waits for any more may take to roll back, once the input has ended.
 const EXIT_GRACE: Duration = Duration::from_secs(60);
 
@@ -43,7 +41,7 @@ pub fn serve(settings: Arc<Settings>, sandbox: Arc<Sandbox>) -> Result<()> {
         for row in offered {
             row.parameters();
         }
-        interrupt::on_signal(SIGNAL_GRACE, || {
+        interrupt::on_signal(|| {
             stdio::restore();
             std::process::exit(0);
         });

@@ -48,6 +48,7 @@ pub(super) struct Origin {
     pub uris: Option<Uris>,
     pub link: ClientLink,
     pub seen: Arc<SeenFiles>,
+    pub client: Option<Arc<str>>,
 }
 
 /// What a running call holds that other calls may be waiting for.
@@ -108,7 +109,7 @@ impl Server {
         &self,
         call: &Arc<Invocation>,
         arguments: Map<String, Value>,
-        Origin { roots, uris, mut link, seen }: Origin,
+        Origin { roots, uris, mut link, seen, client }: Origin,
         held: &Arc<Mutex<Held>>,
     ) -> Finished {
         let job = &call.job;
@@ -132,7 +133,7 @@ impl Server {
             let host = Host { index: index.as_ref(), step_aside: &step_aside, is_closing: &|| *link.closing.borrow() };
             let finished = match roots.sandbox(uris, &own.job) {
                 Ok(sandbox) => own.run(
-                    &Context { settings, sandbox, job: own.job.clone(), base: None, seen: Some(seen) },
+                    &Context { settings, sandbox, job: own.job.clone(), base: None, seen: Some(seen), client },
                     &host,
                     arguments,
                 ),

@@ -14,24 +14,31 @@ use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use super::call::Invocation;
+use super::call::dialog::Dialog;
 use super::call::row::Row;
+use super::elicitation::{self, OpenQuestions};
 use super::instructions::instructions;
 use super::roots::{Roots, uris_in};
 use super::server::{ClientLink, Origin, Server};
 use super::tools::table;
+use crate::change::review::WAITING_FOR_REVIEW;
+use crate::display::clipped;
 use crate::error::Error;
 use crate::job::Job;
 use crate::logs;
 use crate::sandbox::RootsMode;
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(200);
+const REVIEW_PROGRESS_EVERY: Duration = Duration::from_secs(5);
 const ROOTS_KEY: &str = "roots";
+const REVIEW_KEY: &str = "review";
 
 pub(super) struct Session {
     server: Arc<Server>,
     roots: Arc<Roots>,
     link: ClientLink,
     seen: Arc<crate::seen::SeenFiles>,
+    questions: OpenQuestions,
 }
 
 impl Session {
@@ -41,6 +48,7 @@ impl Session {
             server,
             link,
             seen: Arc::default(),
+            questions: OpenQuestions::default(),
         }
     }
 
@@ -61,6 +69,11 @@ impl Session {
     }
 }
 
+fn roots_question() -> (String, InputRequest) {
+    let request = ListRootsRequest { method: Default::default(), extensions: Default::default() };
+    (ROOTS_KEY.to_owned(), InputRequest::ListRoots(request))
+}
+
 /// Sends progress for as long as it is polled, if the client gave a token for it.
 async fn report_progress(context: &RequestContext<RoleServer>, job: &Job) -> Infallible {
     let Some(token) = context.meta.get_progress_token() else { return std::future::pending().await };
@@ -68,16 +81,21 @@ async fn report_progress(context: &RequestContext<RoleServer>, job: &Job) -> Inf
     loop {
         tokio::time::sleep(if reported == 0 { PROGRESS_EVERY / 4 } else { PROGRESS_EVERY }).await;
         let (activity, done) = (job.stage().activity, job.done());
+        let is_in_review = activity == WAITING_FOR_REVIEW;
         // Progress must rise with each notification.
         reported = done.max(reported + 1);
         let activity = match job.blocker() {
             Some(blocker) => format!("waiting for {blocker}"),
+            None if is_in_review => format!("{activity}: run fsmcp review in a terminal"),
             None => if activity.is_empty() { "working" } else { activity }.to_owned(),
         };
         _ = context
             .peer
             .notify_progress(ProgressNotificationParam::new(token.clone(), reported as f64).with_message(activity))
             .await;
+        if is_in_review {
+            tokio::time::sleep(REVIEW_PROGRESS_EVERY).await;
+        }
     }
 }
 
@@ -128,39 +146,40 @@ impl ServerHandler for Session {
             _ = logs::record(&request.name, &Job::default(), &[], Err(unknown.code));
             self.protocol_error(&unknown)
         })?;
+        let is_stateless =
+            context.meta.protocol_version().is_some_and(|version| version >= ProtocolVersion::V_2026_07_28);
         // The stateless protocol has no notification when roots change, so each call asks for them.
-        let mut uris = None;
-        if context.meta.protocol_version().is_some_and(|version| version >= ProtocolVersion::V_2026_07_28) {
-            uris = Some(match request.input_responses.take() {
-                _ if !self.uses_roots(context.client_capabilities().as_ref()) => Arc::default(),
-                Some(mut answers) => answers
-                    .remove(ROOTS_KEY)
-                    .and_then(|answer| serde_json::from_value(answer).ok())
-                    .map(uris_in)
-                    .unwrap_or_default(),
-                None => {
-                    let question = InputRequest::ListRoots(ListRootsRequest {
-                        method: Default::default(),
-                        extensions: Default::default(),
-                    });
-                    return Ok(
-                        InputRequiredResult::from_input_requests([(ROOTS_KEY.to_owned(), question)].into()).into()
-                    );
-                }
-            });
-        }
+        let asks_for_roots = is_stateless && self.uses_roots(context.client_capabilities().as_ref());
+        let Some(mut answers) = request.input_responses.take().or_else(|| (!asks_for_roots).then(Default::default))
+        else {
+            return Ok(InputRequiredResult::from_input_requests([roots_question()].into()).into());
+        };
+        let roots = answers.remove(ROOTS_KEY).filter(|_| asks_for_roots);
+        let uris = is_stateless
+            .then(|| roots.and_then(|answer| serde_json::from_value(answer).ok()).map(uris_in).unwrap_or_default());
         let (settings, arguments) = (&self.server.settings, request.arguments.unwrap_or_default());
-        let call = Arc::new(Invocation::new(row, &arguments, settings.clone(), table::vocabulary(Some(row), settings)));
-        let (job, origin) = (
-            call.job.clone(),
-            Origin { roots: self.roots.clone(), uris, link: self.link.clone(), seen: self.seen.clone() },
-        );
-        tokio::select! {
-            biased;
-            () = context.ct.cancelled() => Err(ErrorData::internal_error("The call was cancelled", None)),
-            finished = Box::pin(self.server.run(call, arguments, origin)) => Ok(finished.result.into()),
-            never = report_progress(&context, &job) => match never {},
+        let mut call = Invocation::new(row, &arguments, settings.clone(), table::vocabulary(Some(row), settings));
+        if settings.review && row.changes() && elicitation::is_offered(context.client_capabilities().as_ref()) {
+            let result = answers.remove(REVIEW_KEY).and_then(|answer| serde_json::from_value(answer).ok());
+            let answer = request.request_state.and_then(|state| self.questions.close(&state, result));
+            call.dialog = Some(Dialog::new(!is_stateless, answer));
         }
+        let client =
+            row.changes().then(|| context.client_info()).flatten().map(|client| clipped(&client.name, 60).into());
+        let origin =
+            Origin { roots: self.roots.clone(), uris, link: self.link.clone(), seen: self.seen.clone(), client };
+        let call = Arc::new(call);
+        let finished = tokio::select! {
+            biased;
+            () = context.ct.cancelled() => return Err(ErrorData::internal_error("The call was cancelled", None)),
+            finished = Box::pin(self.server.run(call.clone(), arguments, origin)) => finished,
+            never = report_progress(&context, &call.job) => match never {},
+            never = elicitation::carry(call.dialog.as_ref(), &context.peer) => match never {},
+        };
+        let Some(question) = call.closing_question() else { return Ok(finished.result.into()) };
+        let review = (REVIEW_KEY.to_owned(), InputRequest::Elicitation(elicitation::request(&question)));
+        let questions = [review].into_iter().chain(asks_for_roots.then(roots_question)).collect();
+        Ok(InputRequiredResult::new(Some(questions), Some(self.questions.open(&question))).into())
     }
 }
 

@@ -41,7 +41,9 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
     if !request.force && was_read && request.edits.iter().any(Edit::is_positional) {
         plan.check_seen(&file, Needs::Unchanged)?;
     }
-    let encoding = request.encoding.or_else(|| plan.seen(&file.path)?.encoding);
+    // ASCII shows no encoding, so there a declaration says how to write what is added.
+    let declared = || crate::text::xml_encoding(old_bytes).filter(|_| old_bytes.is_ascii());
+    let encoding = request.encoding.or_else(|| plan.seen(&file.path)?.encoding).or_else(declared);
     let mut buffer = Buffer::new(old_bytes, encoding).map_err(|error| error.within(&file.path))?;
     plan.notes.extend(buffer.charset.note());
     for (number, edit) in (1..).zip(&request.edits) {

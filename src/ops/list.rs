@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::skipped::skip_for;
+use super::several::passes_over;
 use crate::context::Context;
 use crate::display;
 use crate::error::Result;
@@ -180,13 +180,10 @@ pub fn run(
 pub fn collect_each(context: &Context, paths: &[PathBuf], request: &Request) -> Result<(Vec<Item>, Skipped)> {
     let (mut items, mut skipped) = (Vec::new(), Skipped::default());
     for path in paths {
-        let place = match context.resolver().readable(path) {
-            Ok(place) => place,
-            Err(error) => {
-                skipped.add(skip_for(&error).filter(|_| paths.len() > 1).ok_or(error)?, path);
-                continue;
-            }
-        };
+        if paths.len() > 1 && passes_over(context, path, request.include_ignored, &mut skipped) {
+            continue;
+        }
+        let place = context.resolver().readable(path)?;
         if let Some(meta) = place.entry().map(|entry| entry.meta).filter(|meta| meta.kind != Kind::Directory) {
             let details = Some(Details::of(meta));
             items.push(Item { path: place.path, kind: meta.kind, depth: 0, is_entered: false, details, link: None });

@@ -15,6 +15,7 @@ pub mod move_copy;
 pub mod read;
 pub mod replace;
 pub mod search;
+mod several;
 mod skipped;
 pub mod usage;
 pub mod write;

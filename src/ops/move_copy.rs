@@ -36,6 +36,15 @@ pub fn requests(
             .hint("Name a directory last. End it with / to have it made."));
         }
     }
+    let mut names = std::collections::HashSet::new();
+    if let Some(twin) = sources.iter().find(|source| source.file_name().is_some_and(|name| !names.insert(name))) {
+        return Err(Error::about(
+            Code::AlreadyExists,
+            twin,
+            "has the same name as another source, and would replace it",
+        )
+        .hint("Give it a destination of its own."));
+    }
     let destination = if sources.len() > 1 { destination.join("") } else { destination.to_owned() };
     Ok(sources
         .iter()

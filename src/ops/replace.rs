@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::skipped::{skip_for, skip_notes};
+use super::several::passes_over;
+use super::skip_notes;
 use super::write::check_not_a_document;
 use crate::advice::{Term, advice};
 use crate::change::{Content, Plan};
@@ -67,12 +68,12 @@ impl Examiner<'_> {
         if file.size > bytes.len() as u64 {
             bytes = file.bytes(0..file.size).map_err(|_| Skip::Unreadable)?;
         }
+        let is_named_alone = entry.depth == 0 && self.request.scopes.len() == 1;
         let encoding =
-            if entry.depth == 0 { named } else { named.and_then(|named| text::encoding_in_tree(&bytes, named)) };
+            if is_named_alone { named } else { named.and_then(|named| text::encoding_in_tree(&bytes, named)) };
         let (text, charset) = text::decode(&bytes, encoding).map_err(|_| Skip::Binary)?;
         // A NUL anywhere rules a file out: text before binary data, as in an installer, may hold the data's offset.
-        let is_vouched_for =
-            entry.depth == 0 && named.is_some() || encoding.is_some() && (charset.is_utf8() || charset.is_wide());
+        let is_vouched_for = is_named_alone && named.is_some() || named.is_some() && text::has_only_stray_nuls(&text);
         if !is_vouched_for && memchr::memchr(0, text.as_bytes()).is_some() {
             return Err(Skip::Binary);
         }
@@ -135,9 +136,8 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
     plan.context.job.begin("searching");
     let (mut hits, mut skipped) = (Vec::new(), Skipped::default());
     for scope in &request.scopes {
-        match plan.context.open_scope(scope) {
-            Ok(opened) => hits.extend(examiner.hits(plan, opened, &mut skipped)?),
-            Err(error) => skipped.add(skip_for(&error).filter(|_| request.scopes.len() > 1).ok_or(error)?, &scope.path),
+        if request.scopes.len() == 1 || !passes_over(plan.context, &scope.path, scope.include_ignored, &mut skipped) {
+            hits.extend(examiner.hits(plan, plan.context.open_scope(scope)?, &mut skipped)?);
         }
     }
     let (changed, unchanged): (Vec<Hit>, Vec<Hit>) = hits.into_iter().partition(|hit| hit.is_changed);

@@ -12,7 +12,7 @@ use grep_searcher::{Searcher, SearcherBuilder, Sink, SinkContext, SinkMatch};
 use serde::Serialize;
 
 use super::long_lines::LineGauge;
-use super::skipped::skip_for;
+use super::several::{passes_over, skip_for};
 use crate::context::Context;
 use crate::error::{Code, Error, Result};
 use crate::index::{Cursor, Index, Lookup, Scanned, scan};
@@ -102,8 +102,7 @@ pub fn run(
     Ok(skipped)
 }
 
-/// Searches each of `paths` in place of the scope's own. A shell's glob names files of all kinds, so among several
-/// paths, one that cannot be searched is only skipped.
+/// Searches each of `paths` in place of the scope's own.
 pub fn run_on_each(
     context: &Context,
     paths: &[PathBuf],
@@ -112,6 +111,9 @@ pub fn run_on_each(
 ) -> Result<Skipped> {
     let (mut skipped, mut flow) = (Skipped::default(), ControlFlow::Continue(()));
     for path in paths {
+        if paths.len() > 1 && passes_over(context, path, request.scope.include_ignored, &mut skipped) {
+            continue;
+        }
         request.scope.path.clone_from(path);
         let searched = run(context, None, &request, |matches| {
             flow = emit(matches);

@@ -2,7 +2,7 @@
 
 use crate::advice::{Note, Term, advice};
 use crate::display::{Shown, clipped, count};
-use crate::error::{Code, Error};
+use crate::error::Error;
 use crate::sandbox::{Skip, Skipped};
 
 pub fn skip_notes(skipped: &Skipped) -> Vec<Note> {
@@ -11,12 +11,16 @@ pub fn skip_notes(skipped: &Skipped) -> Vec<Note> {
             tally.names.iter().map(|name| clipped(&name.shown(), 60).into_owned()).collect::<Vec<_>>().join(", ");
         let which = format!("({names}{})", if tally.count > tally.names.len() as u64 { ", …" } else { "" });
         let note = |what: &str| Note::new(format!("skipped {} {what} {which}", tally.count));
+        let by_number = |one, several| if tally.count == 1 { one } else { several };
         match why {
             Skip::Dependency => {
-                note("dependencies, caches or other checkouts").advise(advice![Term::IncludeIgnored, " includes them"])
+                note(by_number("dependency, cache or other checkout", "dependencies, caches or other checkouts"))
+                    .advise(advice![Term::IncludeIgnored, " includes them"])
             }
-            Skip::LinkedDirectory => note("linked directories").advise("to look in one, give it as the path"),
-            Skip::LinkOutside => note("links that lead outside the allowed directories"),
+            Skip::LinkedDirectory => {
+                note(by_number("linked directory", "linked directories")).advise("to look in one, give it as the path")
+            }
+            Skip::LinkOutside => note(by_number("link that leads outside", "links that lead outside")),
             Skip::Guessed => {
                 let files = count(tally.count, "file");
                 Note::new(format!(
@@ -24,7 +28,7 @@ pub fn skip_notes(skipped: &Skipped) -> Vec<Note> {
                 ))
                 .advise(advice![Term::Encoding, " overrides it"])
             }
-            Skip::Ignored => note("ignored by git").advise(advice![Term::IncludeIgnored, " includes them"]),
+            Skip::Ignored => note("ignored by git or .ignore").advise(advice![Term::IncludeIgnored, " includes them"]),
             Skip::Hidden => note("hidden").advise(advice![Term::IncludeHidden, " includes them"]),
             Skip::TooLarge => note("too large").advise(advice!["raise ", Term::MaxFileSize, " to include them"]),
             Skip::Binary => note("binary"),
@@ -37,18 +41,6 @@ pub fn skip_notes(skipped: &Skipped) -> Vec<Note> {
         }
     });
     each.chain(skipped.timed_out.then(|| cut_short(None))).collect()
-}
-
-/// Why a walk would have skipped the file that this error is about, if it would have.
-pub(super) fn skip_for(error: &Error) -> Option<Skip> {
-    match error.code {
-        Code::Binary => Some(Skip::Binary),
-        Code::Document => Some(Skip::Document),
-        Code::Rule => Some(Skip::Denied),
-        Code::PermissionDenied => Some(Skip::Unreadable),
-        Code::WrongKind => Some(Skip::Special),
-        _ => None,
-    }
 }
 
 /// For a result that the time limit ended, with the error that says what held the call up, if that is known.

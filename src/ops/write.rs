@@ -10,7 +10,7 @@ use crate::document::Format;
 use crate::error::{Code, Error, Result};
 use crate::sandbox::{Kind, Links, Need, Place, Presence, ends_in_separator};
 use crate::seen::Seen;
-use crate::text::{self, Encoding, NamedEncoding, Pager};
+use crate::text::{self, Charset, Encoding, NamedEncoding, Pager};
 use xxhash_rust::xxh3::xxh3_64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,6 +83,9 @@ pub fn plan(plan: &mut Plan, request: &Request) -> Result<()> {
         check_not_a_cut_page(plan, &file, text)?;
     }
     if file.kind().is_none() || request.mode == Mode::Create {
+        if !request.force {
+            plan.check_deleted_was_seen(&file)?;
+        }
         let bytes = exactly(request).map_err(|error| error.within(&file.path))?;
         let make_it = advice!["Set ", Term::MakeParents, " to make it."];
         let created = plan.create(&file, bytes.into(), FileAttrs::default(), request.make_dirs);
@@ -132,6 +135,9 @@ fn overwrite(plan: &mut Plan, file: &Place, request: &Request) -> Result<()> {
     }
     let bytes = match (&request.data, &decoded, request.encoding) {
         (Data::Text(new), Some((old_text, charset)), None) => {
+            // Bytes that contradict a document's own declaration would make it unreadable.
+            let declared = text::xml_encoding(new.as_bytes()).filter(|_| charset.bom == 0);
+            let charset = declared.map_or(*charset, |declared| Charset::declared(&[], Some(declared)));
             plan.notes.extend(charset.note());
             let has_own_mark = charset.bom > 0 || !charset.is_utf8();
             let new = if has_own_mark { new.trim_start_matches('\u{feff}') } else { new };

@@ -19,6 +19,7 @@ use crate::sandbox::{Policy, Root, RootSource, RootsMode, expand_home, real_path
 
 /// Room for a note and a little text.
 const LEAST_OUTPUT: u64 = 200;
+pub const DEFAULT_UNDO_LIMIT: u64 = 2 << 30;
 
 #[derive(Debug)]
 pub struct Settings {
@@ -68,7 +69,7 @@ fn app_data(home: Option<&Path>) -> Vec<PathBuf> {
     let (in_home, variables): (_, &[&str]) = match std::env::consts::OS {
         "windows" => (Some("AppData"), &["APPDATA", "LOCALAPPDATA"]),
         "macos" => (Some("Library"), &[]),
-        _ => (None, &["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"]),
+        _ => (Some("snap"), &["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"]),
     };
     let moved = variables.iter().filter_map(std::env::var_os).map(PathBuf::from).filter(|path| path.is_absolute());
     let all = moved.map(|path| real_path(&path)).chain(home.zip(in_home).map(|(home, name)| home.join(name)));
@@ -169,7 +170,7 @@ impl Settings {
             max_output,
             index: !options.no_index,
             in_place: options.in_place,
-            undo_limit: options.undo_limit.unwrap_or(2 << 30),
+            undo_limit: options.undo_limit.unwrap_or(DEFAULT_UNDO_LIMIT),
             no_undo: options.no_undo,
             allow_permanent: options.allow_permanent,
             review: options.review,

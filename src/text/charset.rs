@@ -45,18 +45,32 @@ pub fn decode(bytes: &[u8], named: Option<Encoding>) -> Result<(Cow<'_, str>, Ch
 }
 
 /// The encoding for one file of a tree for which the caller has named one. The name replaces only a guess, and opens
-/// a file with a NUL only if that is valid Unicode, or every image in the tree would count as text.
+/// a file with a NUL only if that is otherwise text, or every image in the tree would count.
 pub fn encoding_in_tree(bytes: &[u8], named: Encoding) -> Option<Encoding> {
     let (detected, asked) = (Charset::declared(bytes, None), Charset::declared(bytes, Some(named)));
     let applies = if detected.bom > 0 {
         false
     } else if detected.is_binary(bytes) {
-        let is_valid = || named.decode_without_bom_handling_and_without_replacement(bytes).is_some();
-        (asked.is_utf8() || asked.is_wide()) && is_valid()
+        let text = || named.decode_without_bom_handling_and_without_replacement(bytes);
+        (asked.is_utf8() || asked.is_wide()) && text().is_some_and(|text| has_only_stray_nuls(&text))
     } else {
         !asked.is_wide() && detected.guess(bytes).guessed
     };
     applies.then_some(named)
+}
+
+/// Whether NULs come singly, as in a source file's literals, and nothing else in a text is binary.
+pub fn has_only_stray_nuls(text: &str) -> bool {
+    let is_binary = |byte: u8| byte.is_ascii_control() && !b"\0\t\n\x0c\r\x1b".contains(&byte);
+    !text.contains("\0\0") && !text.bytes().any(is_binary)
+}
+
+/// The encoding that an XML declaration promises, if its own ASCII bytes can be in that.
+pub fn xml_encoding(text: &[u8]) -> Option<Encoding> {
+    use bstr::ByteSlice;
+    let (declaration, _) = text[..text.len().min(200)].strip_prefix(b"<?xml ")?.split_once_str("?>")?;
+    let label = declaration.split_once_str("encoding")?.1.split(|byte| b"\"'".contains(byte)).nth(1)?;
+    encoding_rs::Encoding::for_label(label).filter(|encoding| encoding.is_ascii_compatible())
 }
 
 /// An encoding as a caller names it for writing.
@@ -78,6 +92,11 @@ impl NamedEncoding {
         let bom = if self.has_bom && !text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
         Ok(Charset::declared(&[], Some(self.encoding)).encode(&[bom, text].concat())?.into_owned())
     }
+}
+
+/// Whether bytes that start a file look like text.
+pub fn is_text(head: &[u8]) -> bool {
+    !Charset::declared(head, None).is_binary(head)
 }
 
 /// The error for binary content, with its type and size.
@@ -200,13 +219,17 @@ impl Charset {
         faithful(text).ok_or_else(|| {
             let mut characters = text.char_indices().map(|(at, character)| &text[at..at + character.len_utf8()]);
             let misfit = characters.find(|character| faithful(character).is_none()).unwrap_or_default();
-            Error::new(Code::Encoding, format!("its encoding, {}, cannot hold \"{misfit}\"", self.encoding.name()))
-                .hint("Leave that character out.")
-                .hint(advice![
-                    "Or set ",
-                    Term::Encoding,
-                    ": to the right one if that is wrong, or on a whole write to utf-8, which converts the file."
-                ])
+            let guessed = if self.guessed { " at a guess" } else { "" };
+            Error::new(
+                Code::Encoding,
+                format!("its encoding, {}{guessed}, cannot hold \"{misfit}\"", self.encoding.name()),
+            )
+            .hint(advice![
+                "Set ",
+                Term::Encoding,
+                " to the right one if that is wrong; most Western files are windows-1252. On a whole write, utf-8 converts the file."
+            ])
+            .hint("Or leave that character out.")
         })
     }
 
@@ -217,6 +240,10 @@ impl Charset {
             wide if wide == UTF_16BE => (at % 2 == 1 && bytes[at - 1] == 0).then_some(at + 1),
             _ => Some(at + 1),
         })
+    }
+
+    pub fn first_line_end(self, bytes: &[u8]) -> Option<usize> {
+        self.line_ends(bytes).next()
     }
 
     pub(super) fn count_lines(self, bytes: &[u8]) -> u64 {

@@ -87,12 +87,12 @@ fn resync_point(old: &[u8], new: &[u8]) -> Option<(usize, usize)> {
     })
 }
 
-fn feeds(text: &[u8]) -> usize {
+pub fn feeds(text: &[u8]) -> usize {
     memchr::memchr_iter(b'\n', text).count()
 }
 
 /// The runs of whole lines that differ, as bytes of the old text and of the new. None past the limit on lines.
-pub(super) fn changes(old: &[u8], new: &[u8]) -> Option<Vec<(Range<usize>, Range<usize>)>> {
+pub fn changes(old: &[u8], new: &[u8]) -> Option<Vec<(Range<usize>, Range<usize>)>> {
     let same_lines = |old: &[u8], new: &[u8]| {
         memchr::memrchr(b'\n', &old[..shared(old, new, <[u8]>::chunks)]).map_or(0, |feed| feed + 1)
     };

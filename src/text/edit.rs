@@ -109,13 +109,22 @@ fn replace_keeping_indent(
     most: u64,
 ) -> Result<Option<String>> {
     let (text, blanks) = (buffer.text(), [' ', '\t']);
+    if let [only] = &ranges[..] {
+        check_block_is_clear(text, only, new)?;
+    }
     let missing_indent = |range: &Range<usize>| {
         let matched = &text[range.clone()];
         let is_one_line = !without_ending(matched).contains('\n') && !matched.trim().is_empty();
         let before =
             (is_one_line && matched.starts_with(blanks)).then(|| text[..range.start].trim_end_matches(blanks))?;
         let spans_lines = new.contains('\n') || matched.ends_with('\n');
-        (spans_lines && before.len() < range.start && (before.is_empty() || before.ends_with('\n')))
+        // A line added right after the old one, and as deep as that really is, needs no more.
+        let whole_indent = &text[before.len()..range.end - matched.trim_start_matches(blanks).len()];
+        let added =
+            new.strip_prefix(without_ending(matched)).filter(|_| !matched.trim_end().ends_with([':', '{', '(', '[']));
+        let is_in_block =
+            added.and_then(|added| added.lines().nth(1)).is_some_and(|line| indent_of(line) == whole_indent);
+        (spans_lines && !is_in_block && before.len() < range.start && (before.is_empty() || before.ends_with('\n')))
             .then(|| &text[before.len()..range.start])
     };
     if ranges.iter().all(|range| missing_indent(range).is_none()) {
@@ -135,6 +144,35 @@ fn replace_keeping_indent(
     }
     buffer.splice(changes, most)?;
     Ok(Some("had less indent than the line that it matched, so the new lines were indented to suit".to_owned()))
+}
+
+fn indent_of(line: &str) -> &str {
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
+/// Refuses a whole indented line that was sent without its indent, if the next new line has none either. That may
+/// belong in the block or outside it.
+fn check_block_is_clear(text: &str, matched: &Range<usize>, new: &str) -> Result<()> {
+    const CLOSERS: [&str; 9] = ["else", "elif", "except", "finally", "end", "fi", "done", "esac", "catch"];
+    let first_word = |line: &str| line.split(|c: char| !c.is_alphanumeric() && c != '_').next().map(str::to_owned);
+    let next = new.lines().nth(1).and_then(first_word).filter(|word| !word.is_empty() && !CLOSERS.contains(&&**word));
+    let (before, line, after) = (&text[..matched.start], &text[matched.clone()], &text[matched.end..]);
+    let outside = before.trim_end_matches([' ', '\t']);
+    let is_whole_line =
+        (outside.is_empty() || outside.ends_with('\n')) && (after.is_empty() || after.starts_with(['\r', '\n']));
+    if next.is_none()
+        || !is_whole_line
+        || outside.len() == before.len()
+        || line.contains('\n')
+        || !indent_of(line).is_empty()
+    {
+        return Ok(());
+    }
+    let cause = format!(
+        "The text to replace is an indented line, sent without its indent ({:?}), so the new lines would land outside its block",
+        &before[outside.len()..]
+    );
+    Err(Error::new(Code::Ambiguous, cause).hint("Send both texts with each line's whole indent."))
 }
 
 /// Where the line numbered from 0 begins. An empty text has a line 0.

@@ -83,5 +83,7 @@ pub(super) fn in_any_form(source: String) -> String {
 pub fn ends_inside_character(text: &str, end: usize) -> bool {
     let Some((before, after)) = text.split_at_checked(end) else { return false };
     let next = after.chars().next().filter(|next| !next.is_ascii());
-    next.and_then(|next| compose(before.chars().next_back()?, next)).is_some()
+    // A Hangul syllable's last letter composes only with the two before it.
+    let last_two = &before[before.char_indices().nth_back(1).map_or(0, |(at, _)| at)..];
+    next.and_then(|next| compose(last_two.nfc().last()?, next)).is_some()
 }

@@ -7,6 +7,7 @@ pub mod diff;
 mod edit;
 mod endings;
 mod equivalence;
+pub mod merge;
 mod page;
 mod pattern;
 mod placeholder;
@@ -16,6 +17,7 @@ mod tolerant;
 pub use self::buffer::Buffer;
 pub use self::charset::{
     Charset, Encoding, NamedEncoding, SNIFFED, decode, describe_binary, encoding_in_tree, encoding_named,
+    has_only_stray_nuls, is_text, xml_encoding,
 };
 pub use self::edit::Edit;
 pub use self::endings::{uniform_ending, with_ending, without_ending};

@@ -153,7 +153,11 @@ impl Replacer {
 fn check_no_backreference(replacement: &str) -> Result<()> {
     let group_after = |(at, _): (usize, &str)| {
         let after = &replacement[at + 1..];
-        let named = after.strip_prefix("g<").and_then(|rest| rest.split_once('>')).map(|(name, _)| name);
+        let named = after
+            .strip_prefix("g<")
+            .or(after.strip_prefix("k<"))
+            .and_then(|rest| rest.split_once('>'))
+            .map(|(name, _)| name);
         named.or(after.get(..1).filter(|first| first.as_bytes()[0].is_ascii_digit()))
     };
     let Some(group) = replacement.match_indices('\\').find_map(group_after) else { return Ok(()) };

@@ -1,5 +1,6 @@
 //! Recognises the line that a model leaves in place of text that it did not bother to repeat.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -19,9 +20,13 @@ static PLACEHOLDER: LazyLock<Option<Regex>> = LazyLock::new(|| {
     );
     let same = "(?:(?:is |are |remains? |stays? |left )?(?:unchanged|the same|same as before|as before|as is|omitted)|(?:goes |go )?here)(?: for brevity)?";
     let by_dots = format!(r"(?:{opening})?{dots}\s*[(\[]?{subject}(?: {same})?|{opening}{subject}\s*{dots}");
+    // After an ellipsis in a comment, any noun will do.
+    let any_noun = format!(
+        r"{opening}{dots}\s*[(\[]?(?:(?:keep )?(?:the )?(?:rest of|existing|remaining)(?: [\w.]+){{1,4}}?(?: {same})?|unchanged|same as before)"
+    );
     let by_words =
         format!(r"{opening}(?:{dots}\s*)?(?:(?:{subject}|(?:the )?rest) {same}|(?:\w+ ){{0,3}}omitted for brevity)");
-    Regex::new(&format!(r"(?i-u)^\s*(?:{by_dots}|{by_words}){closing}\s*$")).ok()
+    Regex::new(&format!(r"(?i-u)^\s*(?:{by_dots}|{any_noun}|{by_words}){closing}\s*$")).ok()
 });
 
 fn is_placeholder(line: &str) -> bool {
@@ -36,12 +41,16 @@ pub fn has_placeholder(text: &str) -> bool {
     text.lines().any(is_placeholder)
 }
 
-/// The placeholder in `new`, if `new` has more of them than `old` and fewer other lines.
+/// The placeholder in `new`, if `new` has more of them than `old`, and has lost lines.
 pub fn gained_placeholder<'a>(old: &str, new: &'a str) -> Option<&'a str> {
     let gained: Vec<&str> = new.lines().filter(|line| is_placeholder(line)).collect();
     let first = gained.first()?;
     let had = old.lines().filter(|line| is_placeholder(line)).count();
-    (gained.len() > had && new.lines().count() - gained.len() < old.lines().count() - had).then(|| first.trim())
+    let is_shorter = new.lines().count() - gained.len() < old.lines().count() - had;
+    // New lines may make up for the lost ones in number.
+    let kept: HashSet<&str> = new.lines().map(str::trim).collect();
+    let lost = old.lines().filter(|line| !kept.contains(line.trim())).count();
+    (gained.len() > had && (is_shorter || lost >= 5)).then(|| first.trim())
 }
 
 #[cfg(test)]
@@ -62,6 +71,10 @@ mod tests {
             "# (rest of the implementation stays the same)",
             "// ... (previous code remains unchanged)",
             "// existing code...",
+            "<!-- ... rest of the HTML unchanged ... -->",
+            "# ... existing routes ...",
+            "// ... (unchanged) ...",
+            "// ... same as before ...",
             "# ... keep existing imports",
             "-- other tables omitted for brevity",
         ] {

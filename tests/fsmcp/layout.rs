@@ -27,8 +27,19 @@ const CRATE: &[&str] = &[
     "advice",
     "fault",
 ];
-const MCP: &[&str] =
-    &["serve", "session", "instructions", "server", "order", "roots", "tools", "call", "reply", "transport"];
+const MCP: &[&str] = &[
+    "serve",
+    "session",
+    "elicitation",
+    "instructions",
+    "server",
+    "order",
+    "roots",
+    "tools",
+    "call",
+    "reply",
+    "transport",
+];
 
 /// The paths from the crate's top that a file names, outside its unit tests.
 fn named_by(module: &[&str], source: &str) -> Vec<Vec<String>> {

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::change::plan::overlay::PlannedTree;
+use crate::change::plan::overlay::{OverlayNode, PlannedTree};
 use crate::error::{IoContext, Result};
 use crate::job::Job;
-use crate::sandbox::{Kind, Place, Resolver, slashed};
+use crate::sandbox::{DirCache, Kind, Place, Resolver, slashed};
 
 /// A larger file is fingerprinted by its size and mtime.
 pub const HASHED_UP_TO: u64 = 16 << 20;
@@ -55,6 +55,34 @@ impl Fingerprint {
         self.kind == Kind::File && self.by_content && self.is_cheap_to_hash()
     }
 
+    /// How many entries it covers.
+    pub fn entries(&self) -> usize {
+        self.marks.len()
+    }
+
+    /// Calls `visit` on each entry at and below `top`, with whether it is as this fingerprint has it. The walk ends
+    /// when `visit` returns false.
+    pub fn compare(
+        &self,
+        resolver: &mut Resolver,
+        tree: &PlannedTree,
+        top: &Path,
+        job: &Job,
+        mut visit: impl FnMut(&Place, bool) -> bool,
+    ) -> Result<()> {
+        let (mut dirs, mut goes_on) = (DirCache::new(resolver.dirs.sandbox), true);
+        tree.walk(resolver, top, job, |place, below| {
+            if goes_on {
+                let mark = match place.entry() {
+                    Some(_) => hash_entry(place, below, self.by_content, u64::MAX)?,
+                    None => hash_planned(&mut dirs, tree.at(&place.path), below)?,
+                };
+                goes_on = visit(place, self.marks.binary_search(&mark).is_ok());
+            }
+            Ok(goes_on)
+        })
+    }
+
     /// The first entry at or below `top` that is new or has changed. Deleted entries hold no work to lose.
     pub fn first_change(
         &self,
@@ -64,13 +92,9 @@ impl Fingerprint {
         job: &Job,
     ) -> Result<Option<PathBuf>> {
         let mut changed = None;
-        tree.walk(resolver, top, job, |place, below| {
-            if changed.is_none()
-                && self.marks.binary_search(&hash_entry(place, below, self.by_content, u64::MAX)?).is_err()
-            {
-                changed = Some(place.path.clone());
-            }
-            Ok(changed.is_none())
+        self.compare(resolver, tree, top, job, |place, is_same| {
+            changed = (!is_same).then(|| place.path.clone());
+            is_same
         })?;
         Ok(changed)
     }
@@ -85,20 +109,35 @@ impl Fingerprint {
     }
 }
 
-/// Hashes an entry's path, kind and mode, plus its symlink target, its first `most` bytes, or its size and mtime.
-fn hash_entry(place: &Place, below: &Path, by_content: bool, most: u64) -> Result<u64> {
-    let mut hasher = Xxh3::new();
-    let Some(entry) = place.entry() else { return Ok(0) };
-    let (kind, size) = (entry.meta.kind, entry.meta.size().min(most));
+/// A hasher that has been given an entry's path, kind and mode.
+fn hasher_for(below: &Path, kind: Kind, mode: u32) -> Xxh3 {
     let letter = match kind {
         Kind::File => 'f',
         Kind::Directory => 'd',
         Kind::Link => 'l',
         Kind::Special => 's',
     };
+    let mut hasher = Xxh3::new();
     hasher.update(&slashed(below));
+    hasher.update(format!("\0{letter}{:o}\0", if kind == Kind::Link { 0 } else { mode }).as_bytes());
     hasher
-        .update(format!("\0{letter}{:o}\0", if kind == Kind::Link { 0 } else { entry.meta.permissions() }).as_bytes());
+}
+
+/// The mark that a file will have once a plan's earlier steps have given it other content.
+fn hash_planned(dirs: &mut DirCache, node: OverlayNode, below: &Path) -> Result<u64> {
+    let OverlayNode::File(content, Some(mode)) = node else { return Ok(0) };
+    let mut hasher = hasher_for(below, Kind::File, mode);
+    Ok(content.load(dirs, HASHED_UP_TO)?.map_or(0, |bytes| {
+        hasher.update(&bytes);
+        hasher.digest()
+    }))
+}
+
+/// Hashes an entry's path, kind and mode, plus its symlink target, its first `most` bytes, or its size and mtime.
+fn hash_entry(place: &Place, below: &Path, by_content: bool, most: u64) -> Result<u64> {
+    let Some(entry) = place.entry() else { return Ok(0) };
+    let (kind, size) = (entry.meta.kind, entry.meta.size().min(most));
+    let mut hasher = hasher_for(below, kind, entry.meta.permissions());
     match kind {
         Kind::Link => hasher.update(&slashed(&entry.read_link().doing("read the link", &place.path)?)),
         Kind::File => match (by_content && size <= HASHED_UP_TO).then(|| place.open().ok()).flatten() {

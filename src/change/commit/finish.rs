@@ -7,6 +7,8 @@ use std::time::SystemTime;
 use super::apply::Transaction;
 use super::tree_copy::{TreeCopier, remove_tree};
 use crate::change::history::record::{Action, Incoming, TempRole};
+use crate::change::history::retention::dropped_note;
+use crate::context::Context;
 use crate::error::{IoContext, Result};
 use crate::job::Job;
 use crate::sandbox::{Kind, Open, is_within};
@@ -104,7 +106,7 @@ impl Transaction<'_> {
 
     /// Removes the temporary files and closes the record. The change is already committed, so failures are returned as
     /// notes, and the next call retries once.
-    pub fn finish(&mut self, undo_limit: u64) -> Vec<String> {
+    pub fn finish(&mut self, context: &Context) -> Vec<String> {
         let mut notes = Vec::new();
         let Some(state_dir) = self.state_dir.clone() else { return self.remove_leftovers() };
         if !state_dir.is_sealed(self.record.header.id) {
@@ -124,23 +126,14 @@ impl Transaction<'_> {
             state_dir.discard(self.record.header.id);
             return notes;
         }
-        let bytes = self.record.actions().map(|action| match action {
-            Action::Swap { new, old, .. } => {
-                let taken = if let Incoming::Restored { fingerprint, .. } = new { fingerprint.size } else { 0 };
-                (old.as_ref().map_or(0, |old| old.size) as i64).saturating_sub_unsigned(taken)
-            }
-            Action::Truncate(tail) => tail.size as i64,
-            Action::Append(_) => 0,
-        });
-        let completed = state_dir.for_cleanup().complete(&self.record, bytes.fold(0, i64::saturating_add));
+        let completed = state_dir.for_cleanup().complete(&self.record);
         self.record.file = None;
-        let retained =
-            completed.and_then(|()| state_dir.retain(&mut self.resolver.dirs, self.record.header.id, undo_limit));
-        // The next change prunes what this one had no time for.
-        if let Err(error) = retained.map_err(|cause| state_dir.failure(&cause))
-            && !error.is_interruption()
-        {
-            notes.push(error.to_string());
+        let (dirs, header) = (&mut self.resolver.dirs, &self.record.header);
+        match completed.and_then(|()| state_dir.retain(dirs, header)).map_err(|cause| state_dir.failure(&cause)) {
+            Ok(dropped) => notes.extend(dropped_note(&dropped, context)),
+            // The next change prunes what this one had no time for.
+            Err(error) if error.is_interruption() => {}
+            Err(error) => notes.push(error.to_string()),
         }
         notes
     }

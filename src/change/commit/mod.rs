@@ -2,6 +2,7 @@
 //! only then renamed into place.
 
 mod apply;
+mod deltas;
 pub mod fingerprint;
 mod finish;
 mod in_place;
@@ -23,6 +24,7 @@ use self::fingerprint::Fingerprint;
 use self::tree_copy::TreeCopier;
 use super::history::record::{Action, FORMAT, Header, Incoming, Record, RecordLine, TempRole};
 use super::history::state_dir::StateDir;
+use super::history::written::WrittenLog;
 use super::plan::Plan;
 use super::plan::overlay::PlannedTree;
 use super::plan::precondition::{Precondition, changed_meanwhile};
@@ -41,10 +43,11 @@ pub(super) fn commit(plan: &mut Plan, tool: &str, effects: &[Effect]) -> Result<
     let job = context.job.clone();
     job.begin_counted("writing", plan.steps.len());
     let transaction = Transaction { resolver, record, state_dir, begun: Some(0) };
-    let mut commit = Commit { plan, job, transaction, group: Group::default(), done: 0, writers: Default::default() };
+    let mut commit =
+        Commit { plan, job, transaction, group: Group::default(), done: 0, writers: Default::default(), written: None };
     if let Err(error) = commit.run() {
         // Open files must be closed before Windows will remove them.
-        commit.group = Group::default();
+        (commit.group, commit.written) = (Group::default(), None);
         let error = rollback::roll_back_after(&mut commit.transaction, error, &commit.job);
         if error.code != Code::Incomplete {
             commit.job.enter(Phase::Untouched)?;
@@ -52,7 +55,7 @@ pub(super) fn commit(plan: &mut Plan, tool: &str, effects: &[Effect]) -> Result<
         return Err(error);
     }
     let id = commit.transaction.record.header.id;
-    let notes = commit.transaction.finish(context.settings.undo_limit);
+    let notes = commit.transaction.finish(context);
     plan.notes.extend(notes.into_iter().map(Into::into));
     Ok(plan.keeps.then_some(id))
 }
@@ -60,7 +63,7 @@ pub(super) fn commit(plan: &mut Plan, tool: &str, effects: &[Effect]) -> Result<
 /// Opens the record. A change without undo needs one only for crash recovery, and can go without.
 fn begin(plan: &Plan, tool: &str, effects: &[Effect]) -> Result<(Record, Option<StateDir>)> {
     let time = Timestamp::now();
-    let changed = effects.iter().flat_map(|effect| {
+    let changed = plan.drafts.iter().map(|draft| &draft.effect).flat_map(|effect| {
         let paths = (effect.action != Verb::Copy).then_some(&effect.path).into_iter().chain(&effect.destination);
         paths.map(|path| (path.as_path().into(), effect.kind))
     });
@@ -71,8 +74,11 @@ fn begin(plan: &Plan, tool: &str, effects: &[Effect]) -> Result<(Record, Option<
         tool: tool.to_owned(),
         tag: format!("{:x}p{:x}", time.as_nanosecond() as u64, std::process::id()),
         keeps: plan.keeps,
-        undoes: plan.undoes.map(|(id, _)| id),
-        steps_back: plan.undoes.is_some_and(|(_, was_back)| !was_back),
+        client: plan.context.client.as_deref().map(str::to_owned),
+        undo_limit: plan.context.settings.undo_limit,
+        undoes: plan.undoes.last().copied(),
+        also_undoes: plan.undoes.iter().rev().skip(1).copied().collect(),
+        steps_back: plan.steps_back,
         paths: changed.collect(),
     };
     let recorded = StateDir::open(plan.context).and_then(|state_dir| {
@@ -147,6 +153,8 @@ struct Commit<'p, 'a> {
     /// How many actions have been applied.
     done: usize,
     writers: platform::Writers,
+    /// None if the history keeps nothing.
+    written: Option<WrittenLog>,
 }
 
 /// A name that unexpectedly exists or is missing means a concurrent change by another program.
@@ -159,10 +167,15 @@ fn failure(action: &str, path: &Path, cause: &io::Error) -> Error {
 
 impl<'p> Commit<'p, '_> {
     fn run(&mut self) -> Result<()> {
-        if let Some(((undone, _), state_dir)) = self.plan.undoes.zip(self.transaction.state_dir.as_ref())
-            && !state_dir.holds(undone)?
-        {
-            return Err(Error::new(Code::Conflict, format!("Change {undone} has just been dropped from the history")));
+        if let Some(state_dir) = self.transaction.state_dir.as_ref().filter(|_| self.plan.keeps) {
+            if let Some(lost) = state_dir.first_dropped(&self.plan.undoes)? {
+                return Err(Error::new(
+                    Code::Conflict,
+                    format!("Change {lost} has just been dropped from the history"),
+                ));
+            }
+            let log = WrittenLog::create(state_dir, self.transaction.record.header.id);
+            self.written = Some(log.map_err(|cause| state_dir.failure(&cause))?);
         }
         self.record_directories()?;
         for step in &self.plan.steps {
@@ -171,6 +184,7 @@ impl<'p> Commit<'p, '_> {
             self.add(step)?;
         }
         self.apply_group()?;
+        self.written.take().map_or(Ok(()), WrittenLog::finish).map_err(|cause| self.history_failure(&cause))?;
         self.transaction.keep_displaced(&self.job)?;
         self.job.enter(Phase::Committing)?;
         self.push_record(RecordLine::Applied(self.done))?;
@@ -236,6 +250,7 @@ impl<'p> Commit<'p, '_> {
             && !matches!(new, New::Kept(..))
             && let Some(inside) = self.group.inside_staged(path)
         {
+            self.count_new_file(new);
             return self.make(new, &inside, path, None);
         }
         if mutation.paths().any(|path| self.group.touches(path)) {
@@ -246,6 +261,7 @@ impl<'p> Commit<'p, '_> {
         }
         // If preparing fails, a broken precondition is the likely cause. Its error says more and allows a retry.
         let prepared = self.prepare(step).or_else(|error| self.check(&step.preconditions).and(Err(error)))?;
+        self.log_delta(mutation, &prepared).map_err(|cause| self.history_failure(&cause))?;
         self.group.prepared.push((step, prepared));
         Ok(())
     }

@@ -100,6 +100,7 @@ pub fn recover(context: &Context) -> Vec<Note> {
     let Some(_turn) = RecoveryGuard::take() else {
         return vec!["another call is still checking for an interrupted change, part of which may show".into()];
     };
+    crate::change::history::retention::expire_now_and_then(context);
     let is_ours = |(path, _): &mut (PathBuf, String)| context.sandbox.check(path, Kind::File, Need::Read).is_ok();
     let mut notes: Vec<Note> = lock(&UNREPORTED).extract_if(.., is_ours).map(|(_, note)| note.into()).collect();
     if let Some((state_dir, records)) = abandoned(context, |_| true) {
@@ -142,7 +143,7 @@ fn recover_one(context: &Context, state_dir: &StateDir, seen: &Record) -> Result
     if transaction.record.is_applied() {
         // If the displaced files cannot be stored, roll back, as the original process would have.
         if state_dir.is_sealed(seen.header.id) || transaction.keep_displaced(&Job::default()).is_ok() {
-            return Ok([vec!["it was finished".to_owned()], transaction.finish(context.settings.undo_limit)].concat());
+            return Ok([vec!["it was finished".to_owned()], transaction.finish(context)].concat());
         }
     } else if transaction.record.is_damaged {
         state_dir.shelve(seen.header.id);

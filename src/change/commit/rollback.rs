@@ -43,8 +43,6 @@ impl Transaction<'_> {
         }
         if let Some(state_dir) = &self.state_dir {
             state_dir.discard(self.record.header.id);
-            // If this fails, pruning only starts a little late.
-            _ = state_dir.for_cleanup().release(&self.record.header, 0);
         }
         Ok(notes)
     }

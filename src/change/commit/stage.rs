@@ -49,15 +49,47 @@ impl Commit<'_, '_> {
             Mutation::Respell { from, to } => self.swap(to, Incoming::Respelled { from: from.as_path().into() }, None),
             Mutation::Remove { path, .. } => {
                 let old = self.entry(path)?;
+                if self.plan.tree.content(path).is_some() {
+                    self.check_no_writer(path, &old)?;
+                }
                 self.swap(path, Incoming::Nothing, Some(old))
             }
             Mutation::Append { path, content } => self.prepare_append(path, content),
             Mutation::Truncate { path, length } => {
+                self.check_may_resize(path)?;
                 let (tail, stamp) =
                     self.keep_tail(path, *length).map_err(|cause| failure("keep the end of", path, &cause))?;
                 Ok(Prepared { stamp: Some(stamp), ..Action::Truncate(tail).into() })
             }
         }
+    }
+
+    /// Refuses to put another file in the place of one whose writer would then go on writing into the history.
+    fn check_no_writer(&self, path: &Path, old: &Entry) -> Result<()> {
+        if old.meta.kind != Kind::File || !self.writers.has_open(old) {
+            return Ok(());
+        }
+        Err(Error::about(
+            Code::Conflict,
+            path,
+            "is open for writing in another program, whose later writes would be lost",
+        )
+        .hint("Close that program, or write or copy over the file, which it can follow."))
+    }
+
+    /// Refuses to move the end of a file at which a program is writing by offset. Its next write would land in the
+    /// text, or beyond a gap.
+    fn check_may_resize(&mut self, path: &Path) -> Result<()> {
+        let file = self.entry(path)?;
+        if self.writers.offset_in(&file).is_none_or(|offset| offset == 0 || offset < file.meta.size()) {
+            return Ok(());
+        }
+        Err(Error::about(
+            Code::Conflict,
+            path,
+            "is being written by another program, which would garble it if its length changed",
+        )
+        .hint("Wait for that program to end, or have it append, as a shell's >> does."))
     }
 
     fn prepare_put(&mut self, step: &Step, path: &Path, new: &New, replaces: bool) -> Result<Prepared> {
@@ -118,6 +150,9 @@ impl Commit<'_, '_> {
         self.copy_to_history(path, &slot)?;
         self.make(new, &new_bytes, path, None)?;
         self.check(&step.preconditions)?;
+        if self.entry(&new_bytes)?.meta.size() != before.size() {
+            self.check_may_resize(path)?;
+        }
         if step.needs_unchanged(path) && !before.stamp.same_content(&self.entry(path)?.meta.stamp) {
             return Err(changed_meanwhile(path));
         }
@@ -164,7 +199,9 @@ impl Commit<'_, '_> {
     /// Readies `new` to take the place of `old`.
     fn stage(&mut self, new: &New, path: &Path, old: Option<&Entry>) -> Result<Incoming> {
         if let New::Kept(slot, fingerprint) = new {
-            if self.can_rename(slot, path)? {
+            // An earlier version stays in the history, where a later merge may need it.
+            let stays = old.is_some() && fingerprint.is_exact_file();
+            if !stays && self.can_rename(slot, path)? {
                 return Ok(Incoming::Restored { from: slot.as_path().into(), fingerprint: fingerprint.clone() });
             }
             self.stage_tree(slot, path)?;
@@ -180,6 +217,7 @@ impl Commit<'_, '_> {
 
     fn prepare_move(&mut self, from: &Path, to: &Path, replaces: bool) -> Result<Prepared> {
         let old = self.replaced(to, replaces)?;
+        old.iter().try_for_each(|old| self.check_no_writer(to, old))?;
         if self.shares_mount(from, to)? {
             let meta = self.entry(from)?.meta;
             let (kind, inode, size, modified) = (meta.kind, meta.stamp.identity.1, meta.size(), meta.modified());
@@ -202,6 +240,7 @@ impl Commit<'_, '_> {
     }
 
     fn prepare_append(&mut self, path: &Path, content: &Content) -> Result<Prepared> {
+        self.check_may_resize(path)?;
         let added = content.load_whole(&mut self.transaction.resolver.dirs, path)?;
         // The copy lets a rollback tell our own partial write from another program's.
         self.keep_bytes(&mut added.as_slice()).map_err(|cause| self.history_failure(&cause))?;

@@ -1,8 +1,10 @@
 //! The finished changes, as far as one caller may see them.
 
+mod lineage;
 pub mod record;
-mod retention;
+pub mod retention;
 pub mod state_dir;
+pub mod written;
 
 use std::path::PathBuf;
 
@@ -11,8 +13,9 @@ use serde::Serialize;
 
 use self::record::{Header, Record};
 use self::state_dir::StateDir;
+use self::written::LineCounts;
 use super::Effect;
-use crate::advice::{Note, Term, advice};
+use crate::advice::{Term, advice};
 use crate::context::Context;
 use crate::display::{self, Shown};
 use crate::error::{Code, Error, Result};
@@ -27,14 +30,19 @@ pub struct Change {
     pub paths: Vec<PathBuf>,
     pub undoes: Option<u64>,
     pub undone_by: Option<u64>,
+    /// The MCP client that made it, or `terminal`.
+    pub client: Option<String>,
+    pub lines: Option<LineCounts>,
+    /// All the changes that it undoes, of which `undoes` is the oldest.
     #[serde(skip)]
-    steps_back: bool,
+    undone: Vec<u64>,
 }
 
 impl Change {
     /// Which change it undoes and which undid it, if any.
     pub fn remark(&self) -> Option<String> {
-        let parts = [self.undoes.map(|id| format!("undoes {id}")), self.undone_by.map(|id| format!("undone by {id}"))];
+        let undoes = self.undoes.map(|_| format!("undoes {}", display::some_of(&self.undone, 3)));
+        let parts = [undoes, self.undone_by.map(|id| format!("undone by {id}"))];
         parts.into_iter().flatten().reduce(|first, second| format!("{first}, {second}"))
     }
 }
@@ -53,11 +61,8 @@ fn damaged(id: u64) -> Error {
 /// `--read-only` and the guard on fsmcp's own files still apply.
 pub fn unconfined_context(context: &Context, id: Option<u64>, lifts_rules: bool) -> Result<Context> {
     let (state_dir, settings) = (StateDir::open(context)?, &context.settings);
-    let headers = id
-        .map_or_else(|| state_dir.ids(), |id| vec![id])
-        .into_iter()
-        .filter_map(|id| Record::read_header(&mut state_dir.open_record(id)?));
-    let paths: Vec<PathBuf> = headers.flat_map(|(header, _)| header.paths).map(|(path, _)| path.0).collect();
+    let headers = id.map_or_else(|| state_dir.ids(), |id| vec![id]).into_iter().filter_map(|id| state_dir.header(id));
+    let paths: Vec<PathBuf> = headers.flat_map(|header| header.paths).map(|(path, _)| path.0).collect();
     let mut sandbox = Sandbox::unconfined(paths.iter().map(PathBuf::as_path), &settings.policy)?;
     if !lifts_rules {
         let volumes: Vec<Root> = sandbox.roots().cloned().collect();
@@ -74,13 +79,16 @@ impl<'a> History<'a> {
     /// The change, if it is finished and lies inside the sandbox.
     fn visible(&self, id: u64) -> Result<Option<Change>> {
         let Some(mut record) = self.state_dir.open_record(id) else { return Ok(None) };
-        let (Header { time, tool, paths, undoes, steps_back, .. }, _) =
-            Record::read_header(&mut record).ok_or_else(|| damaged(id))?;
+        let (header, _) = Record::read_header(&mut record).ok_or_else(|| damaged(id))?;
+        let undone = header.undone().collect();
+        let Header { time, tool, paths, undoes, client, .. } = header;
         if paths.iter().any(|(path, kind)| self.context.sandbox.check(path, *kind, Need::Read).is_err()) {
             return Ok(None);
         }
         let (tool, paths) = (tool.shown().into_owned(), paths.into_iter().map(|(path, _)| path.0).collect());
-        Ok(Some(Change { id, time, tool, paths, undoes, undone_by: self.state_dir.undone_by(id), steps_back }))
+        let (undone_by, lines) = (self.state_dir.undone_by(id), written::line_counts(&self.state_dir, id));
+        let client = client.map(|client| client.shown().into_owned());
+        Ok(Some(Change { id, time, tool, paths, undoes, undone_by, client, lines, undone }))
     }
 
     /// The changes, newest first, with an error in place of each damaged one.
@@ -92,24 +100,13 @@ impl<'a> History<'a> {
         self.visible(id)?.ok_or_else(|| {
             Error::new(Code::NotFound, format!("There is no change {id} in the history of the allowed directories"))
                 .hint(advice!["List the recent changes with ", Term::History, "."])
-                .hint("Old ones are dropped after 30 days or past --undo-limit.")
+                .hint("Changes are dropped after 30 days, and large ones past --undo-limit.")
         })
     }
 
-    /// The newest change that is neither undone nor an undo, and a note on each damaged change that was skipped.
-    pub fn last_standing(&self) -> Result<(Change, Vec<Note>)> {
-        let mut damaged = Vec::new();
-        for change in self.changes() {
-            match change {
-                Ok(change) if !change.steps_back && change.undone_by.is_none() => {
-                    return Ok((change, damaged.into_iter().map(Note::new).collect()));
-                }
-                Ok(_) => {}
-                Err(damage) => damaged.push(damage.cause),
-            }
-        }
-        let none = Error::new(Code::NotFound, "There is no change to undo in the allowed directories");
-        Err(damaged.into_iter().fold(none, Error::hint).hint("fsmcp history --all lists those made elsewhere."))
+    /// The oldest change that was made at or after a time.
+    pub fn first_since(&self, time: Timestamp) -> Option<Change> {
+        self.changes().flatten().take_while(|change| change.time >= time).last()
     }
 
     /// What a change did, as it was previewed.
@@ -117,7 +114,7 @@ impl<'a> History<'a> {
         self.state_dir.preview(change.id).ok_or_else(|| damaged(change.id))
     }
 
-    pub(super) fn record(&self, id: u64) -> Result<Record> {
+    pub(in crate::change) fn record(&self, id: u64) -> Result<Record> {
         self.change(id)?;
         let record = self.state_dir.open_record(id).and_then(|mut record| Record::read(&mut record));
         record.filter(Record::is_applied).ok_or_else(|| damaged(id))
@@ -131,8 +128,10 @@ impl<'a> History<'a> {
     /// Permanently removes changes from the history, and returns the bytes freed.
     pub fn prune(&self, ids: &[u64]) -> Result<u64> {
         let mut dirs = DirCache::new(&self.context.sandbox);
-        ids.iter()
-            .map(|id| self.state_dir.drop_change(&mut dirs, *id).map_err(|cause| self.state_dir.failure(&cause)))
-            .sum()
+        let mut drop = |id: u64| {
+            let bytes = self.state_dir.bytes_in(id);
+            self.state_dir.drop_change(&mut dirs, id).map(|is_dropped| if is_dropped { bytes } else { 0 })
+        };
+        ids.iter().map(|id| drop(*id).map_err(|cause| self.state_dir.failure(&cause))).sum()
     }
 }

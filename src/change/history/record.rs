@@ -65,11 +65,23 @@ pub struct Header {
     pub tag: String,
     /// Whether what it displaces goes into the history.
     pub keeps: bool,
+    #[serde(default)]
+    pub client: Option<String>,
+    /// The limit that it was made under. It shares that space only with changes that have the same.
+    #[serde(default = "default_undo_limit")]
+    pub undo_limit: u64,
+    /// The oldest of the changes that it undoes.
     pub undoes: Option<u64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also_undoes: Vec<u64>,
     /// Whether it is an undo. A redo, which is the undo of an undo, is not.
     pub steps_back: bool,
     /// The paths that it changes. A caller sees it in the history only if it may read them all.
     pub paths: Vec<(StoredPath, Kind)>,
+}
+
+fn default_undo_limit() -> u64 {
+    crate::settings::DEFAULT_UNDO_LIMIT
 }
 
 /// The three things that an action may hold under a temporary name.
@@ -81,6 +93,10 @@ pub enum TempRole {
 }
 
 impl Header {
+    /// The changes that it undoes, oldest first.
+    pub fn undone(&self) -> impl Iterator<Item = u64> {
+        self.undoes.iter().chain(&self.also_undoes).copied()
+    }
     pub fn temporary(&self, beside: &Path, action: usize, role: TempRole) -> PathBuf {
         let role = match role {
             TempRole::New => "new",

@@ -1,6 +1,7 @@
 //! The state directory: its layout, its format version, and the ledger that several processes share.
 #![expect(clippy::disallowed_methods, reason = "these are fsmcp's own files")]
 
+use std::collections::BTreeMap;
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, BufReader, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -9,7 +10,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::record::{FORMAT, Header, Record};
+use super::record::{Action, FORMAT, Header, Record};
 use crate::advice::{Advice, USER_CAN, advice};
 use crate::change::Effect;
 use crate::context::Context;
@@ -20,13 +21,25 @@ use crate::sandbox::platform;
 use crate::settings::Settings;
 
 /// Cached counters, so that a change need not scan the history. They can be rebuilt from the entries.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ledger {
     pub last_id: u64,
     /// No entry is older.
     pub oldest_id: u64,
-    pub bytes: u64,
+    /// For each `--undo-limit`, no less than the changes made under it take. One that is absent must be counted.
+    #[serde(default)]
+    pub bytes_by_limit: BTreeMap<u64, u64>,
     pub last_review: u64,
+}
+
+impl Ledger {
+    pub fn set_bytes(&mut self, limit: u64, bytes: u64) {
+        // The ledger must fit in one block, which one write replaces whole.
+        if self.bytes_by_limit.len() > 64 {
+            self.bytes_by_limit.clear();
+        }
+        self.bytes_by_limit.insert(limit, bytes);
+    }
 }
 
 #[derive(Clone)]
@@ -136,6 +149,10 @@ impl StateDir {
         numbers_in(&self.entry(id)).into_iter().map(|number| number as usize).collect()
     }
 
+    pub fn written(&self, id: u64) -> PathBuf {
+        self.entry(id).join("written")
+    }
+
     pub fn active(&self, id: u64) -> PathBuf {
         self.dir.join("active").join(id.to_string())
     }
@@ -154,6 +171,21 @@ impl StateDir {
         private_file().create(true).open(self.dir.join("ledger"))
     }
 
+    fn recount(&self) -> Ledger {
+        let ids = self.ids();
+        Ledger {
+            last_id: ids.last().copied().unwrap_or(0).min(u64::MAX / 4),
+            oldest_id: ids.first().copied().unwrap_or(1),
+            bytes_by_limit: BTreeMap::new(),
+            last_review: numbers_in(&self.dir.join("reviews")).last().copied().unwrap_or(0),
+        }
+    }
+
+    /// The ledger without its lock, for a hint.
+    pub fn peek_ledger(&self) -> Option<Ledger> {
+        serde_json::from_slice(&fs::read(self.dir.join("ledger")).ok()?).ok()
+    }
+
     /// Runs `update` on the ledger under an exclusive file lock, and writes the result back.
     pub fn with_ledger<T>(&self, update: impl FnOnce(&mut Ledger) -> io::Result<T>) -> io::Result<T> {
         let path = self.dir.join("ledger");
@@ -165,9 +197,9 @@ impl StateDir {
         let mut text = Vec::new();
         file.read_to_end(&mut text)?;
         let stored = serde_json::from_slice::<Ledger>(&text).ok().filter(|ledger| ledger.last_id < u64::MAX / 2);
-        let mut ledger = stored.unwrap_or_else(|| self.recount());
+        let mut ledger = stored.clone().unwrap_or_else(|| self.recount());
         let outcome = update(&mut ledger)?;
-        if stored != Some(ledger) {
+        if stored.as_ref() != Some(&ledger) {
             // Padded, so that a single write replaces it in place.
             file.rewind()?;
             file.write_all(
@@ -182,51 +214,52 @@ impl StateDir {
 
     /// Numbers a change and opens its record, which stays locked for as long as this process works on it.
     pub fn begin(&self, mut header: Header) -> io::Result<Record> {
-        let file = self.with_ledger(|ledger| {
-            // An older fsmcp must not try to recover a record that it cannot read.
-            if self.is_outdated {
-                self.make()?;
-            }
-            loop {
-                ledger.last_id += 1;
-                header.id = ledger.last_id;
-                match make_private_dir(&self.entry(header.id), false) {
-                    // The ledger is not fsynced, so after a power cut it may lag behind.
-                    Err(cause) if cause.kind() == ErrorKind::AlreadyExists => continue,
-                    Err(cause) if cause.kind() == ErrorKind::NotFound => {
-                        make_private_dir(&self.entry(header.id), true)?
-                    }
-                    made => made?,
+        let file = loop {
+            // The number is written back before anything bears it, so that no kill lets two changes share one.
+            header.id = self.with_ledger(|ledger| {
+                // An older fsmcp must not try to recover a record that it cannot read.
+                if self.is_outdated {
+                    self.make()?;
                 }
-                let create = || create_private(self.active(header.id));
-                let file = create().or_else(|_| self.make().and_then(|_| create()))?;
-                file.lock()?;
-                return Ok(file);
+                ledger.last_id += 1;
+                Ok(ledger.last_id)
+            })?;
+            match self.with_ledger(|_| self.make_entry(header.id)) {
+                // The ledger is not fsynced, so after a power cut it may lag behind.
+                Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {}
+                made => break made?,
             }
-        })?;
+        };
         let id = header.id;
         Record::begin(header, Some(file)).inspect_err(|_| self.discard(id))
     }
 
-    /// Whether a finished change still exists. If an undo's record names it, it is not pruned until that undo ends.
-    pub fn holds(&self, id: u64) -> Result<bool> {
-        self.with_ledger(|_| Ok(self.entry(id).join("record").exists())).map_err(|cause| self.failure(&cause))
+    /// Makes a change's directory and its record, and locks that.
+    fn make_entry(&self, id: u64) -> io::Result<File> {
+        match make_private_dir(&self.entry(id), false) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => make_private_dir(&self.entry(id), true)?,
+            made => made?,
+        }
+        let create = || create_private(self.active(id));
+        let file = create().or_else(|_| self.make().and_then(|_| create()))?;
+        file.lock()?;
+        Ok(file)
+    }
+
+    /// The first of some changes that no longer exists. Those that an undo's record names stay until that undo ends.
+    pub fn first_dropped(&self, ids: &[u64]) -> Result<Option<u64>> {
+        if ids.is_empty() {
+            return Ok(None);
+        }
+        let find = |_: &mut Ledger| Ok(ids.iter().copied().find(|id| !self.entry(*id).join("record").exists()));
+        self.with_ledger(find).map_err(|cause| self.failure(&cause))
     }
 
     /// Whether a change is under way, or is being undone.
     pub fn is_in_use(&self, id: u64) -> bool {
         let header = |active| Record::read_header(&mut BufReader::new(File::open(self.active(active)).ok()?));
-        let undoes_it = |active| header(active).is_some_and(|(header, _)| header.undoes == Some(id));
+        let undoes_it = |active| header(active).is_some_and(|(header, _)| header.undone().any(|undone| undone == id));
         self.active_ids().into_iter().any(|active| active == id || undoes_it(active))
-    }
-
-    /// Adds a change's bytes to the ledger, and rewinds `oldest_id` so that pruning revisits the entries it used.
-    pub fn release(&self, header: &Header, bytes: i64) -> io::Result<()> {
-        self.with_ledger(|ledger| {
-            ledger.bytes = ledger.bytes.saturating_add_signed(bytes);
-            ledger.oldest_id = ledger.oldest_id.min(header.undoes.unwrap_or(header.id));
-            Ok(())
-        })
     }
 
     /// Stores the preview under a provisional name, which `seal` changes.
@@ -253,18 +286,30 @@ impl StateDir {
         serde_json::from_slice(&fs::read(self.entry(id).join("preview")).ok()?).ok()
     }
 
-    /// Makes a change part of the history. `bytes` is what it keeps, less what it took out of other entries.
-    pub fn complete(&self, record: &Record, bytes: i64) -> io::Result<()> {
-        let Header { id, undoes, .. } = record.header;
+    /// Makes a change part of the history.
+    pub fn complete(&self, record: &Record) -> io::Result<()> {
+        let id = record.header.id;
         crate::fault::point(false)?;
-        if let Some(undone) = undoes.map(|undone| self.entry(undone)).filter(|entry| entry.exists()) {
+        for undone in record.header.undone().map(|undone| self.entry(undone)).filter(|entry| entry.exists()) {
             create_private(undone.join("undone"))?.write_all(id.to_string().as_bytes())?;
         }
         fs::rename(self.active(id), self.entry(id).join("record"))?;
         // Not every system can fsync a directory.
         _ = File::open(self.entry(id)).and_then(|entry| entry.sync_all());
-        let own = record.length() + fs::metadata(self.entry(id).join("preview")).map_or(0, |preview| preview.len());
-        self.release(&record.header, bytes.saturating_add_unsigned(own))
+        // An upper bound, with a block to spare for each file, since counting a deleted tree would take long.
+        const BLOCK: u64 = 4096;
+        let length = |path: PathBuf| fs::metadata(path).map_or(0, |meta| meta.len());
+        let own = record.length() + length(self.entry(id).join("preview")) + length(self.written(id)) + 5 * BLOCK;
+        let kept = record.actions().map(|action| match action {
+            Action::Swap { old: Some(old), .. } => old.size.saturating_add(old.entries() as u64 * BLOCK),
+            Action::Truncate(tail) => tail.size + BLOCK,
+            Action::Swap { old: None, .. } | Action::Append(_) => 0,
+        });
+        let bytes = kept.fold(own, u64::saturating_add);
+        self.with_ledger(|ledger| {
+            ledger.bytes_by_limit.entry(record.header.undo_limit).and_modify(|held| *held = held.saturating_add(bytes));
+            Ok(())
+        })
     }
 
     /// Ends a change whose record is damaged. The history then reports it, and keeps its files until it is pruned.
@@ -276,6 +321,7 @@ impl StateDir {
     pub fn discard(&self, id: u64) {
         _ = fs::remove_file(self.entry(id).join("unsealed"))
             .or_else(|_| fs::remove_file(self.entry(id).join("preview")));
+        _ = fs::remove_file(self.written(id));
         _ = fs::remove_dir(self.entry(id));
         _ = fs::remove_file(self.active(id));
     }
@@ -362,6 +408,11 @@ impl StateDir {
     /// A finished change's record, opened for reading. None if there is none, as for a change that failed.
     pub fn open_record(&self, id: u64) -> Option<BufReader<File>> {
         File::open(self.entry(id).join("record")).ok().map(BufReader::new)
+    }
+
+    /// None if the change is unfinished or damaged.
+    pub fn header(&self, id: u64) -> Option<Header> {
+        Record::read_header(&mut self.open_record(id)?).map(|(header, _)| header)
     }
 
     pub fn undone_by(&self, id: u64) -> Option<u64> {

@@ -17,6 +17,8 @@ pub enum Content {
     Bytes(Arc<Vec<u8>>),
     /// The file that is on disk at a real path.
     Disk(PathBuf),
+    /// Only the first so many bytes of that file.
+    Prefix(PathBuf, u64),
     /// Made from the file that is on disk at a real path.
     Derived(PathBuf, Rc<Transform>),
     /// Written straight to the new file, once, in the order of the plan's steps. It has no preview.
@@ -35,7 +37,7 @@ impl Content {
     pub(in crate::change) fn in_memory(&self) -> Option<&[u8]> {
         match self {
             Self::Bytes(bytes) => Some(bytes),
-            Self::Disk(_) | Self::Derived(..) | Self::Stream(_) => None,
+            Self::Disk(_) | Self::Prefix(..) | Self::Derived(..) | Self::Stream(_) => None,
         }
     }
 
@@ -46,6 +48,7 @@ impl Content {
     pub(in crate::change) fn rough_size(&self, dirs: &mut DirCache) -> u64 {
         match self {
             Self::Disk(path) | Self::Derived(path, _) => dirs.entry(path).map_or(0, |entry| entry.meta.size()),
+            Self::Prefix(_, length) => *length,
             Self::Bytes(_) | Self::Stream(_) => self.bytes_in_memory(),
         }
     }
@@ -62,6 +65,11 @@ impl Content {
         match self {
             Self::Bytes(bytes) => Ok(Some(bytes.clone())),
             Self::Disk(path) => Ok(read(path)?.map(Arc::new)),
+            Self::Prefix(_, length) if *length > most => Ok(None),
+            Self::Prefix(path, length) => {
+                let read = dirs.entry(path).and_then(|entry| entry.parent.read(&entry.name, *length));
+                Ok(Some(Arc::new(read.doing("read", path)?)))
+            }
             Self::Derived(path, transform) => read(path)?.map(|old| transform(old).map(Arc::new)).transpose(),
             Self::Stream(_) => Ok(None),
         }
@@ -75,7 +83,7 @@ impl Content {
         crate::fault::point(true).doing("write", path)?;
         match self {
             Self::Stream(write) => write(file),
-            Self::Bytes(_) | Self::Disk(_) | Self::Derived(..) => {
+            Self::Bytes(_) | Self::Disk(_) | Self::Prefix(..) | Self::Derived(..) => {
                 file.write_all(&self.load_whole(dirs, path)?).doing("write", path)
             }
         }

@@ -2,7 +2,9 @@
 
 mod budget;
 pub mod content;
+mod digest;
 pub mod move_copy;
+pub mod net;
 pub mod overlay;
 pub mod precondition;
 pub mod preview;
@@ -46,8 +48,12 @@ pub struct Plan<'a> {
     pub(super) keeps: bool,
     /// What the session will remember, or forget, if the plan commits.
     remembered: BTreeMap<PathBuf, Option<crate::seen::Seen>>,
-    /// The change that this one undoes, and whether that was itself an undo.
-    pub(super) undoes: Option<(u64, bool)>,
+    /// The changes that this one undoes, newest first.
+    pub(super) undoes: Vec<u64>,
+    /// Whether it is an undo. A redo, which is the undo of an undo, is not.
+    pub(super) steps_back: bool,
+    /// Whether its preview is the net difference that it makes, and not each step.
+    pub(super) is_net: bool,
 }
 
 impl<'a> Plan<'a> {
@@ -66,7 +72,9 @@ impl<'a> Plan<'a> {
             kept_bytes: 0,
             keeps: !context.settings.no_undo,
             remembered: BTreeMap::new(),
-            undoes: None,
+            undoes: Vec::new(),
+            steps_back: false,
+            is_net: false,
         }
     }
 
@@ -173,7 +181,7 @@ impl<'a> Plan<'a> {
             preconditions.push(Precondition::Unchanged(file.path.clone(), Snapshot::of_content(hash)));
         }
         let old = self.tree.content(&file.path);
-        self.tree.set(&file.path, OverlayNode::File(content.clone()));
+        self.tree.set_content(file, content.clone());
         // Many edits to one file cost one write.
         if let Some(&(step, draft)) = self.rewritable.get(&file.path)
             && let Mutation::Put { new: New::File(planned, _), .. } = &mut self.steps[step].mutation
@@ -206,10 +214,10 @@ impl<'a> Plan<'a> {
         self.append_in_place(file, display::size(bytes.len() as u64), bytes.into())
     }
 
-    pub(super) fn append_in_place(&mut self, file: &Place, size: String, content: Content) -> Result<()> {
+    fn append_in_place(&mut self, file: &Place, size: String, content: Content) -> Result<()> {
         self.check_writable(file)?;
         let effect = Effect::new(Verb::Append, &file.path, Kind::File).detail(size);
-        self.drafts.push(Draft { effect, sides: Some((Content::Disk(file.path.clone()), content.clone())) });
+        self.drafts.push(Draft { effect, sides: self.tree.content(&file.path).map(|old| (old, content.clone())) });
         self.push(Mutation::Append { path: file.path.clone(), content }, vec![self.as_seen(file)])
     }
 
@@ -234,6 +242,7 @@ impl<'a> Plan<'a> {
             judge_tree_entry(rules, place, below, waived)?;
             entries += 1;
             bytes += place.file_size();
+            self.kept_bytes += place.entry().map_or(0, |entry| entry.meta.allocated);
             if is_strict {
                 snapshots.insert(below.to_owned(), Snapshot::exact(place, &self.tree));
             }
@@ -244,7 +253,7 @@ impl<'a> Plan<'a> {
             preconditions.push(Precondition::TreeUnchanged(top.clone(), snapshots));
         }
         let kind = place.kind().unwrap_or(Kind::File);
-        self.kept_bytes += bytes;
+
         self.rewritable.clear();
         self.tree.set(top, OverlayNode::Gone);
         self.drafts.push(Effect::new(Verb::Delete, top, kind).detail(extent(kind, entries, bytes)).into());
@@ -257,7 +266,7 @@ impl<'a> Plan<'a> {
         self.tree.set(
             &place.path,
             match &new {
-                New::File(content, _) => OverlayNode::File(content.clone()),
+                New::File(content, _) => OverlayNode::File(content.clone(), None),
                 New::Link(target) => OverlayNode::Link(target.clone()),
                 New::Directory(_) => OverlayNode::EmptyDirectory,
                 New::CopyOf(source, _) | New::Kept(source, _) => self.tree.at(source),
@@ -306,7 +315,7 @@ impl<'a> Plan<'a> {
     pub(super) fn check_replaceable(&mut self, file: &Place) -> Result<()> {
         self.check_writable(file)?;
         let Some(meta) = file.entry().map(|entry| entry.meta) else { return Ok(()) };
-        self.kept_bytes += meta.size();
+        self.kept_bytes += meta.allocated;
         if meta.links > 1 {
             let others = count(meta.links - 1, "other hard link");
             self.notes.push(format!("{} had {others}, where the old content stays", file.path.shown()).into());
@@ -316,18 +325,27 @@ impl<'a> Plan<'a> {
 
     pub(super) fn check_can_be_kept(&self) -> Result<()> {
         let limit = self.context.settings.undo_limit;
-        if !self.keeps || self.kept_bytes <= limit {
+        // An undo was promised, so it is never refused for the size of what it takes away.
+        if !self.keeps || self.kept_bytes <= limit || !self.undoes.is_empty() {
             return Ok(());
         }
         let (needed, limit) = (display::size(self.kept_bytes), display::size(limit));
-        let first = self.drafts.first().map_or(Path::new(""), |draft| &draft.effect.path);
         Err(Error::about(
             Code::Limit,
-            first,
+            self.first_path(),
             format!("cannot be kept for undo: that takes {needed}, past the limit of {limit}"),
         )
         .hint(advice!["A delete goes ahead for good with ", Term::Permanent, "."])
         .hint(advice![USER_CAN, "raise --undo-limit, or set --no-undo."]))
+    }
+
+    /// An undo that finds its work already done is still recorded, so that the next one steps further back.
+    pub(super) fn is_empty(&self) -> bool {
+        self.steps.is_empty() && (self.undoes.is_empty() || self.drafts.is_empty())
+    }
+
+    pub(super) fn first_path(&self) -> &Path {
+        self.drafts.first().map_or(Path::new(""), |draft| &draft.effect.path)
     }
 
     /// Every path that its steps change.

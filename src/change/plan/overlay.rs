@@ -19,7 +19,8 @@ pub enum OverlayNode {
     /// What is now on disk at another path, with all beneath it.
     Disk(PathBuf),
     EmptyDirectory,
-    File(Content),
+    /// With its mode, if it takes that from a file that it replaces.
+    File(Content, Option<u32>),
     Link(PathBuf),
 }
 
@@ -46,12 +47,12 @@ impl Overlay for PlannedTree {
             OverlayNode::Disk(origin) if is_exact => Planned::Disk(origin.into()),
             OverlayNode::Disk(origin) => Planned::Disk(origin.join(below).into()),
             OverlayNode::EmptyDirectory if is_exact => Planned::New(Kind::Directory),
-            OverlayNode::File(_) if is_exact => Planned::New(Kind::File),
+            OverlayNode::File(..) if is_exact => Planned::New(Kind::File),
             OverlayNode::Link(target) if is_exact => Planned::NewLink(target),
             OverlayNode::Same
             | OverlayNode::Gone
             | OverlayNode::EmptyDirectory
-            | OverlayNode::File(_)
+            | OverlayNode::File(..)
             | OverlayNode::Link(_) => Planned::Gone,
         }
     }
@@ -89,13 +90,22 @@ impl PlannedTree {
     pub fn content(&self, path: &Path) -> Option<Content> {
         match self.at(path) {
             OverlayNode::Disk(origin) => Some(Content::Disk(origin)),
-            OverlayNode::File(content) => Some(content),
+            OverlayNode::File(content, _) => Some(content),
             OverlayNode::Same | OverlayNode::Gone | OverlayNode::EmptyDirectory | OverlayNode::Link(_) => None,
         }
     }
 
     pub fn set(&mut self, path: &Path, entry: OverlayNode) {
         *self.node_mut(path) = Self { entry, children: BTreeMap::new() };
+    }
+
+    /// Gives the file at a place other content.
+    pub fn set_content(&mut self, file: &Place, content: Content) {
+        let mode = match self.at(&file.path) {
+            OverlayNode::File(_, mode) => mode,
+            _ => file.entry().map(|entry| entry.meta.permissions()),
+        };
+        self.set(&file.path, OverlayNode::File(content, mode));
     }
 
     pub fn relocate(&mut self, from: &Path, to: &Path) {

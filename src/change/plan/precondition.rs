@@ -1,7 +1,8 @@
 //! What must still be true when a step applies. Other programs ignore fsmcp's lock, and any time may pass between
 //! planning a step and applying it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -24,14 +25,14 @@ pub enum Precondition {
 }
 
 /// What a plan saw of one entry.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub struct Snapshot {
     /// Rules depend on it.
     kind: Kind,
     version: Version,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 enum Version {
     Any,
     Stamp {
@@ -99,6 +100,15 @@ fn hash_of(file: &Place) -> Option<u64> {
 }
 
 impl Precondition {
+    /// Hashes what the plan saw.
+    pub fn hash_into(&self, hasher: &mut impl Hasher) {
+        match self {
+            Self::Unchanged(path, snapshot) => (path, snapshot).hash(hasher),
+            Self::TreeUnchanged(top, snapshots) => (top, snapshots.iter().collect::<BTreeMap<_, _>>()).hash(hasher),
+            Self::Removable { .. } | Self::Movable { .. } => {}
+        }
+    }
+
     /// Whether it depends on this file's content.
     pub fn pins(&self, file: &Path) -> bool {
         match self {

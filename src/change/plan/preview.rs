@@ -25,7 +25,7 @@ pub enum Diffs {
     Raw,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verb {
     Create,
@@ -60,6 +60,12 @@ pub struct Effect {
     /// The hunks in the file's own bytes. UTF-16 has none, since a patch is split at single line feed bytes.
     #[serde(skip)]
     pub raw_diff: Option<Vec<u8>>,
+    /// Whether either side is UTF-16.
+    #[serde(skip)]
+    pub is_wide: bool,
+    /// For a file that a patch makes or removes.
+    #[serde(skip)]
+    pub is_executable: bool,
     /// The encoding that the caller named for the file.
     #[serde(skip)]
     pub(in crate::change) encoding: Option<Encoding>,
@@ -77,6 +83,8 @@ impl Effect {
             diff: None,
             no_diff: None,
             raw_diff: None,
+            is_wide: false,
+            is_executable: false,
             encoding: None,
         }
     }
@@ -109,6 +117,23 @@ impl fmt::Display for Verb {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&format!("{self:?}").to_lowercase())
     }
+}
+
+/// A change in one line: what it does to its first few paths, and how many lines it adds and removes.
+pub fn summary(effects: &[Effect], spell: impl Fn(&Path) -> String) -> String {
+    let lines = || effects.iter().flat_map(|effect| &effect.diff).flat_map(|hunks| hunks.split('\n'));
+    let [added, removed] = ['+', '-'].map(|sign| lines().filter(|line| line.starts_with(sign)).count());
+    let counts = if added + removed > 0 { format!(" (+{added} -{removed})") } else { String::new() };
+    let brief = |effect: &Effect| {
+        let detail = effect.detail.clone().filter(|_| effect.diff.is_none());
+        Effect {
+            detail,
+            destination: effect.destination.clone(),
+            ..Effect::new(effect.action, &effect.path, effect.kind)
+        }
+        .line(&spell, false)
+    };
+    display::some_of(effects.iter().map(brief), 3) + &counts
 }
 
 /// How large a file or a tree is. `entries` counts the top too.
@@ -149,6 +174,7 @@ impl Plan<'_> {
 
     /// The plan's effects, with the diffs that the caller wants and those that the history will store.
     pub(in crate::change) fn preview(&mut self, diffs: Diffs, stored: bool) -> Result<Vec<Effect>> {
+        let net = self.is_net.then(|| self.net_of_steps()).transpose()?;
         let settings = &self.context.settings;
         let for_history = if stored && self.keeps { STORED.min(settings.undo_limit / 8) } else { 0 };
         let mut wanted = match diffs {
@@ -158,7 +184,7 @@ impl Plan<'_> {
         };
         let largest = if diffs == Diffs::None { for_history } else { settings.max_file_size };
         let (mut effects, mut to_store) = (Vec::new(), DiffBudget::bytes(for_history as usize));
-        for Draft { effect, sides } in &self.drafts {
+        for Draft { effect, sides } in net.as_ref().unwrap_or(&self.drafts) {
             self.context.job.check()?;
             self.context.job.working_on(&effect.path);
             let mut effect = effect.clone();
@@ -219,7 +245,7 @@ fn compare(
     decode(&new, effect.encoding).map_err(|_| "binary")?;
     let (new_text, new_charset) = decode(&new, keeps_charset.then_some(old_charset.encoding)).map_err(|_| "binary")?;
     effect.diff = Some(diff::text_hunks(&old_text, &new_text).ok_or("too large")?);
-    effect.raw_diff =
-        (raw && !old_charset.is_wide() && !new_charset.is_wide()).then(|| diff::hunks(&old, &new)).flatten();
+    effect.is_wide = old_charset.is_wide() || new_charset.is_wide();
+    effect.raw_diff = (raw && !effect.is_wide).then(|| diff::hunks(&old, &new)).flatten();
     Ok(())
 }

@@ -38,6 +38,10 @@ impl Plan<'_> {
         if file.entry().is_some() {
             return Ok(Box::new(OpenFile::new(file)?));
         }
+        if let Some(Content::Prefix(origin, size)) = self.tree.content(&file.path) {
+            let origin = self.resolver.place(origin, &crate::sandbox::Disk)?;
+            return Ok(Box::new(OpenFile { size, ..OpenFile::new(&origin)? }));
+        }
         Ok(Box::new(self.read(file)?.to_vec()))
     }
 
@@ -59,6 +63,16 @@ impl Plan<'_> {
             ),
         };
         Err(Error::about(Code::Unseen, &file.path, cause).hint(fix).hint(advice![Term::Force, " goes ahead anyway."]))
+    }
+
+    /// Deleting a file and making it again in one change is a write over it.
+    pub fn check_deleted_was_seen(&mut self, vacant: &Place) -> Result<()> {
+        if !self.touches(&vacant.path) || self.seen(&vacant.path).is_none() {
+            return Ok(());
+        }
+        let on_disk = self.resolver.place(vacant.path.clone(), &crate::sandbox::Disk)?;
+        let is_own = self.remembered.contains_key(&key(&vacant.path));
+        if is_own { Ok(()) } else { self.check_seen(&on_disk, Needs::Whole).map(drop) }
     }
 
     /// The keys at and below one that have a memory once the steps so far are done.

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::searching::FileFilter;
 use crate::change::{self, Diffs, Effect, Overwrite, Plan, Report, RunOptions};
-use crate::cli::output::{diffs, prompts};
+use crate::cli::output::{diffs, patch, prompts};
 use crate::cli::{Done, Terminal, input};
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -39,7 +39,7 @@ impl Terminal<'_> {
         planner: impl Fn(&mut Plan) -> Result<()>,
     ) -> Result<Report> {
         let screen = RefCell::new(&mut *self.screen);
-        let ask = |steps: &[Effect]| {
+        let ask = |steps: &[Effect], _digest| {
             let mut screen = screen.borrow_mut();
             let view = diffs::view(&screen, steps, screen.error_palette, true);
             screen.tell(&view);
@@ -78,13 +78,13 @@ impl Terminal<'_> {
                 &json!({"change": report.change, "dry_run": report.dry_run, "steps": report.steps, "notes": notes}),
             );
         } else if is_patch {
-            screen.raw(diffs::patch(&report.steps, context)?);
+            screen.raw(patch::of_preview(&report.steps, context)?);
         } else if how.dry_run || !how.interactive {
             screen.raw(diffs::view(screen, &report.steps, screen.palette, shows_diffs));
         }
         screen.notes(report.notes.iter().cloned());
         let ending = match report.change {
-            _ if report.steps.is_empty() => Some("there was nothing to change".to_owned()),
+            None if report.steps.is_empty() => Some("there was nothing to change".to_owned()),
             Some(id) => Some(format!("change {id}; fsmcp undo {id} takes it back")),
             None if how.dry_run => screen.is_terminal.then(|| "dry run: nothing was changed".to_owned()),
             None => Some("this was not recorded, so it cannot be undone".to_owned()),

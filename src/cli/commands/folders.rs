@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::changing::How;
 use crate::cli::output::diffs;
+use crate::cli::output::patch;
 use crate::cli::{Done, Terminal};
 use crate::display::{self, Shown, count};
 use crate::error::Result;
@@ -191,7 +192,7 @@ impl Diff {
                     continue;
                 };
                 let [left, right] =
-                    [&difference.left, &difference.right].map(|path| diffs::patch_name("", screen.relative(path)));
+                    [&difference.left, &difference.right].map(|path| patch::patch_name("", screen.relative(path)));
                 screen.line(screen.palette.paint(&format!("--- {left}\n+++ {right}"), Style::new().bold()));
                 if screen.is_terminal { screen.raw(diffs::coloured(hunks, screen.palette)) } else { screen.raw(hunks) }
             }

@@ -24,7 +24,7 @@ pub struct Reach {
     /// Go at most this many levels down
     #[arg(short = 'd', long, alias = "depth", short_alias = 'L', value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     max_depth: Option<u16>,
-    /// Include what git ignores
+    /// Include what git ignores, dependencies and caches
     #[arg(short = 'I', long, alias = "include-ignored", short_alias = 'u')]
     pub no_ignore: bool,
 }

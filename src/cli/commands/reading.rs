@@ -8,9 +8,10 @@ use comfy_table::Cell;
 use owo_colors::Style;
 use serde_json::{Value, json};
 
-use crate::cli::output::screen::{Screen, sanitized};
+use crate::cli::output::screen::Screen;
 use crate::cli::{Done, Terminal};
 use crate::context::Context;
+use crate::display::sanitized;
 use crate::display::{self, Shown, for_json};
 use crate::error::{IoContext, Result};
 use crate::ops::read::Text;

@@ -8,12 +8,16 @@ use clap::Args;
 use owo_colors::Style;
 use serde_json::json;
 
-use crate::change::review::{Proposal, Reviews, Verdict};
-use crate::cli::output::screen::{Palette, Screen, sanitized};
+use crate::change::review::{Decided, Outcome, Proposal, Reviews, Verdict};
+use crate::change::summary;
+use crate::cli::output::screen::{Palette, Screen};
 use crate::cli::output::{diffs, prompts};
 use crate::cli::{Done, Terminal};
+use crate::display::sanitized;
 use crate::error::{Error, Result};
 
+/// How long to wait for an approved change to be made.
+const PATIENCE: Duration = Duration::from_secs(5);
 const POLL: Duration = Duration::from_millis(100);
 
 #[derive(Args)]
@@ -33,12 +37,29 @@ pub struct Review {
 }
 
 fn view(screen: &Screen, proposal: &Proposal, palette: Palette) -> String {
-    let heading = format!("review {}: {}, {}", proposal.id, sanitized(&proposal.tool), screen.time(proposal.time));
+    let (tool, time) = (sanitized(&proposal.tool), screen.time(proposal.time));
+    let heading = format!(
+        "review {}: {tool}, {time}: {}",
+        proposal.id,
+        sanitized(&summary(&proposal.steps, |path| screen.path(path)))
+    );
     format!(
         "{}\n{}",
         palette.paint(&heading, Style::new().yellow()),
         diffs::view(screen, &proposal.steps, palette, true)
     )
+}
+
+/// Waits for an approved change to end, and says so if it failed.
+fn follow(screen: &mut Screen, id: u64, decided: Decided) -> Option<Outcome> {
+    let outcome = decided.outcome(PATIENCE);
+    match &outcome {
+        Some(Outcome::Failed(cause)) => screen.note(format!("review {id} was approved, but then failed: {cause}")),
+        Some(Outcome::Made(Some(change))) => screen.note(format!("change {change}; fsmcp undo {change} takes it back")),
+        Some(Outcome::Made(None)) => {}
+        None => screen.note(format!("review {id} is still being applied; fsmcp history will show it")),
+    }
+    outcome
 }
 
 impl Review {
@@ -49,9 +70,10 @@ impl Review {
         let rejection =
             self.reject.map(|id| (id, Verdict::Rejected(self.reason.clone().unwrap_or_default()), "rejected"));
         if let Some((id, verdict, word)) = self.approve.map(|id| (id, Verdict::Approved, "approved")).or(rejection) {
-            reviews.decide(id, &verdict)?;
+            let decided = reviews.decide(id, &verdict)?;
+            let outcome = self.approve.and_then(|id| follow(screen, id, decided));
             if screen.json {
-                screen.print_json(&json!({"id": id, "verdict": word}))
+                screen.print_json(&json!({"id": id, "verdict": word, "outcome": outcome}))
             } else {
                 screen.line(format!("{word} {id}"))
             }
@@ -89,14 +111,16 @@ fn watch(screen: &mut Screen, reviews: &Reviews) -> Result<()> {
             continue;
         };
         is_idle = false;
-        screen.tell(&format!("\n{}", view(screen, &proposal, screen.error_palette)));
+        prompts::page(screen, &format!("\n{}", view(screen, &proposal, screen.error_palette)))?;
         let verdict = match prompts::confirm(screen, "Approve? (q quits)")? {
             Some(true) => Verdict::Approved,
             Some(false) => Verdict::Rejected(prompts::line(screen, "Reason for the model")?),
             None => return Ok(()),
         };
-        if let Err(late) = reviews.decide(proposal.id, &verdict) {
-            screen.note(late.cause);
+        match (reviews.decide(proposal.id, &verdict), verdict) {
+            (Ok(decided), Verdict::Approved) => _ = follow(screen, proposal.id, decided),
+            (Ok(_), Verdict::Rejected(_)) => {}
+            (Err(late), _) => screen.note(late.cause),
         }
     }
 }

@@ -9,8 +9,9 @@ use owo_colors::Style;
 use serde_json::json;
 
 use super::listing::Reach;
-use crate::cli::output::screen::{Screen, sanitized};
+use crate::cli::output::screen::Screen;
 use crate::cli::{Done, Terminal};
+use crate::display::sanitized;
 use crate::error::Result;
 use crate::ops::search::{self, Line, Matches, Output};
 use crate::ops::skip_notes;

@@ -1,16 +1,13 @@
-//! Shows changes: to a person with the changed words marked, and to a pipe as a patch that `git apply` takes.
+//! Shows changes to a person, with the changed words marked.
 
-use std::path::Path;
 use std::time::Duration;
 
 use owo_colors::Style;
 use similar::{ChangeTag, TextDiff};
 
-use super::screen::{Palette, Screen, sanitized};
-use crate::change::{Effect, Verb};
-use crate::context::Context;
-use crate::error::{Code, Error, Result};
-use crate::sandbox::{real_path, slashed};
+use super::screen::{Palette, Screen};
+use crate::change::Effect;
+use crate::display::sanitized;
 use crate::text::diff;
 
 /// A longer line is coloured whole.
@@ -80,63 +77,4 @@ pub fn view(screen: &Screen, steps: &[Effect], palette: Palette, with_diffs: boo
         )
     };
     steps.iter().map(show).collect()
-}
-
-/// A name in a patch's header, quoted as git quotes it.
-pub fn patch_name(prefix: &str, path: &Path) -> String {
-    let path = slashed(path);
-    let name =
-        [prefix.as_bytes(), if prefix.is_empty() { &path } else { path.strip_prefix(b"/").unwrap_or(&path) }].concat();
-    match str::from_utf8(&name)
-        .ok()
-        .filter(|name| !name.contains(|c| crate::display::steers_display(c) || matches!(c, '"' | '\\')))
-    {
-        // The tab tells where a name with spaces ends.
-        Some(name) => format!("{name}{}", if name.contains(' ') { "\t" } else { "" }),
-        None => {
-            let escape = |byte: &u8| {
-                if byte.is_ascii_graphic() && !b"\"\\".contains(byte) {
-                    char::from(*byte).to_string()
-                } else {
-                    format!("\\{byte:03o}")
-                }
-            };
-            format!("\"{}\"", name.iter().map(escape).collect::<String>())
-        }
-    }
-}
-
-/// The steps in each file's own bytes. Steps that are no change of text stand as plain lines.
-pub fn patch(steps: &[Effect], context: &Context) -> Result<Vec<u8>> {
-    // Git takes no `..`, so names start at the current directory, or else at the allowed one that holds them all.
-    let roots = context.sandbox.roots().map(|root| root.path.clone());
-    let mut starts = context.base.as_deref().map(real_path).into_iter().chain(roots);
-    let start = starts.find(|start| steps.iter().all(|step| step.path.starts_with(start))).unwrap_or_default();
-    let relative = |path: &Path| path.strip_prefix(&start).unwrap_or(path).to_owned();
-    let mut patch = Vec::new();
-    for step in steps {
-        match (&step.raw_diff, &step.diff) {
-            (Some(hunks), _) if !hunks.is_empty() => {
-                let name = relative(&step.path);
-                let old = if step.action == Verb::Create { "/dev/null".to_owned() } else { patch_name("a/", &name) };
-                patch.extend(
-                    format!("--- {old}\n+++ {}\n", patch_name("b/", &name)).bytes().chain(hunks.iter().copied()),
-                );
-            }
-            (None, Some(_)) => {
-                return Err(Error::about(
-                    Code::Encoding,
-                    &step.path,
-                    "is UTF-16, which git takes for binary, so no patch can change it",
-                )
-                .hint("Preview it on a terminal, or with --json."));
-            }
-            _ => patch.extend(
-                step.line(|path| crate::display::Shown::shown(&relative(path)).into_owned(), true)
-                    .bytes()
-                    .chain([b'\n']),
-            ),
-        }
-    }
-    Ok(patch)
 }

@@ -4,21 +4,20 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal};
 use std::time::Duration;
 
-use dialoguer::console::Term;
+use dialoguer::console::{Key, Term, measure_text_width};
 
 use super::screen::Screen;
+use crate::display::count;
 use crate::error::{Code, Error, Result};
 use crate::interrupt;
 
 /// The exit status after Ctrl-C, as shells report it.
 pub const INTERRUPTED: u8 = 130;
-/// How long a change under way may take to roll back.
-const GRACE: Duration = Duration::from_secs(30);
-/// How long the command then has to print its outcome.
+/// How long a command has, once its change has ended, to print its outcome.
 const EXIT_DELAY: Duration = Duration::from_millis(300);
 
 pub fn end_tidily_on_signal() {
-    interrupt::on_signal(GRACE, || {
+    interrupt::on_signal(|| {
         std::thread::sleep(EXIT_DELAY);
         std::process::exit(INTERRUPTED.into());
     });
@@ -64,6 +63,30 @@ pub fn confirm(screen: &mut Screen, question: &str) -> Result<Option<bool>> {
 /// Fails unless the answer is yes.
 pub fn require(screen: &mut Screen, question: &str) -> Result<()> {
     if confirm(screen, question)? == Some(true) { Ok(()) } else { Err(declined()) }
+}
+
+/// Shows text a screen at a time, until it ends or the person skips the rest. `text` must already be sanitised.
+pub fn page(screen: &mut Screen, text: &str) -> Result<()> {
+    let (terminal, mut lines) = (Term::stderr(), text.split_inclusive('\n').peekable());
+    let (height, width) = terminal.size();
+    let rows = |line: &str| measure_text_width(line).max(1).div_ceil(width.max(1).into());
+    let (screenful, mut left) = (usize::from(height).saturating_sub(3).max(1), text.lines().count());
+    let mut room = screenful;
+    while let Some(line) = lines.next() {
+        screen.tell(line);
+        (room, left) = (room.saturating_sub(rows(line)), left - 1);
+        if lines.peek().is_some_and(|next| rows(next) > room) {
+            screen.tell(&format!("-- {} more: space for a page, Enter for a line, q to skip --", count(left, "line")));
+            let key = ask(screen, || Ok(terminal.read_key()?))?;
+            _ = terminal.clear_line();
+            room = match key {
+                Key::Char('q') | Key::Escape => break,
+                Key::Enter | Key::ArrowDown => 0,
+                _ => screenful,
+            };
+        }
+    }
+    Ok(())
 }
 
 pub fn line(screen: &mut Screen, question: &str) -> Result<String> {

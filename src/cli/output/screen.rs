@@ -13,23 +13,10 @@ use super::progress::Progress;
 use super::vocabulary::Flags;
 use crate::advice::Note;
 use crate::cli::watchdog;
-use crate::display::{self, Shown, push_escaped, steers_display};
+use crate::display::{self, Shown, sanitized, steers_display};
 use crate::error::Error;
 use crate::job::Job;
 use crate::sandbox::{Kind, real_path};
-
-/// Escapes every control character except line endings and tabs.
-pub fn sanitized(text: &str) -> Cow<'_, str> {
-    let is_harmful = |character: char| steers_display(character) && !matches!(character, '\n' | '\t');
-    if !text.contains(is_harmful) {
-        return text.into();
-    }
-    let mut safe = String::with_capacity(text.len());
-    for character in text.replace("\r\n", "\n").chars() {
-        if is_harmful(character) { push_escaped(&mut safe, character) } else { safe.push(character) }
-    }
-    safe.into()
-}
 
 /// Styles text for one of the two streams, where it shows colour.
 #[derive(Clone, Copy)]

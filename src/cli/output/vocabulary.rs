@@ -47,6 +47,7 @@ impl Vocabulary for Flags {
             Term::Permanent => flag("permanent"),
             Term::Recursive => flag("recursive"),
             Term::Regex => flag("regex"),
+            Term::Since => flag("since"),
             Term::ReadPart => flag("lines").map(|lines| format!("--head, --tail or {lines}")),
             Term::Destination => Some("the destination".to_owned()),
             Term::History => Some("fsmcp history".to_owned()),

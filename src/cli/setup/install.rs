@@ -156,7 +156,14 @@ fn unconfined_context(config: &Config, served: Settings) -> Result<Context> {
     let (policy, dirs) = (rules, sandbox.roots().cloned().collect());
     let (max_file_size, undo_limit) = (crate::limits::MESSAGE_BYTES as u64, u64::MAX);
     let settings = Settings { dirs, policy, max_file_size, undo_limit, request_timeout: None, ..served };
-    Ok(Context { settings: settings.into(), sandbox, job: Job::default(), base: None, seen: None })
+    Ok(Context {
+        settings: settings.into(),
+        sandbox,
+        job: Job::default(),
+        base: None,
+        seen: None,
+        client: Some(crate::cli::CLIENT_NAME.into()),
+    })
 }
 
 fn plan(plan: &mut Plan, config: &Config, entry: Option<&ServerEntry>) -> Result<()> {

@@ -1,10 +1,12 @@
 //! One tool call from its arguments to its result, for a server and for `fsmcp call` alike.
 
 pub mod arguments;
+pub mod dialog;
 pub mod row;
 pub mod schema;
 pub mod vocabulary;
 
+use std::cell::RefCell;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
@@ -14,11 +16,12 @@ use rmcp::model::CallToolResult;
 use serde_json::{Map, Value};
 
 use self::arguments::{Normalizer, paths_in};
+use self::dialog::{Answer, Dialog};
 use self::row::Row;
 use super::reply::pages::Lines;
 use super::reply::{self, OFFSET, Renderer, Reply};
 use crate::advice::Vocabulary;
-use crate::change::review::Reviews;
+use crate::change::review::{Offer, Outcome, Reviews};
 use crate::change::{self, Diffs, Effect, Plan, Report, RunOptions};
 use crate::context::Context;
 use crate::error::{Code, Error, Result};
@@ -54,6 +57,8 @@ pub struct Invocation {
     pub job: Job,
     /// The paths in its arguments. Left empty for a read that nothing logs.
     pub named_paths: Vec<PathBuf>,
+    /// Set under review, if the client can ask its user.
+    pub dialog: Option<Dialog>,
     settings: Arc<Settings>,
     vocabulary: Arc<dyn Vocabulary>,
     partial: Mutex<Option<PartialReply>>,
@@ -82,6 +87,7 @@ impl Invocation {
             row,
             job: Job::new(settings.request_timeout),
             named_paths: if needs_paths { paths_in(row.parameters(), arguments) } else { Vec::new() },
+            dialog: None,
             settings,
             vocabulary,
             partial: Mutex::default(),
@@ -126,7 +132,7 @@ impl Invocation {
 
     /// Logs an outcome, unless the call has been logged already, and renders it.
     pub fn answer(&self, outcome: Result<Reply>) -> Finished {
-        if self.is_logged.swap(true, SeqCst) {
+        if self.is_logged.swap(true, SeqCst) || self.closing_question().is_some() {
             return self.render(outcome);
         }
         let logged = outcome.as_ref().map(|reply| reply.change).map_err(|error| error.code);
@@ -135,6 +141,11 @@ impl Invocation {
             (Ok(reply), Err(failure)) if self.row.changes() => Ok(reply.noting([failure.cause])),
             (outcome, audited) => audited.and(outcome),
         })
+    }
+
+    /// The question that ends this call, which the client then sends again with the answer.
+    pub fn closing_question(&self) -> Option<dialog::Question> {
+        self.dialog.as_ref().filter(|dialog| !dialog.is_live)?.question()
     }
 
     pub fn render(&self, outcome: Result<Reply>) -> Finished {
@@ -181,10 +192,8 @@ impl Call<'_> {
                 Error::argument(format!("{OFFSET} only pages a preview")).hint("Leave it out to make the change.")
             );
         }
-        let review = |steps: &[Effect]| {
-            (self.host.step_aside)();
-            Reviews::open(context)?.ask(context, tool, steps, self.host.is_closing)
-        };
+        let offer = RefCell::new(None);
+        let review = |steps: &[Effect], digest| self.review(steps, digest, &mut offer.borrow_mut());
         let is_reviewed = context.settings.review && !self.dry_run;
         let diffs = if is_reviewed {
             Diffs::Text(REVIEWED)
@@ -195,6 +204,34 @@ impl Call<'_> {
         };
         let _guard = interrupt::guard(&context.job);
         let approver = is_reviewed.then_some(&review as _);
-        change::run(context, RunOptions { tool, dry_run: self.dry_run, diffs, approver }, planner)
+        let report = change::run(context, RunOptions { tool, dry_run: self.dry_run, diffs, approver }, planner);
+        if let Some(offer) = offer.take() {
+            offer.conclude(&match &report {
+                Ok(report) => Outcome::Made(report.change),
+                Err(error) => Outcome::Failed(error.to_string()),
+            });
+        }
+        report
+    }
+
+    /// Gets a person's approval, in the client or through `fsmcp review`, whichever comes first.
+    fn review<'c>(&'c self, steps: &[Effect], digest: u64, offer: &mut Option<Offer<'c>>) -> Result<()> {
+        let (context, tool, dialog) = (self.context, self.invocation.row.name, self.invocation.dialog.as_ref());
+        match dialog.map(|dialog| (dialog, dialog.answer())) {
+            Some((_, Some(Answer { digest: shown, verdict: Some(verdict) }))) => {
+                verdict.into_result()?;
+                let first = steps.first().map_or("".as_ref(), |step| step.path.as_path());
+                return if shown == digest { Ok(()) } else { Err(change::changed_meanwhile(first)) };
+            }
+            Some((dialog, None)) => {
+                dialog.ask(context, tool, steps, digest);
+                if !dialog.is_live {
+                    return Err(Error::new(Code::Rejected, "The change has yet to be approved"));
+                }
+            }
+            Some((_, Some(_))) | None => {}
+        }
+        (self.host.step_aside)();
+        offer.insert(Reviews::offer(context, tool, steps)?).wait(|| dialog?.answer()?.verdict, self.host.is_closing)
     }
 }

@@ -59,6 +59,7 @@ impl ToolVocabulary {
             | Term::Recursive
             | Term::Regex
             | Term::ReplaceAll
+            | Term::Since
             | Term::Timeout => None,
         }
     }

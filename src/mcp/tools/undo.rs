@@ -4,20 +4,26 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::nonzero;
-use crate::advice::Note;
-use crate::change::{Change, History, plan_undo};
+use crate::advice::{Note, Term};
+use crate::change::{Change, History, Target, UndoRequest, plan_undo};
 use crate::display::{Shown, some_of};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::mcp::call::Call;
 use crate::mcp::call::row::Tool;
 use crate::mcp::reply::Reply;
 use crate::mcp::reply::pages::Items;
 
-/// Take a change back exactly, unless that would destroy later work. Without id, lists recent changes.
+/// Take a change back, keeping later edits to other lines. Without id or since, lists recent changes.
 #[derive(Deserialize, JsonSchema)]
 pub struct Undo {
     /// The number in the change's reply
     id: Option<u64>,
+    /// That change and all later ones, as one; a dry run gives the net diff
+    #[schemars(extend("term" = Term::Since))]
+    since: Option<u64>,
+    /// Restore even over later edits, which stay undoable
+    #[schemars(extend("term" = Term::Force))]
+    force: Option<bool>,
 }
 
 const CHANGES_LISTED: usize = 20;
@@ -25,13 +31,22 @@ const CHANGES_LISTED: usize = 20;
 fn line(change: &Change) -> String {
     let paths = some_of(change.paths.iter().map(|path| path.shown()), 3);
     let remark = change.remark().map(|remark| format!(" ({remark})")).unwrap_or_default();
-    format!("{}: {:.0} {} {paths}{remark}", change.id, change.time, change.tool)
+    let lines = change.lines.filter(|lines| *lines != Default::default()).map(|lines| format!(" {lines}"));
+    let client = change.client.as_ref().map(|client| format!(" by {client}")).unwrap_or_default();
+    format!("{}: {:.0} {} {paths}{}{client}{remark}", change.id, change.time, change.tool, lines.unwrap_or_default())
 }
 
 impl Tool for Undo {
     fn run(self, call: &Call) -> Result<Reply> {
-        if let Some(id) = nonzero(self.id) {
-            return Ok(call.render.steps(&call.change(false, |plan| plan_undo(plan, id))?, false));
+        let target = match (nonzero(self.id), nonzero(self.since)) {
+            (Some(id), Some(since)) if id != since => {
+                return Err(Error::argument("id and since name different changes").hint("Give only one of them."));
+            }
+            (id, since) => since.map(Target::Since).or(id.map(Target::One)),
+        };
+        if let Some(target) = target {
+            let request = UndoRequest { target, force: self.force == Some(true) };
+            return Ok(call.render.steps(&call.change(false, |plan| plan_undo(plan, request))?, false));
         }
         let (history, mut notes) = (History::open(call.context)?, Vec::new());
         let sound =

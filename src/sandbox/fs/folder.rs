@@ -75,6 +75,8 @@ pub struct Meta {
     /// The user and the group.
     pub owner: (u32, u32),
     pub links: u64,
+    /// The bytes that it takes on disk.
+    pub allocated: u64,
 }
 
 impl Meta {

@@ -1,6 +1,6 @@
 //! Finds the files that other processes have open for writing, through libproc, as `lsof` does.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use libc::{c_int, proc_fdinfo};
 
@@ -21,14 +21,17 @@ struct VnodeFdInfo {
     vnode: libc::vnode_info,
 }
 
-/// The device and inode numbers of those files. Other users' processes cannot be looked into.
-pub fn open_for_writing() -> HashSet<(u64, u64)> {
+/// By a file's device and inode numbers, the furthest offset of a writer that does not append.
+pub type Offsets = HashMap<(u64, u64), Option<u64>>;
+
+/// Other users' processes cannot be looked into.
+pub fn open_for_writing() -> Offsets {
     let mut processes = vec![0; MOST_PROCESSES];
     let mut descriptors = vec![proc_fdinfo { proc_fd: 0, proc_fdtype: 0 }; MOST_DESCRIPTORS];
     // SAFETY: the buffer is as long as is said.
     let count =
         unsafe { libc::proc_listallpids(processes.as_mut_ptr().cast(), size_of_val::<[c_int]>(&processes) as c_int) };
-    let mut files = HashSet::new();
+    let mut files = Offsets::new();
     for &process in processes.iter().take(count.max(0) as usize).filter(|id| **id as u32 != std::process::id()) {
         let room = size_of_val(&descriptors[..]) as c_int;
         // SAFETY: the buffer is as long as is said.
@@ -36,12 +39,15 @@ pub fn open_for_writing() -> HashSet<(u64, u64)> {
             unsafe { libc::proc_pidinfo(process, libc::PROC_PIDLISTFDS, 0, descriptors.as_mut_ptr().cast(), room) };
         let listed = descriptors.iter().take(filled.max(0) as usize / size_of::<proc_fdinfo>());
         let vnodes = listed.filter(|descriptor| descriptor.proc_fdtype == libc::PROX_FDTYPE_VNODE as u32);
-        files.extend(vnodes.filter_map(|descriptor| written_file(process, descriptor.proc_fd)));
+        for (file, offset) in vnodes.filter_map(|descriptor| written_file(process, descriptor.proc_fd)) {
+            let furthest = files.entry(file).or_default();
+            *furthest = offset.max(*furthest);
+        }
     }
     files
 }
 
-fn written_file(process: c_int, descriptor: i32) -> Option<(u64, u64)> {
+fn written_file(process: c_int, descriptor: i32) -> Option<((u64, u64), Option<u64>)> {
     let size = size_of::<VnodeFdInfo>() as c_int;
     // SAFETY: the struct holds only integers, so zero is valid, and the call writes no more than `size` bytes.
     let (info, filled) = unsafe {
@@ -51,5 +57,7 @@ fn written_file(process: c_int, descriptor: i32) -> Option<(u64, u64)> {
     };
     let stat = info.vnode.vi_stat;
     // `stat` gives the device as a signed number.
-    (filled == size && info.open_flags & FWRITE != 0).then_some((stat.vst_dev as i32 as u64, stat.vst_ino))
+    let file = (stat.vst_dev as i32 as u64, stat.vst_ino);
+    let offset = (info.open_flags & libc::O_APPEND as u32 == 0).then_some(info.offset as u64);
+    (filled == size && info.open_flags & FWRITE != 0).then_some((file, offset))
 }

@@ -94,6 +94,7 @@ fn meta(stat: &Stat) -> Meta {
         mode: stat.st_mode as u32,
         owner: (stat.st_uid, stat.st_gid),
         links: stat.st_nlink as u64,
+        allocated: (stat.st_blocks as u64).saturating_mul(512),
     }
 }
 
@@ -198,7 +199,7 @@ pub fn next_data(file: &File, from: u64) -> io::Result<Option<std::ops::Range<u6
 pub struct Writers {
     /// Their device and inode numbers, found once by looking through every process.
     #[cfg(target_os = "macos")]
-    open: std::cell::OnceCell<std::collections::HashSet<(u64, u64)>>,
+    open: std::cell::OnceCell<super::macos::Offsets>,
 }
 
 impl Writers {
@@ -216,7 +217,34 @@ impl Writers {
 
     #[cfg(target_os = "macos")]
     pub fn has_open(&self, file: &Entry) -> bool {
-        self.open.get_or_init(super::macos::open_for_writing).contains(&file.meta.stamp.identity)
+        self.open.get_or_init(super::macos::open_for_writing).contains_key(&file.meta.stamp.identity)
+    }
+
+    /// The furthest offset at which a program will write next, of those that do not append, as after a shell's `>`.
+    #[cfg(target_os = "linux")]
+    #[expect(clippy::disallowed_methods, reason = "these are the kernel's files")]
+    pub fn offset_in(&self, file: &Entry) -> Option<u64> {
+        let entries = |path: PathBuf| std::fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
+        let offset = |descriptor: PathBuf| {
+            // Comparing names first spares a `stat` of every open file, some of which may lie on a hung mount.
+            std::fs::read_link(&descriptor).ok().filter(|target| target.file_name() == Some(&file.name))?;
+            fs::stat(&descriptor).ok().filter(|stat| meta(stat).stamp.identity == file.meta.stamp.identity)?;
+            let info = descriptor.parent()?.with_file_name("fdinfo").join(descriptor.file_name()?);
+            let info = std::fs::read_to_string(info).ok()?;
+            let field = |name, radix| {
+                u64::from_str_radix(info.lines().find_map(|line| line.strip_prefix(name))?.trim(), radix).ok()
+            };
+            let flags = OFlags::from_bits_retain(field("flags:", 8)? as u32);
+            field("pos:", 10)
+                .filter(|_| flags.intersects(OFlags::WRONLY | OFlags::RDWR) && !flags.contains(OFlags::APPEND))
+        };
+        self.has_open(file)
+            .then(|| entries("/proc".into()).flat_map(|process| entries(process.join("fd"))).filter_map(offset).max())?
+    }
+
+    #[cfg(target_os = "macos")]
+    pub fn offset_in(&self, file: &Entry) -> Option<u64> {
+        *self.open.get_or_init(super::macos::open_for_writing).get(&file.meta.stamp.identity)?
     }
 }
 

@@ -168,6 +168,7 @@ fn meta(found: &walkdir::Metadata) -> Meta {
         },
         mode: if is_read_only { 0o444 } else { 0o666 },
         owner: (0, 0),
+        allocated: found.file_size(),
         links: found.number_of_links().unwrap_or(1).into(),
     }
 }
@@ -294,6 +295,11 @@ impl Writers {
         let sharing = FILE_SHARE_READ | FILE_SHARE_DELETE;
         let probe = file.open(Open::Read).and_then(|(file, _)| reopen_sharing(&file, FILE_GENERIC_READ, sharing));
         probe.is_err_and(|cause| cause.raw_os_error() == Some(ERROR_SHARING_VIOLATION as i32))
+    }
+
+    /// Windows does not tell where another process will write.
+    pub fn offset_in(&self, _: &Entry) -> Option<u64> {
+        None
     }
 }
 

@@ -21,9 +21,9 @@ const CLIENT_FILES: [Placed; 7] = [
 
 /// What makes an agent run commands without asking.
 const HOOKS: [Placed; 8] = [
-    ("settings.json", &[".claude"]),
+    ("settings.json", &[".claude", ".qwen"]),
     ("settings.local.json", &[".claude"]),
-    ("hooks", &[".claude", ".cursor", ".gemini"]),
+    ("hooks", &[".claude", ".cursor", ".gemini", ".github"]),
     ("hooks.json", &[".cursor", ".codex", ".windsurf"]),
     ("opencode.json", &[]),
     ("opencode.jsonc", &[]),
@@ -61,7 +61,7 @@ pub fn on(path: &Path, name: &[u8], parent: impl Fn() -> Vec<u8>, kind: Kind) ->
         Some(Guard::Denies("private keys"))
     } else if CLIENT_FILES.iter().any(is_client_file) || stands_in_for(&CLIENT_FILES) {
         Some(Guard::Denies(CLIENT_CONFIG))
-    } else if name == ".git" {
+    } else if name == ".git" || name == ".bare" {
         // Writing there can run code, through hooks or config.
         Some(Guard::Protects(".git"))
     } else if HOOKS.iter().any(|(file, homes)| *file == name && is_in(homes)) || stands_in_for(&HOOKS) {
@@ -73,8 +73,9 @@ pub fn on(path: &Path, name: &[u8], parent: impl Fn() -> Vec<u8>, kind: Kind) ->
 
 /// Whether the rest of a name, beside the part that marks a secret, says that it holds only examples or types.
 fn is_sample(rest: &str) -> bool {
-    let marks = ["example", "sample", "template", "dist"];
-    rest.ends_with(".d.ts") || rest.rsplit(['.', '-', '_']).next().is_some_and(|last| marks.contains(&last))
+    let marks = ["example", "sample", "template", "dist", "tpl", "tmpl", "j2", "schema"];
+    let stem = rest.strip_suffix(".md").unwrap_or(rest);
+    rest.ends_with(".d.ts") || stem.rsplit(['.', '-', '_']).next().is_some_and(|last| marks.contains(&last))
 }
 
 /// A name without what editors and people add to mark a backup.
@@ -101,21 +102,33 @@ fn is_private_key(name: &str) -> bool {
     let name = without_backup_mark(name);
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
     let is_ssh_key = || {
-        let rest = ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"].iter().find_map(|kind| stem.strip_prefix(kind));
+        let kinds = ["_rsa", "_dsa", "_ecdsa", "_ed25519"];
+        let rest = kinds.iter().find_map(|kind| stem.strip_prefix("id")?.strip_prefix(kind));
         rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['_', '-']))
+            || kinds.iter().any(|kind| stem.ends_with(kind))
             || stem.starts_with("ssh_host_") && stem.ends_with("_key")
+            || stem == "deploy_key"
     };
     let has_word = |wanted: &[&str]| {
         let mut words = stem.split(['.', '-', '_']).map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit()));
         words.any(|word| wanted.contains(&word))
     };
-    let says_private = || has_word(&["key", "private", "privkey", "privatekey"]) && !has_word(&["pub", "public"]);
+    let says_private =
+        || has_word(&["key", "keypair", "private", "privkey", "privatekey"]) && !has_word(&["pub", "public", "cert"]);
+    let names_a_host = || {
+        ["com", "org", "net", "io", "dev", "local"]
+            .iter()
+            .any(|top| stem.rsplit_once('.').is_some_and(|(_, last)| last == *top))
+    };
     match extension {
         "" => is_ssh_key(),
-        "ppk" | "p12" | "pfx" => true,
+        "ppk" | "p8" | "p12" | "pfx" => true,
         "pem" => is_ssh_key() || says_private(),
         "key" => {
-            is_ssh_key() || says_private() || matches!(stem, "server" | "client" | "tls" | "ssl" | "ca" | "master")
+            is_ssh_key()
+                || says_private()
+                || names_a_host()
+                || matches!(stem, "server" | "client" | "tls" | "ssl" | "ca" | "master")
         }
         _ => false,
     }

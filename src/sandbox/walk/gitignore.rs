@@ -35,6 +35,9 @@ impl Foreign {
             || folder.read("CACHEDIR.TAG".as_ref(), SIGNATURE.len() as u64).is_ok_and(|tag| tag == SIGNATURE);
         if has("pyvenv.cfg") {
             Some(Self::Virtualenv)
+        } else if has("HEAD") && has("objects") && has("refs") {
+            // A bare repository, by git's own test.
+            Some(Self::VersionControl)
         } else {
             (has("CACHEDIR.TAG") && is_signed()).then_some(Self::Cache)
         }
@@ -121,8 +124,9 @@ impl Ignores {
     /// What holds inside a directory that the walk has come to, unless what it holds shows that it is to be skipped.
     pub fn within(&self, folder: &Folder, path: &Path, has: impl Fn(&str) -> bool) -> Result<Self, Skip> {
         let repository = has(".git").then(|| Repository::at(folder, path));
-        let is_nested_worktree =
-            self.repository.is_some() && repository.as_ref().is_some_and(Repository::is_linked_worktree);
+        // Beside a bare repository, the worktrees are all that there is.
+        let is_nested_worktree = repository.as_ref().is_some_and(Repository::is_linked_worktree)
+            && self.repository.as_deref().is_some_and(Repository::has_checkout);
         let is_marked = Foreign::by_marker(folder, &has).is_some_and(|kind| !self.named_inside.contains(&kind));
         let only_tracked = if is_nested_worktree || is_marked {
             Some(Skip::Dependency)

@@ -416,6 +416,13 @@ impl<'a> Walk<'a> {
         }
     }
 
+    /// Why a walk from its parent would not enter a directory, if it would not.
+    pub fn would_skip(&self, directory: &Place) -> Option<Skip> {
+        let (mut dirs, path) = (DirCache::new(self.sandbox), &directory.path);
+        let folder = dirs.folder(path).ok().filter(|_| !self.include_ignored)?;
+        Ignores::above(&mut dirs, path).within(&folder, path, |name| folder.meta(name.as_ref()).is_ok()).err()
+    }
+
     fn open_start(&self, start: &Place) -> Result<Arc<Directory>> {
         let entry = start.on_disk(Kind::Directory)?;
         let (folder, listing, stamp) = self.list(&entry.parent, &entry.name).doing("list", &start.path)?;

@@ -57,9 +57,17 @@ impl Repository {
         files.filter_map(|file| read_anywhere(&file))
     }
 
+    fn index(&self) -> Option<&Index> {
+        self.index.get_or_init(|| load_index(&real_path(&self.git_dir))).as_ref()
+    }
+
+    pub fn has_checkout(&self) -> bool {
+        self.index().is_some()
+    }
+
     /// Whether git tracks this file, or anything in this directory.
     pub fn tracks(&self, path: &Path, kind: Kind) -> bool {
-        let Some(index) = self.index.get_or_init(|| load_index(&real_path(&self.git_dir))) else { return false };
+        let Some(index) = self.index() else { return false };
         let Ok(below) = path.strip_prefix(&self.top) else { return false };
         let name = slashed(below);
         index.entry_index_by_path(name.as_bstr()).is_ok()

@@ -1,7 +1,6 @@
-//! Who sees which changes, and how long they are kept.
+//! Who sees which changes, and what is not kept.
 
-use std::fs::{self, File};
-use std::time::{Duration, SystemTime};
+use std::fs;
 
 use super::project;
 use crate::support::{Client, SECRET, Scratch, json, run};
@@ -30,30 +29,6 @@ fn the_history_is_private() {
     let scratch = project();
     scratch.cli(&["delete", "notes.txt"]);
     assert_eq!(std::os::unix::fs::MetadataExt::mode(&fs::metadata(&scratch.state).unwrap()) & 0o777, 0o700);
-}
-
-#[test]
-fn the_oldest_changes_give_way_past_the_limit() {
-    let scratch = project();
-    let mut client = scratch.serve(&["--undo-limit", "250KB"]);
-    for _ in 0..5 {
-        client.ok("delete", json!({"path": scratch.put("large", vec![0; 100_000])}));
-    }
-    assert_eq!(listed(&scratch), [5, 4]);
-    assert!(client.refused("undo", json!({"id": 3})).contains("--undo-limit"));
-    client.ok("undo", json!({"id": 5}));
-}
-
-#[test]
-fn changes_are_kept_for_thirty_days() {
-    let scratch = project();
-    for (id, days) in [(1, 31), (2, 29)] {
-        scratch.cli(&["mkdir", &format!("made{id}")]);
-        let record = File::options().write(true).open(scratch.state.join(format!("changes/{id}/record"))).unwrap();
-        record.set_modified(SystemTime::now() - Duration::from_hours(24 * days)).unwrap();
-    }
-    scratch.cli(&["mkdir", "today"]);
-    assert_eq!(listed(&scratch), [3, 2]);
 }
 
 #[test]

@@ -2,11 +2,15 @@
 
 mod batches;
 mod caseless;
+mod elicitation;
 mod history;
 mod journal;
+mod merging;
 #[cfg(unix)]
 mod permissions;
+mod retention;
 mod review;
+mod runs;
 mod sequences;
 mod undoing;
 

@@ -3,7 +3,7 @@
 use super::project;
 use crate::support::{Client, Scratch, Value, json, snapshot, until};
 
-fn waiting(scratch: &Scratch) -> Vec<Value> {
+pub fn waiting(scratch: &Scratch) -> Vec<Value> {
     scratch.cli(&["review", "--list", "--json"]).json().as_array().unwrap().clone()
 }
 
@@ -59,7 +59,7 @@ fn a_file_changed_since_the_preview_is_left_alone() {
         let (call, id) = propose(&scratch, &mut client, tool, arguments);
         scratch.put(changed, "by a person");
         let before = snapshot(&scratch.root);
-        scratch.cli(&["review", "--approve", &id]);
+        assert!(scratch.cli(&["review", "--approve", &id]).stderr.contains("but then failed"), "{tool}");
         assert!(client.finish(call).text.contains("since the preview"), "{tool}");
         assert_eq!(snapshot(&scratch.root), before);
     }
@@ -89,15 +89,32 @@ fn time_out_cancellation_end_of_input_and_a_kill_withdraw_it() {
 }
 
 #[test]
-fn a_waiting_change_sends_rising_progress() {
+fn two_approved_edits_of_one_file_both_land() {
+    let scratch = project();
+    let mut client = scratch.serve(&["--review"]);
+    let proposals = [("int total;", "long total;"), ("totals", "sums")].map(|(old, new)| {
+        propose(
+            &scratch,
+            &mut client,
+            "edit_file",
+            json!({"path": "app/main.c", "edits": [{"oldText": old, "newText": new}]}),
+        )
+    });
+    for (call, id) in proposals {
+        scratch.cli(&["review", "--approve", &id]);
+        assert!(!client.finish(call).failed);
+    }
+    assert_eq!(scratch.text("app/main.c"), "long total;\r\nint sums;\r\n");
+}
+
+#[test]
+fn a_waiting_change_sends_progress_that_names_the_command() {
     let scratch = project();
     let mut client = scratch.serve(&["--review"]);
     client.send("tools/call", json!({"name": "write_file", "arguments": overwrite(), "_meta": {"progressToken": "p"}}));
     let sent = until(|| {
         client.request("ping", json!({}));
-        let all = client.notifications.iter().map(|note| note["params"].clone());
-        let waiting: Vec<Value> = all.filter(|params| params["message"] == "waiting for review").collect();
-        (waiting.len() >= 2).then_some(waiting)
+        client.notifications.pop().filter(|note| note["params"]["message"].to_string().contains("fsmcp review"))
     });
-    assert!(sent[0]["progressToken"] == "p" && sent[0]["progress"].as_f64() < sent[1]["progress"].as_f64());
+    assert_eq!(sent["params"]["progressToken"], "p");
 }

@@ -44,7 +44,7 @@ proptest! {
 
     /// A twin tree takes each step as a call of its own, which shows what a batch of the possible ones must give.
     #[test]
-    fn undoing_in_reverse_restores_each_tree(calls in prop::collection::vec(call(), 3..8), is_far: bool) {
+    fn undoing_in_reverse_restores_each_tree(calls in prop::collection::vec(call(), 3..8), is_far: bool, run_start in 0..4_usize) {
         let (mut scratch, twin, far) = (tree(), tree(), other_file_system());
         if is_far {
             scratch.state = far.path().join("state");
@@ -61,8 +61,63 @@ proptest! {
                 earlier.push((reply.change(), before));
             }
         }
+        let last = snapshot(&scratch.root);
+        if let Some((change, tree)) = earlier.get(run_start) {
+            let undo = client.ok("undo", json!({"since": change})).change();
+            prop_assert_eq!(&snapshot(&scratch.root), tree);
+            client.ok("undo", json!({"id": undo}));
+            prop_assert_eq!(&snapshot(&scratch.root), &last);
+
+        }
         for (change, tree) in earlier.into_iter().rev() {
             client.ok("undo", json!({"id": change}));
+            prop_assert_eq!(snapshot(&scratch.root), tree);
+        }
+    }
+}
+
+#[cfg(debug_assertions)]
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    /// Each call and each undo is killed at some step, and may lose its temporary files to `git clean` too. Recovery
+    /// leaves the tree as it was or as the twin has it, and whatever stands can still be undone.
+    #[test]
+    fn kills_leave_one_tree_or_the_other(calls in prop::collection::vec((call(), 1..45_usize, any::<bool>()), 4..9)) {
+        use crate::faults::injection::with_fault;
+        let (scratch, twin) = (tree(), tree());
+        let (mut singly, mut earlier) = (twin.serve(&["--no-undo"]), Vec::new());
+        // Makes a change, whether at the first try or at a second after its recovery, and gives its number.
+        let make = |words: &[&str], step, cleans: bool| {
+            let (before, known) = (snapshot(&scratch.root), super::history::listed(&scratch));
+            with_fault(&scratch, "kill", step, words);
+            for (path, _) in snapshot(&scratch.root).iter().filter(|_| cleans) {
+                if path.file_name().unwrap().to_string_lossy().ends_with("-new.tmp") {
+                    _ = std::fs::remove_file(scratch.path(path));
+                }
+            }
+            if super::history::listed(&scratch) == known {
+                assert_eq!(snapshot(&scratch.root), before, "{words:?} at step {step}");
+                scratch.cli(words);
+            }
+            super::history::listed(&scratch).first().copied().filter(|id| !known.contains(id))
+        };
+        for ((tool, mut arguments), step, cleans) in calls {
+            let is_possible = match arguments.get_mut("changes").and_then(Value::as_array_mut) {
+                Some(steps) => {
+                    steps.retain(|step| !singly.call("batch", json!({"changes": [step]})).failed);
+                    !steps.is_empty()
+                }
+                None => tool == "replace" && !singly.call(tool, arguments.clone()).failed,
+            };
+            let before = snapshot(&scratch.root);
+            if is_possible && let Some(change) = make(&["call", tool, &arguments.to_string()], step, cleans) {
+                earlier.push((change.to_string(), before, step));
+            }
+            prop_assert_eq!(snapshot(&scratch.root), snapshot(&twin.root), "{} at step {}", arguments, step);
+        }
+        for (change, tree, step) in earlier.into_iter().rev() {
+            make(&["undo", &change], step, false);
             prop_assert_eq!(snapshot(&scratch.root), tree);
         }
     }

@@ -74,7 +74,8 @@ fn later_work_is_named_and_spared() {
     for (tool, arguments, later) in [
         ("write_file", json!({"path": "notes.txt", "content": "agent"}), "notes.txt"),
         ("write_file", json!({"path": "notes.txt", "content": "agent", "append": true}), "notes.txt"),
-        ("write_file", json!({"path": "new/a", "content": "agent"}), "new/b"),
+        ("write_file", json!({"path": "new/a", "content": "agent"}), "new/a"),
+        ("create_directory", json!({"path": "new"}), "new/b"),
         ("copy", json!({"source": "app", "destination": "twin"}), "twin/util/sum.c"),
         ("delete", json!({"path": "notes.txt"}), "notes.txt"),
         ("move_file", json!({"source": "notes.txt", "destination": "moved"}), "notes.txt"),

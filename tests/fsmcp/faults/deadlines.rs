@@ -78,7 +78,8 @@ fn assert_write_is_taken_back(client: &mut Client, mount: &Mount) {
     eventually(|| files(&mount.backing), ["file=old"]);
     eventually(|| history(client), [0; 0]);
     // This waits its turn behind the failed write, so it shows that nothing of that one was still to come.
-    let change = client.ok("write_file", json!({"path": "share/file", "content": "+", "append": true})).change();
+    let change =
+        client.ok("write_file", json!({"path": "share/file", "content": "+", "append": true, "force": true})).change();
     assert_eq!(files(&mount.backing), ["file=old+"]);
     assert_eq!(history(client), [change]);
 }

@@ -4,7 +4,7 @@ pub mod confinement;
 #[cfg(target_os = "linux")]
 mod deadlines;
 #[cfg(debug_assertions)]
-mod injection;
+pub mod injection;
 mod limits;
 mod load;
 #[cfg(debug_assertions)]

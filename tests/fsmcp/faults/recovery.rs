@@ -84,3 +84,28 @@ fn a_redo_that_was_rolled_back_can_be_tried_again() {
     let scratch = killed_when(undone, ("undo", json!({"id": 2})), |scratch| !scratch.path("app").exists());
     assert!(scratch.cli(&["undo", "2"]).stderr.contains("rolled back") && !scratch.path("app").exists());
 }
+
+#[test]
+fn originals_outlast_the_removal_of_every_temporary_file() {
+    let old = snapshot(&project().root);
+    for step in 1.. {
+        let scratch = project();
+        let words = ["replace", "total", "sum"];
+        let Some(_) = super::injection::with_fault(&scratch, "kill", step, &words) else { return assert!(step > 10) };
+        let litter = snapshot(&scratch.root).into_keys().filter(|path| path.to_string_lossy().contains(".fsmcp-"));
+        litter.for_each(|path| std::fs::remove_file(scratch.path(path)).unwrap());
+        if scratch.cli(&["history", "--json"]).json()["changes"] != json!([]) {
+            scratch.cli(&["undo"]);
+        }
+        assert_eq!(snapshot(&scratch.root), old, "step {step}");
+    }
+}
+
+#[test]
+fn a_number_that_a_killed_change_took_is_never_given_again() {
+    let scratch = killed_when(project, ("delete", json!({"path": "notes.txt"})), |scratch| {
+        scratch.state.join("changes/1").exists()
+    });
+    std::fs::remove_dir(scratch.state.join("changes/1")).unwrap();
+    assert_eq!(scratch.cli(&["delete", "notes.txt", "--json"]).json()["change"], 2);
+}

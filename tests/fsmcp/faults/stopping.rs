@@ -25,7 +25,9 @@ fn a_signal_in_the_middle_of_a_batch_leaves_all_or_nothing() {
         until(|| (0..200).any(|_| fs::read(&files[0]).is_ok_and(|bytes| bytes == b"new")).then_some(()));
         kill_process(Pid::from_child(&client.process), signal).unwrap();
         assert_eq!(client.process.wait().unwrap().success(), signal != Signal::KILL);
-        scratch.cli(&["list"]);
+        if signal == Signal::KILL {
+            scratch.cli(&["list"]);
+        }
         let contents: Vec<_> = snapshot(&scratch.root).into_values().collect();
         assert!(contents.len() == 200 && contents.iter().all(|content| *content == contents[0]));
     }

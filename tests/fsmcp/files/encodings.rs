@@ -40,7 +40,7 @@ fn text_that_the_encoding_cannot_hold_is_refused() {
     scratch.put("f", &before);
     let mut client = scratch.serve(&[]);
     let error = client.refused("edit_file", json!({"path": "f", "edits": [{"oldText": "un", "newText": "a → b"}]}));
-    assert!(error.contains("windows-1252, cannot hold \"→\""), "{error}");
+    assert!(error.contains("windows-1252 at a guess, cannot hold \"→\""), "{error}");
     client.refused("write_file", json!({"path": "f", "content": "→", "append": true}));
     assert_eq!(scratch.bytes("f"), before);
     scratch.put("torn", b"\xff\xfea\0b");

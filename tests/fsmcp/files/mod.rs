@@ -11,7 +11,7 @@ mod index;
 mod links;
 mod names;
 mod paging;
-mod samples;
+pub mod samples;
 mod searching;
 #[cfg(unix)]
 mod traits;

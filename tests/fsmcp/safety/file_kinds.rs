@@ -68,3 +68,18 @@ fn a_copy_keeps_its_holes() {
     assert!(scratch.bytes("copy.img") == scratch.bytes("disk.img"));
     assert!(scratch.path("copy.img").metadata().unwrap().blocks() <= file.metadata().unwrap().blocks() + 64);
 }
+
+#[test]
+fn xml_is_written_as_it_declares() {
+    let scratch = Scratch::new();
+    let xml = |encoding: &str, body: &[u8]| {
+        [format!("<?xml version='1.0' encoding='{encoding}'?>\n").as_bytes(), body].concat()
+    };
+    scratch.put("f", xml("ISO-8859-1", b"<a>tea</a>"));
+    let mut client = scratch.serve(&[]);
+    client.ok("edit_file", json!({"path": "f", "edits": [{"oldText": "tea", "newText": "café"}]}));
+    assert_eq!(scratch.bytes("f"), xml("ISO-8859-1", b"<a>caf\xe9</a>"));
+    let converted = String::from_utf8(xml("UTF-8", "<a>café</a>".as_bytes())).unwrap();
+    client.ok("write_file", json!({"path": "f", "content": converted}));
+    assert_eq!(scratch.text("f"), converted);
+}

@@ -5,10 +5,18 @@ use crate::support::{Client, Scratch, json};
 #[test]
 fn lines_added_after_a_short_indent_stay_in_their_block() {
     let scratch = Scratch::new();
-    scratch.put("f.py", "def f():\n    if x:\n        go()\n");
-    let edits = json!([{"oldText": "    go()", "newText": "    go()\n    log()"}]);
-    scratch.serve(&[]).ok("edit_file", json!({"path": "f.py", "edits": edits}));
-    assert_eq!(scratch.text("f.py"), "def f():\n    if x:\n        go()\n        log()\n");
+    let mut client = scratch.serve(&[]);
+    for (old, new, expected) in [
+        ("    go()", "    go()\n    log()", "        go()\n        log()\n"),
+        ("    go()", "    go()\n        log()", "        go()\n        log()\n"),
+        ("go()", "go()\n        log()", "        go()\n        log()\n"),
+        ("go()", "go()\n\ndef g():", "        go()\n\ndef g():\n"),
+        ("go()", "go()\nlog()", "        go()\n"),
+    ] {
+        scratch.put("f.py", "def f():\n    if x:\n        go()\n");
+        let reply = client.call("edit_file", json!({"path": "f.py", "edits": [{"oldText": old, "newText": new}]}));
+        assert_eq!(scratch.text("f.py"), format!("def f():\n    if x:\n{expected}"), "{}", reply.text);
+    }
 }
 
 #[test]
@@ -31,9 +39,11 @@ fn composed_and_decomposed_text_match_alike() {
         client.ok("replace", json!({"path": ".", "pattern": pattern, "replacement": "x"}));
         assert_eq!(scratch.text("f"), "x\nx\n");
     }
-    scratch.put("f", "cafe\u{301}");
-    client.ok("replace", json!({"path": ".", "pattern": "cafe", "replacement": "bar"}));
-    assert_eq!(scratch.text("f"), "cafe\u{301}");
+    for (text, part) in [("cafe\u{301}", "cafe"), ("\u{1112}\u{1161}\u{11ab}", "하")] {
+        scratch.put("f", text);
+        client.ok("replace", json!({"path": ".", "pattern": part, "replacement": "x"}));
+        assert_eq!(scratch.text("f"), text);
+    }
 }
 
 #[test]
@@ -63,7 +73,9 @@ fn encoding_opens_a_source_file_with_a_nul() {
     assert!(
         client.ok("search", json!({"path": ".", "pattern": "old", "encoding": "utf-8"})).body.ends_with("2:old();")
     );
-    client.ok("replace", json!({"path": "f.js", "pattern": "old", "replacement": "new", "encoding": "utf-8"}));
+    scratch.put("data", b"\0\0\0\x03old\0");
+    client.ok("replace", json!({"path": ".", "pattern": "old", "replacement": "new", "encoding": "utf-8"}));
+    assert_eq!(scratch.bytes("data"), b"\0\0\0\x03old\0");
     assert_eq!(
         client.ok("read_text_file", json!({"path": "f.js", "encoding": "utf-8"})).body,
         "split('\0');\nnew();\n"

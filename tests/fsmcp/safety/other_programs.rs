@@ -68,3 +68,24 @@ fn a_file_with_a_writer_is_not_moved_to_another_file_system() {
     let is_far = far.path().metadata().unwrap().dev() != scratch.root.metadata().unwrap().dev();
     assert_eq!(reply.text.contains("open for writing"), is_far, "{}", reply.text);
 }
+
+#[test]
+fn what_a_writer_could_not_follow_is_refused() {
+    let scratch = Scratch::new();
+    scratch.put("other", "text\n");
+    let mut by_offset = File::create(scratch.path("log")).unwrap();
+    by_offset.write_all(b"one\n").unwrap();
+    let mut client = scratch.serve(&["--tools", "all"]);
+    let anew = json!([{"op": "delete", "path": "log"}, {"op": "write", "path": "log", "content": "new\n"}]);
+    for (tool, arguments) in [
+        ("write_file", json!({"path": "log", "content": "1\n"})),
+        ("write_file", json!({"path": "log", "content": "more\n", "append": true})),
+        ("move", json!({"source": "other", "destination": "log", "overwrite": true})),
+        ("batch", json!({"changes": anew})),
+    ] {
+        assert!(client.refused(tool, arguments).contains("another program"));
+    }
+    client.ok("write_file", json!({"path": "log", "content": "ONE\n"}));
+    by_offset.write_all(b"two\n").unwrap();
+    assert_eq!(scratch.text("log"), "ONE\ntwo\n");
+}

@@ -1,14 +1,11 @@
 //! Walks take the user's own files, and only those.
 
 use std::path::Path;
-use std::process::Command;
 
 use crate::support::{Scratch, run};
 
 fn git(scratch: &Scratch, words: &[&str]) {
-    let mut git = Command::new("git");
-    git.current_dir(&scratch.root).env("HOME", &scratch.home).env("GIT_CONFIG_NOSYSTEM", "1");
-    run(git.args(["-c", "user.name=t", "-c", "user.email=t@example.com"]).args(words), "").expect(0);
+    scratch.git("", words, b"");
 }
 
 /// The files in which a search from `directory`, the only allowed one, finds the word.
@@ -70,4 +67,29 @@ fn a_linked_directory_is_counted() {
     scratch.put("real/f", "word");
     std::os::unix::fs::symlink("real", scratch.path("link")).unwrap();
     assert_eq!(scratch.cli(&["search", "word", "--json"]).json()["skipped"]["linked_directory"]["count"], 1);
+}
+
+#[test]
+fn a_glob_brings_no_dependency_or_ignored_directory_back() {
+    let scratch = Scratch::new();
+    git(&scratch, &["init"]);
+    scratch.put(".gitignore", "dist/\n");
+    scratch.put_each(&["a", "dist/x/b", "dist/y/c", "node_modules/p/d"], "word");
+    assert_eq!(found(&scratch, "", &["a", "dist", "node_modules"]), ["a"]);
+    assert_eq!(found(&scratch, "", &["dist/x", "dist/y", "node_modules/p"]).len(), 3);
+    scratch.cli(&["replace", "word", "other", "a", "dist", "node_modules"]);
+    assert_eq!(found(&scratch, "", &["-I"]).len(), 3);
+}
+
+#[test]
+fn beside_a_bare_repository_the_worktrees_are_searched_and_it_is_not() {
+    let scratch = Scratch::new();
+    scratch.put("seed/a", "word");
+    for words in [&["init"][..], &["add", "a"], &["commit", "-m", "word"], &["clone", "--bare", ".", "../top/store"]] {
+        scratch.git("seed", words, b"");
+    }
+    scratch.put("top/.git", "gitdir: ./store\n");
+    scratch.put("top/store/description", "word");
+    scratch.git("top", &["worktree", "add", "feature"], b"");
+    assert_eq!(found(&scratch, "top", &[]), ["feature/a"]);
 }

@@ -28,12 +28,12 @@ fn names_are_denied_protected_or_free() {
     let cases = [
         (
             (false, false),
-            ".env~ .env-prod .env_local prod.env .dev.vars .env.bak id_ed25519 id_rsa.old tls.key a/privkey.pem a.p12",
+            ".env~ .env-prod .env_local prod.env .dev.vars .env.bak id_ed25519 id_rsa.old tls.key a/privkey.pem a.p12 example.com.key github_rsa",
         ),
         ((true, false), ".claude/settings.json .claude/settings.local.json opencode.json .cursor/hooks.json"),
         (
             (true, true),
-            ".env.dist .env.d.ts example.env py/.env/bin/activate id_rsa.pub cert.pem talk.key .claude/notes.md",
+            ".env.dist .env.tmpl .env.example.md private-ca-cert.pem .env.d.ts example.env py/.env/bin/activate id_rsa.pub cert.pem talk.key .claude/notes.md",
         ),
     ];
     for (expected, names) in cases {

@@ -37,13 +37,25 @@ fn a_glob_may_name_files_of_every_kind() {
     run(&mut scratch.command(["replace", "old", "new", "a", "missing"]), "").expect(2);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_stray_link_does_not_end_a_glob() {
+    let scratch = Scratch::new();
+    scratch.put("z", "old");
+    std::os::unix::fs::symlink("nowhere", scratch.path("dangling")).unwrap();
+    std::os::unix::fs::symlink(&scratch.outside, scratch.path("out")).unwrap();
+    for command in [&["list"][..], &["search", "-l", "old"]] {
+        assert_eq!(scratch.cli(&[command, &["dangling", "out", "z"]].concat()).stdout, "z\n");
+    }
+}
+
 #[test]
 fn several_sources_move_into_a_directory_or_not_at_all() {
     let scratch = Scratch::new();
     scratch.put_each(&["a", "b", "c", "other/a", "box/keep"], "");
     let before = snapshot(&scratch.root);
     run(&mut scratch.command(["move", "a", "b", "c", "--overwrite"]), "").expect(2);
-    run(&mut scratch.command(["move", "a", "other/a", "box"]), "").expect(2);
+    run(&mut scratch.command(["move", "a", "other/a", "box", "--overwrite"]), "").expect(2);
     assert_eq!(snapshot(&scratch.root), before);
     scratch.cli(&["move", "a", "b", "box"]);
     assert_eq!(scratch.cli(&["list", "box"]).stdout, "a\nb\nkeep\n");

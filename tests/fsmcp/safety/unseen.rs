@@ -125,3 +125,22 @@ fn a_placeholder_is_refused_wherever_it_would_replace_lines() {
     client.ok("write_file", json!({"path": "new", "content": lazy}));
     client.ok("write_file", json!({"path": "f", "content": format!("{old}{lazy}")}));
 }
+
+#[test]
+fn a_delete_and_a_write_in_one_batch_are_a_write() {
+    let (scratch, mut client) = having_read("one\n");
+    let anew = json!({"changes": [{"op": "delete", "path": "f"}, {"op": "write", "path": "f", "content": "mine\n"}]});
+    client.ok("batch", anew.clone());
+    scratch.put("f", "two\n");
+    client.refused("batch", anew);
+}
+
+#[test]
+fn reading_the_lines_again_is_enough_for_an_edit_by_number() {
+    let (scratch, mut client) = having_read("one\ntwo\n");
+    scratch.put("f", "zero\none\ntwo\n");
+    client.ok("read", json!({"path": "f", "start_line": 1, "end_line": 1}));
+    let operations = json!([{"type": "replace_lines", "start_line": 1, "end_line": 1, "content": "1"}]);
+    client.ok("edit", json!({"path": "f", "operations": operations}));
+    client.refused("write_file", write("f"));
+}

@@ -19,6 +19,8 @@ pub struct Client {
     /// None for a client without that capability.
     pub roots: Option<Vec<String>>,
     pub answers_roots: bool,
+    /// Whether it says that it can ask its user. The questions arrive among the notifications.
+    pub can_elicit: bool,
     pub notifications: Vec<Value>,
     /// How long to wait for each message.
     pub patience: Duration,
@@ -77,6 +79,7 @@ impl Client {
             version: HANDSHAKE,
             roots: None,
             answers_roots: true,
+            can_elicit: false,
             notifications,
             patience: PATIENCE,
             input,
@@ -87,7 +90,8 @@ impl Client {
     }
 
     fn capabilities(&self) -> Value {
-        if self.roots.is_some() { json!({"roots": {"listChanged": true}}) } else { json!({}) }
+        let roots = self.roots.is_some().then(|| ("roots", json!({"listChanged": true})));
+        roots.into_iter().chain(self.can_elicit.then(|| ("elicitation", json!({})))).collect()
     }
 
     /// Opens the session, and gives the server's answer.

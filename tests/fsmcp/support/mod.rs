@@ -87,6 +87,15 @@ impl Scratch {
         run(&mut self.command(words), "").expect(0)
     }
 
+    /// Runs git, which must succeed, in a directory below `root` and with none of this machine's settings.
+    #[track_caller]
+    pub fn git(&self, directory: &str, words: &[&str], input: &[u8]) {
+        let mut git = Command::new("git");
+        git.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_CONFIG_GLOBAL", self.home.join("none"));
+        git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").current_dir(self.path(directory));
+        run(git.args(["-c", "user.name=t", "-c", "user.email=t@example.com"]).args(words), input).expect(0);
+    }
+
     /// `fsmcp serve` with these options and no directory, run away from `root`.
     pub fn server(&self, options: &[&str]) -> Command {
         let mut command = self.command(["serve"].iter().chain(options));

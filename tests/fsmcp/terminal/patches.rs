@@ -1,15 +1,6 @@
 //! A piped dry run is a patch with which `git apply` makes the very same change.
 
-use std::path::Path;
-use std::process::Command;
-
 use crate::support::{Scratch, run, snapshot};
-
-fn git(scratch: &Scratch, directory: &Path, words: &[&str], input: &[u8]) {
-    let mut git = Command::new("git");
-    git.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_CONFIG_GLOBAL", scratch.home.join("none"));
-    run(git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").current_dir(directory).args(words), input).expect(0);
-}
 
 /// Checks the patch of a command that is run in `from`, when it is applied in `to`.
 #[track_caller]
@@ -19,14 +10,14 @@ fn check(scratch: &Scratch, (from, to): (&str, &str), words: &[&str], input: &st
         let files = snapshot(&scratch.root).into_iter().filter(|(path, _)| !path.starts_with(".git"));
         files.map(|(path, (_, content))| (path, content)).collect()
     };
-    git(scratch, &scratch.root, &["init", "-q"], b"");
+    scratch.git("", &["init", "-q"], b"");
     let (before, patch) = (contents(), fsmcp(&["--dry-run"]).bytes);
     assert_eq!(contents(), before);
     fsmcp(&[]);
     let changed = contents();
     assert_ne!(changed, before);
     scratch.cli(&["undo"]);
-    git(scratch, &scratch.path(to), &["apply"], &patch);
+    scratch.git(to, &["apply"], &patch);
     assert_eq!(contents(), changed);
 }
 
@@ -61,7 +52,7 @@ fn for_new_files_appends_and_backups() {
     check(&scratch, (".", "."), &["write", "new/dir/a.txt"], "one\ntwo");
     check(&scratch, (".", "."), &["write", "new/dir/a.txt", "--append"], " more\n");
     let patch = scratch.cli(&["edit", "new/dir/a.txt", "--old", "one", "--new", "1", "--backup", "--dry-run"]).bytes;
-    git(&scratch, &scratch.root, &["apply"], &patch);
+    scratch.git("", &["apply"], &patch);
     assert_eq!(scratch.text("new/dir/a.txt"), "1\ntwo more\n");
 }
 

@@ -136,6 +136,18 @@ fn a_reviewer_approves_one_change_and_rejects_another_with_a_reason() {
 }
 
 #[test]
+fn a_reviewer_gets_a_summary_and_then_a_long_diff_in_pages() {
+    let scratch = Scratch::new();
+    let (mut client, mut terminal) = (scratch.serve(&["--review"]), Terminal::run(scratch.command(["review"])));
+    let content: String = (1..=500).map(|line| format!("row {line}\n")).collect();
+    let call = client.begin("write_file", json!({"path": "a.txt", "content": content}));
+    terminal.answer("(+500 -0)", "").answer("space for a page", "q").answer("Approve?", "y");
+    assert!(!client.finish(call).failed);
+    client.begin("write_file", json!({"path": "b.txt", "content": "later\n"}));
+    assert!(!terminal.answer("later", "q").end(0).contains("row 499"));
+}
+
+#[test]
 fn install_alone_offers_the_clients_that_are_there() {
     let scratch = Scratch::new();
     let config = scratch.put_at_home(".codex/config.toml", "");
