@@ -63,7 +63,7 @@ pub struct Seen {
     /// False if the session has only changed parts of it. Then the pieces just show whether others have since.
     pub was_read: bool,
     /// Whether somebody else changed it before the session's own last change.
-    is_outdated: bool,
+    pub is_outdated: bool,
     /// Where its text starts, after a byte order mark.
     start: u64,
     /// The file's end, if the session wrote that.
@@ -188,6 +188,10 @@ impl Seen {
         match (self.earlier.iter().rfind(|(then, _)| *then == hash), old) {
             (Some((_, then)), _) => then.as_deref().map(|then| then.clone().succeeding(Some(self), old)),
             (None, Some(old)) => Some(Self::after_edit(Some(self), old, new)),
+            // What the session itself removed may be another version than the one that it last saw.
+            (None, None) if !self.is_outdated && self.knowledge(&new) == Knowledge::Changed => {
+                Some(Self::after_edit(None, new, new))
+            }
             (None, None) => Some(self.clone()),
         }
     }

@@ -67,6 +67,7 @@ fn begin(plan: &Plan, tool: &str, effects: &[Effect]) -> Result<(Record, Option<
         let paths = (effect.action != Verb::Copy).then_some(&effect.path).into_iter().chain(&effect.destination);
         paths.map(|path| (path.as_path().into(), effect.kind))
     });
+    let mut undone = plan.undoes.iter().copied().collect::<BTreeSet<u64>>().into_iter();
     let header = Header {
         format: FORMAT,
         id: 0,
@@ -76,8 +77,8 @@ fn begin(plan: &Plan, tool: &str, effects: &[Effect]) -> Result<(Record, Option<
         keeps: plan.keeps,
         client: plan.context.client.as_deref().map(str::to_owned),
         undo_limit: plan.context.settings.undo_limit,
-        undoes: plan.undoes.last().copied(),
-        also_undoes: plan.undoes.iter().rev().skip(1).copied().collect(),
+        undoes: undone.next(),
+        also_undoes: undone.collect(),
         steps_back: plan.steps_back,
         paths: changed.collect(),
     };

@@ -9,6 +9,19 @@ use crate::change::commit::fingerprint::Fingerprint;
 use crate::error::{Code, Error, Result};
 use crate::sandbox::{DirCache, Need};
 
+#[derive(Clone, Copy)]
+pub(in crate::change) struct Standing {
+    pub id: u64,
+    /// Its latest redo, unless that redid other changes too.
+    pub redo: Option<u64>,
+}
+
+impl Standing {
+    pub fn latest(self) -> u64 {
+        self.redo.unwrap_or(self.id)
+    }
+}
+
 impl History<'_> {
     /// The change that undid this one, the one that undid that, and so on.
     fn reversals(&self, id: u64) -> impl Iterator<Item = u64> {
@@ -19,14 +32,14 @@ impl History<'_> {
         self.reversals(id).count().is_multiple_of(2)
     }
 
-    /// The record to reverse in order to undo a change: its latest redo, unless that redid other changes too.
-    pub(in crate::change) fn to_reverse(&self, id: u64) -> Result<u64> {
+    /// A change that stands, with the redo that brought it back.
+    pub(in crate::change) fn standing(&self, id: u64) -> Result<Standing> {
         self.change(id)?;
         let reversals: Vec<u64> = self.reversals(id).collect();
-        let Some(&last) = reversals.last() else { return Ok(id) };
+        let Some(&last) = reversals.last() else { return Ok(Standing { id, redo: None }) };
         let is_alone = |later: &u64| self.state_dir.header(*later).is_some_and(|header| header.also_undoes.is_empty());
         if self.stands(id) {
-            return Ok(if reversals.iter().all(is_alone) { last } else { id });
+            return Ok(Standing { id, redo: reversals.iter().all(is_alone).then_some(last) });
         }
         let undone =
             Error::new(Code::InvalidArgument, format!("Change {id} has already been undone, by change {last}"));
@@ -37,8 +50,8 @@ impl History<'_> {
         })
     }
 
-    /// The records to reverse, newest first, in order to get back to before a change.
-    pub(in crate::change) fn to_reverse_since(&self, first: u64) -> Result<Vec<u64>> {
+    /// The changes to reverse, the one last made or redone first, in order to get back to before a change.
+    pub(in crate::change) fn standing_since(&self, first: u64) -> Result<Vec<Standing>> {
         self.change(first)?;
         let mut records = Vec::new();
         for id in self.state_dir.ids().into_iter().filter(|id| *id >= first && self.stands(*id)) {
@@ -49,7 +62,7 @@ impl History<'_> {
             // An undo within the run cancels out with what it undid.
             let (earlier, within): (Vec<u64>, Vec<u64>) = change.undone.iter().partition(|undone| **undone < first);
             match (earlier.iter().min(), within.is_empty()) {
-                (_, true) => records.push(self.to_reverse(id)?),
+                (_, true) => records.push(self.standing(id)?),
                 (None, false) => {}
                 (Some(start), false) => {
                     let cause = format!("Change {id} undid a run that begins before change {first}, at change {start}");
@@ -57,7 +70,7 @@ impl History<'_> {
                 }
             }
         }
-        records.sort_unstable_by(|one, other| other.cmp(one));
+        records.sort_unstable_by_key(|change| std::cmp::Reverse(change.latest()));
         Ok(records)
     }
 

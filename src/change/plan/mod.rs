@@ -255,6 +255,7 @@ impl<'a> Plan<'a> {
         let kind = place.kind().unwrap_or(Kind::File);
 
         self.rewritable.clear();
+        self.remember_removal(top)?;
         self.tree.set(top, OverlayNode::Gone);
         self.drafts.push(Effect::new(Verb::Delete, top, kind).detail(extent(kind, entries, bytes)).into());
         self.push(Mutation::Remove { path: top.clone(), recursive }, preconditions)

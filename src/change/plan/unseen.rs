@@ -18,6 +18,17 @@ pub enum Needs {
     Unchanged,
 }
 
+const PARTIAL: [&str; 2] = [
+    "has been read only in part, so the rest would be lost",
+    "Edit just the part that changes, or read all its pages first.",
+];
+const CHANGED: [&str; 2] =
+    ["has been changed by somebody else since it was last read or written here", "Read it again, and keep their work."];
+
+fn unseen(path: &Path, [cause, fix]: [&'static str; 2]) -> Error {
+    Error::about(Code::Unseen, path, cause).hint(fix).hint(advice![Term::Force, " goes ahead anyway."])
+}
+
 impl Plan<'_> {
     /// The session's memory of a path once the steps so far are done.
     pub fn seen(&self, path: &Path) -> Option<Seen> {
@@ -50,29 +61,46 @@ impl Plan<'_> {
         let Some(seen) = self.seen(&file.path).filter(|_| file.kind() == Some(Kind::File)) else { return Ok(false) };
         // A file that cannot be read any more cannot be compared.
         let Ok(source) = self.source(file) else { return Ok(false) };
-        let (cause, fix) = match seen.knowledge(&*source) {
-            Knowledge::Whole => return Ok(true),
-            Knowledge::Partial if needs == Needs::Unchanged => return Ok(true),
-            Knowledge::Partial => (
-                "has been read only in part, so the rest would be lost",
-                "Edit just the part that changes, or read all its pages first.",
-            ),
-            Knowledge::Changed => (
-                "has been changed by somebody else since it was last read or written here",
-                "Read it again, and keep their work.",
-            ),
-        };
-        Err(Error::about(Code::Unseen, &file.path, cause).hint(fix).hint(advice![Term::Force, " goes ahead anyway."]))
+        match seen.knowledge(&*source) {
+            Knowledge::Whole => Ok(true),
+            Knowledge::Partial if needs == Needs::Unchanged => Ok(true),
+            Knowledge::Partial => Err(unseen(&file.path, PARTIAL)),
+            Knowledge::Changed => Err(unseen(&file.path, CHANGED)),
+        }
     }
 
     /// Deleting a file and making it again in one change is a write over it.
     pub fn check_deleted_was_seen(&mut self, vacant: &Place) -> Result<()> {
-        if !self.touches(&vacant.path) || self.seen(&vacant.path).is_none() {
-            return Ok(());
+        if self.touches(&vacant.path) && self.seen(&vacant.path).is_some_and(|seen| seen.is_outdated) {
+            return Err(unseen(&vacant.path, CHANGED));
         }
-        let on_disk = self.resolver.place(vacant.path.clone(), &crate::sandbox::Disk)?;
-        let is_own = self.remembered.contains_key(&key(&vacant.path));
-        if is_own { Ok(()) } else { self.check_seen(&on_disk, Needs::Whole).map(drop) }
+        Ok(())
+    }
+
+    /// Call before the step that removes a tree, so that bringing it back hides nobody else's change.
+    pub(super) fn remember_removal(&mut self, top: &Path) -> Result<()> {
+        for path in self.keys_under(&key(top)) {
+            let file = self.place(path)?;
+            if self.check_seen(&file, Needs::Unchanged).is_err() {
+                self.remember(&file.path, |seen| {
+                    let mut seen = seen?.clone();
+                    seen.is_outdated = true;
+                    Some(seen)
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// Call after the step that brings a tree back into an empty place.
+    pub(super) fn remember_return(&mut self, top: &Path) -> Result<()> {
+        for path in self.keys_under(&key(top)) {
+            let file = self.place(path)?;
+            if let Ok(bytes) = self.read(&file) {
+                self.remember(&file.path, |seen| seen?.after_undo(None, &bytes));
+            }
+        }
+        Ok(())
     }
 
     /// The keys at and below one that have a memory once the steps so far are done.

@@ -172,3 +172,13 @@ fn a_new_time_that_undo_gave_is_no_later_work() {
     client.ok("undo", json!({"id": undo}));
     assert_eq!(scratch.text("d/a"), "y1");
 }
+
+#[test]
+fn a_change_that_was_undone_and_redone_while_its_directory_was_gone_is_still_undone() {
+    let scratch = project();
+    let (mut client, before) = (scratch.serve(&[]), snapshot(&scratch.root));
+    client.ok("delete", json!({"path": "app/util/sum.c"}));
+    client.ok("delete", json!({"path": "app/util"}));
+    [1, 3, 2, 1].into_iter().for_each(|id| _ = client.ok("undo", json!({"id": id})));
+    assert_eq!(snapshot(&scratch.root), before);
+}

@@ -144,3 +144,20 @@ fn reading_the_lines_again_is_enough_for_an_edit_by_number() {
     client.ok("edit", json!({"path": "f", "operations": operations}));
     client.refused("write_file", write("f"));
 }
+
+#[test]
+fn a_restored_file_is_unseen_only_if_it_was_when_it_went() {
+    for is_saved in [false, true] {
+        let (scratch, mut client) = having_read("one\n");
+        client.ok("move_file", json!({"source": "f", "destination": "d/f"}));
+        if is_saved {
+            scratch.put("d/f", "by hand\n");
+        }
+        let first = client.ok("delete", json!({"path": "d", "recursive": true})).change();
+        if !is_saved {
+            client.ok("write_file", json!({"path": "d/f", "content": "another\n"}));
+        }
+        client.ok("undo", json!({"since": first}));
+        assert_eq!(client.call("write_file", write("d/f")).failed, is_saved);
+    }
+}

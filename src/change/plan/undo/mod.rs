@@ -57,15 +57,26 @@ pub fn plan_undo(plan: &mut Plan, request: UndoRequest) -> Result<()> {
 pub(super) fn reverse(plan: &mut Plan, UndoRequest { target, force }: UndoRequest) -> Result<()> {
     let history = History::open(plan.context)?;
     let changes = match target {
-        Target::One(id) => vec![history.to_reverse(id)?],
-        Target::Since(id) => history.to_reverse_since(id)?,
+        Target::One(id) => vec![history.standing(id)?],
+        Target::Since(id) => history.standing_since(id)?,
     };
-    (plan.strict, plan.is_net) = (true, matches!(target, Target::Since(_)));
-    for id in changes {
+    plan.is_net = matches!(target, Target::Since(_));
+    // A redo's record also holds what only suited its own moment, such as the removal of a parent that the undo had to
+    // make. So it serves only where the change's own record no longer fits.
+    let own: Vec<u64> = changes.iter().map(|change| change.id).collect();
+    let latest: Vec<u64> = changes.iter().map(|change| change.latest()).collect();
+    let own_fit = || reverse_records(&mut Plan::new(plan.context, true), &history, &own, false).is_ok();
+    let ids = if own == latest || own_fit() { &own } else { &latest };
+    reverse_records(plan, &history, ids, force)
+}
+
+fn reverse_records(plan: &mut Plan, history: &History, ids: &[u64], force: bool) -> Result<()> {
+    plan.strict = true;
+    for &id in ids {
         let record = history.record(id)?;
         plan.steps_back |= !record.header.steps_back;
         plan.undoes.push(id);
-        let mut reverser = Reverser { plan, history: &history, record: &record, written: None, force };
+        let mut reverser = Reverser { plan, history, record: &record, written: None, force };
         reverser.run().map_err(|error| error.during(format_args!("Change {id} cannot be undone")))?;
     }
     Ok(())

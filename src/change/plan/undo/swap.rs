@@ -143,7 +143,7 @@ impl Reverser<'_, '_> {
             now = Fingerprint::of(&mut plan.resolver, &plan.tree, slot, true, job)?;
         }
         let (replaces, earlier) = (place.kind().is_some(), Content::Disk(slot.clone()));
-        if fingerprint.kind == Kind::File {
+        if replaces {
             plan.remember_undo(place, &earlier)?;
         }
         let sides = plan.tree.content(path).filter(|_| replaces).map(|current| (current, earlier));
@@ -156,6 +156,9 @@ impl Reverser<'_, '_> {
         }
         plan.rewritable.remove(path);
         plan.tree.set(path, OverlayNode::Disk(slot.clone()));
+        if !replaces {
+            plan.remember_return(path)?;
+        }
         let rules = &plan.context.sandbox.rules;
         plan.tree.walk(&mut plan.resolver, path, job, |place, below| {
             judge_tree_entry(rules, place, below, Restrictions::WRITABLE)?;
