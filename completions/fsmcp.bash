@@ -203,9 +203,9 @@ _fsmcp() {
 
     case "${cmd}" in
         fsmcp)
-            opts="-a -h -V --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help --version serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help"
+            opts="-a -h -V --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help --version serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -309,13 +309,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__allowed)
             opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -419,13 +419,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__archive)
             opts="-a -E -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --exclude --dry-run --interactive --help list pack unpack"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -537,13 +537,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__batch)
             opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -647,13 +647,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__call)
             opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -757,13 +757,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__completions)
             opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help bash elvish fish powershell zsh"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -867,13 +867,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__copy)
             opts="-a -r -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --overwrite --recursive --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -977,13 +977,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__delete)
             opts="-a -r -f -y -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --recursive --force --permanent --yes --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1087,13 +1087,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__diff)
             opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1197,13 +1197,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__doctor)
             opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1307,13 +1307,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__duplicates)
             opts="-a -E -0 -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --min-size --exclude --null --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1429,13 +1429,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__edit)
             opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --old --new --all --edits --backup --create-if-missing --encoding --force --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1555,13 +1555,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__find)
             opts="-a -g -s -t -0 -H -E -d -I -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --glob --regex --case-sensitive --type --max-results --null --hidden --exclude --max-depth --no-ignore --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1693,13 +1693,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help)
-            opts="serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help"
+            opts="serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1707,13 +1707,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__allowed)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1721,13 +1721,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__archive)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1735,13 +1735,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__batch)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1749,13 +1749,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__call)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1763,13 +1763,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__completions)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1777,13 +1777,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__copy)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1791,13 +1791,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__delete)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1805,13 +1805,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__diff)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1819,13 +1819,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__doctor)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1833,13 +1833,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__duplicates)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1847,13 +1847,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__edit)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1861,13 +1861,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__find)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1875,13 +1875,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__help)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1889,13 +1889,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__history)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1903,13 +1903,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__info)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1917,13 +1917,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__install)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1931,13 +1931,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__list)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1945,13 +1945,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__mkdir)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1959,13 +1959,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__move)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1973,13 +1973,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__read)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -1987,13 +1987,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__replace)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2001,13 +2001,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__review)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2015,13 +2015,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__search)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2029,13 +2029,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__serve)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2043,13 +2043,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__tools)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2057,13 +2057,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__tree)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2071,13 +2071,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__undo)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2085,13 +2085,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__uninstall)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2099,13 +2099,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__usage)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2113,13 +2113,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__help__subcmd__write)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2127,13 +2127,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__history)
             opts="-a -n -y -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --all --limit --since --diff --prune --yes --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2249,13 +2249,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__info)
             opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2359,13 +2359,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__install)
-            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --project --dry-run --interactive --help claude-desktop claude-code vscode cursor codex gemini zed"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --project --dry-run --interactive --help claude-desktop claude-code vscode cursor codex gemini opencode zed"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2469,13 +2469,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__list)
             opts="-a -A -r -g -l -0 -E -d -I -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --all --recursive --glob --sort --long --null --exclude --max-depth --no-ignore --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2607,13 +2607,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__mkdir)
             opts="-a -p -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --parents --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2717,13 +2717,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__move)
             opts="-a -r -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --overwrite --recursive --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2827,13 +2827,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__read)
             opts="-a -n -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --lines --head --tail --line-numbers --raw --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -2953,13 +2953,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__replace)
             opts="-a -w -i -s -g -E -d -I -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --regex --word --ignore-case --case-sensitive --glob --hidden --encoding --exclude --max-depth --no-ignore --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -3091,13 +3091,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__review)
             opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --list --approve --reject --reason --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -3213,13 +3213,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__search)
             opts="-a -s -w -l -c -C -B -A -m -0 -g -E -d -I -i -F -n -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --regex --case-sensitive --word --files-with-matches --count --context --before-context --after-context --documents --max-results --max-count --max-filesize --null --glob --hidden --encoding --exclude --max-depth --no-ignore --ignore-case --fixed-strings --line-number --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -3391,13 +3391,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__serve)
             opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -3501,13 +3501,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__tools)
             opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -3611,13 +3611,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__tree)
             opts="-a -E -d -I -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --exclude --max-depth --no-ignore --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -3737,13 +3737,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__undo)
             opts="-a -f -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --since --force --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -3851,13 +3851,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__uninstall)
-            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --project --dry-run --interactive --help claude-desktop claude-code vscode cursor codex gemini zed"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --project --dry-run --interactive --help claude-desktop claude-code vscode cursor codex gemini opencode zed"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -3961,13 +3961,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__usage)
             opts="-a -d -n -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --depth --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -4087,13 +4087,13 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
         fsmcp__subcmd__write)
             opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --append --encoding --force --dry-run --interactive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
@@ -4201,7 +4201,7 @@ _fsmcp() {
                     COMPREPLY=()
                     ;;
             esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
     esac

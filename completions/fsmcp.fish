@@ -43,7 +43,7 @@ complete -c fsmcp -n "__fish_fsmcp_needs_command" -l roots -d 'What a client\'s 
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_needs_command" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_needs_command" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_needs_command" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_needs_command" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_needs_command" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -90,8 +90,8 @@ complete -c fsmcp -n "__fish_fsmcp_needs_command" -f -a "usage" -d 'Show where t
 complete -c fsmcp -n "__fish_fsmcp_needs_command" -f -a "diff" -d 'Compare two files or two directories'
 complete -c fsmcp -n "__fish_fsmcp_needs_command" -f -a "allowed" -d 'Show the allowed directories and rules, or judge one path'
 complete -c fsmcp -n "__fish_fsmcp_needs_command" -f -a "tools" -d 'List the MCP tools'
-complete -c fsmcp -n "__fish_fsmcp_needs_command" -f -a "call" -d 'Call an MCP tool, and print its reply as a client gets it'
 complete -c fsmcp -n "__fish_fsmcp_needs_command" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c fsmcp -n "__fish_fsmcp_needs_command" -f -a "call" -d 'Call an MCP tool, and print its reply as a client gets it'
 complete -c fsmcp -n "__fish_fsmcp_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand serve" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand serve" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
@@ -112,7 +112,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand serve" -l roots -d 'What a c
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand serve" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand serve" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand serve" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand serve" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand serve" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -150,7 +150,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l roots -d 'What a
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand install" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -191,7 +191,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l roots -d 'What
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand uninstall" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -232,7 +232,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -l roots -d 'What a 
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand doctor" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -270,7 +270,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l roots -d 'What a cl
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand list" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -319,7 +319,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l roots -d 'What a cl
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tree" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -360,7 +360,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l roots -d 'What a cl
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand read" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -404,7 +404,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -l roots -d 'What a cl
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand info" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -442,7 +442,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l roots -d 'What a cl
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand find" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -492,7 +492,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l roots -d 'What a 
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand search" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -552,7 +552,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l roots -d 'What a c
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand write" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -595,7 +595,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l roots -d 'What a cl
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand edit" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -643,7 +643,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l roots -d 'What a
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand replace" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -693,7 +693,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l roots -d 'What a c
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand mkdir" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -734,7 +734,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l roots -d 'What a cl
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand copy" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -776,7 +776,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l roots -d 'What a cl
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand move" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -818,7 +818,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l roots -d 'What a 
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand delete" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -862,7 +862,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l roots -d 'What a c
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand batch" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -902,7 +902,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l roots -d 'What a
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand history" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -946,7 +946,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l roots -d 'What a cl
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand undo" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -988,7 +988,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l roots -d 'What a 
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand review" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -1030,7 +1030,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l roots -d 'What a
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand archive" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -1071,7 +1071,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l roots -d 'Wha
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand duplicates" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -1112,7 +1112,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l roots -d 'What a c
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand usage" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -1152,7 +1152,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand diff" -l roots -d 'What a cl
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand diff" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand diff" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand diff" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand diff" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand diff" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -1190,7 +1190,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand allowed" -l roots -d 'What a
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand allowed" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand allowed" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand allowed" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand allowed" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand allowed" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -1228,7 +1228,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -l roots -d 'What a c
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -1247,44 +1247,6 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -l allow-permanent -d
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand tools" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
-warn\t''
-info\t''
-debug\t''
-trace\t''"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l log-file -d 'Log to a file instead of stderr [env: FS_LOG_FILE]' -r -F
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l tools -d 'The tools to offer [default: standard] [env: FS_TOOLS]' -r -f -a "standard\t'The reference server\'s tools, with search, replace, copy, delete, batch and undo'
-compact\t'fs-mcp-server\'s short-named tools, with replace, batch and undo'
-extra\t'archive, find_duplicates, disk_usage and diff'
-all\t'Every tool'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l disable -d 'Take these operations away, under each of their names and inside batch' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l roots -d 'What a client\'s roots do [default: replace] [env: FS_ROOTS]' -r -f -a "replace\t'The client\'s roots take the place of the configured directories'
-merge\t'Both are allowed'
-within\t'Only what lies inside both is allowed'
-ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l read-only-dir -d 'Allow a directory for reading only' -r -f -a "(__fish_complete_directories)"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l deny -d 'Never read, search or change what matches' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l only -d 'Deny files that match no --only' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l protect -d 'Read what matches, but never change it' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l writable -d 'Protect paths that match no --writable' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l json -d 'Print the result, or the error, as JSON'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l no-index -d 'Keep no search index in memory'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l no-undo -d 'Keep no undo history'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l allow-permanent -d 'Let a model delete without a way back'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
@@ -1304,7 +1266,7 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l roots -d 'Wh
 merge\t'Both are allowed'
 within\t'Only what lies inside both is allowed'
 ignore\t'The client is never asked'"
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l max-output -d 'Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
@@ -1323,33 +1285,71 @@ complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l allow-perman
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
 complete -c fsmcp -n "__fish_fsmcp_using_subcommand completions" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "serve" -d 'Speak MCP on stdio, for a client\'s config'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "install" -d 'Add fsmcp to a client\'s config, with any settings given here'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "uninstall" -d 'Take fsmcp out of a client\'s config'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "doctor" -d 'Start each installed entry, and say what is wrong with it'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "list" -d 'List a directory'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "tree" -d 'Draw a directory\'s tree'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "read" -d 'Print text in any encoding, or from PDF and Office files'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "info" -d 'Describe a file, directory or link'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "find" -d 'Find files by name'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "search" -d 'Find text in files'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "write" -d 'Write standard input to a file'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "edit" -d 'Replace text in one file'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "replace" -d 'Replace text in every file of a tree'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "mkdir" -d 'Make directories, with their parents'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "copy" -d 'Copy a file or directory'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "move" -d 'Move or rename a file or directory'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "delete" -d 'Delete files or directories, into the undo history'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "batch" -d 'Make the changes in a JSON file, all or none'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "history" -d 'List past changes, or show one'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "undo" -d 'Take a change back'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "review" -d 'Approve or reject the changes that `serve --review` holds'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "archive" -d 'List, pack or unpack a zip, tar or tar.gz archive'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "duplicates" -d 'Find files of equal content'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "usage" -d 'Show where the space goes'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "diff" -d 'Compare two files or two directories'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "allowed" -d 'Show the allowed directories and rules, or judge one path'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "tools" -d 'List the MCP tools'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "call" -d 'Call an MCP tool, and print its reply as a client gets it'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -s a -l allowed-dirs -d 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]' -r -f -a "(__fish_complete_directories)"
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l config-file -d 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]' -r -F
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l max-file-size -d 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l request-timeout -d 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l log-level -d 'How much to log [default: warn] [env: FS_LOG_LEVEL]' -r -f -a "error\t''
+warn\t''
+info\t''
+debug\t''
+trace\t''"
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l log-file -d 'Log to a file instead of stderr [env: FS_LOG_FILE]' -r -F
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l tools -d 'The tools to offer [default: standard] [env: FS_TOOLS]' -r -f -a "standard\t'The reference server\'s tools, with search, replace, copy, delete, batch and undo'
+compact\t'fs-mcp-server\'s short-named tools, with replace, batch and undo'
+extra\t'archive, find_duplicates, disk_usage and diff'
+all\t'Every tool'"
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l disable -d 'Take these operations away, under each of their names and inside batch' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l roots -d 'What a client\'s roots do [default: replace] [env: FS_ROOTS]' -r -f -a "replace\t'The client\'s roots take the place of the configured directories'
+merge\t'Both are allowed'
+within\t'Only what lies inside both is allowed'
+ignore\t'The client is never asked'"
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l max-output -d 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l state-dir -d 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]' -r -f -a "(__fish_complete_directories)"
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l undo-limit -d 'The most that the undo history holds [default: 2GiB]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l review-timeout -d 'Reject a change that has waited this long; 0 lifts it [default: 300]' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l read-only-dir -d 'Allow a directory for reading only' -r -f -a "(__fish_complete_directories)"
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l deny -d 'Never read, search or change what matches' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l only -d 'Deny files that match no --only' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l protect -d 'Read what matches, but never change it' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l writable -d 'Protect paths that match no --writable' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l unguard -d 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches' -r
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l audit-log -d 'Write a JSON line for each call to this file' -r -F
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l json -d 'Print the result, or the error, as JSON'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l no-index -d 'Keep no search index in memory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l in-place -d 'Always write into a file itself, never rename a new one over it; for watchers and containers'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l no-undo -d 'Keep no undo history'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l allow-permanent -d 'Let a model delete without a way back'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l review -d 'Hold each tool\'s change until a person approves it in `fsmcp review`'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -l read-only -d 'Change nothing, and list no tool that would [env: FS_READ_ONLY]'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand call" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "serve" -d 'Speak MCP on stdio, for a client\'s config'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "install" -d 'Add fsmcp to a client\'s config, with any settings given here'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "uninstall" -d 'Take fsmcp out of a client\'s config'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "doctor" -d 'Start each installed entry, and say what is wrong with it'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "list" -d 'List a directory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "tree" -d 'Draw a directory\'s tree'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "read" -d 'Print text in any encoding, or from PDF and Office files'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "info" -d 'Describe a file, directory or link'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "find" -d 'Find files by name'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "search" -d 'Find text in files'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "write" -d 'Write standard input to a file'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "edit" -d 'Replace text in one file'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "replace" -d 'Replace text in every file of a tree'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "mkdir" -d 'Make directories, with their parents'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "copy" -d 'Copy a file or directory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "move" -d 'Move or rename a file or directory'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "delete" -d 'Delete files or directories, into the undo history'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "batch" -d 'Make the changes in a JSON file, all or none'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "history" -d 'List past changes, or show one'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "undo" -d 'Take a change back'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "review" -d 'Approve or reject the changes that `serve --review` holds'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "archive" -d 'List, pack or unpack a zip, tar or tar.gz archive'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "duplicates" -d 'Find files of equal content'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "usage" -d 'Show where the space goes'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "diff" -d 'Compare two files or two directories'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "allowed" -d 'Show the allowed directories and rules, or judge one path'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "tools" -d 'List the MCP tools'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "call" -d 'Call an MCP tool, and print its reply as a client gets it'
+complete -c fsmcp -n "__fish_fsmcp_using_subcommand help; and not __fish_seen_subcommand_from serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

@@ -9,6 +9,7 @@ pub use self::commit::recovery::recover;
 pub use self::history::{Change, History, unconfined_context};
 pub use self::plan::Plan;
 pub use self::plan::content::Content;
+pub use self::plan::digest::Digest;
 pub use self::plan::move_copy::Overwrite;
 pub use self::plan::net::net_changes;
 pub use self::plan::precondition::changed_meanwhile;
@@ -26,7 +27,7 @@ use crate::sandbox::{LockSet, TreeLock};
 const ATTEMPTS: usize = 5;
 
 /// A callback that is given a change's preview and its digest, and may reject it.
-pub type Approver<'a> = &'a dyn Fn(&[Effect], u64) -> Result<()>;
+pub type Approver<'a> = &'a dyn Fn(&[Effect], &Digest) -> Result<()>;
 
 #[derive(Clone, Copy)]
 pub struct RunOptions<'a> {
@@ -55,13 +56,13 @@ pub fn run(context: &Context, options: RunOptions, planner: impl Fn(&mut Plan) -
     let job = &context.job;
     let (mut lock, mut notes, mut attempt, mut has_recovered) = (None, Vec::new(), 0, false);
     // The digest that was approved, and the error for a plan that no longer has it.
-    let mut approved: Option<(u64, Error)> = None;
+    let mut approved: Option<(Digest, Error)> = None;
     loop {
         attempt += 1;
         let mut plan = Plan::new(context, options.approver.is_some());
         let steps = match (prepare(&mut plan, options, &planner), &approved) {
             (Err(stop), _) if stop.is_interruption() => return Err(stop),
-            (Ok(steps), Some((digest, _))) if plan.digest(&steps) == *digest => steps,
+            (Ok(steps), Some((digest, _))) if digest.covers(&plan.digest(&steps)) => steps,
             (_, Some((_, outdated))) => return Err(outdated.clone()),
             (steps, None) => steps?,
         };
@@ -73,7 +74,7 @@ pub fn run(context: &Context, options: RunOptions, planner: impl Fn(&mut Plan) -
             // No directory stays open while a person decides.
             plan.resolver.dirs.close_all();
             let digest = plan.digest(&steps);
-            job.paused(|| approve(&steps, digest))?;
+            job.paused(|| approve(&steps, &digest))?;
             approved = Some((digest, changed_meanwhile(plan.first_path())));
         }
         hold_lock(&mut lock, &plan)?;

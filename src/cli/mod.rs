@@ -27,7 +27,7 @@ use crate::error::{Code, Error, IoContext, Result};
 use crate::job::{Job, Phase};
 use crate::mcp::table;
 use crate::sandbox::{Root, RootSource, Sandbox, platform};
-use crate::settings::{Options, Settings, ToolSet};
+use crate::settings::{Options, Settings};
 use crate::{change, logs, mcp};
 
 /// How long a tool call may take unless the user says otherwise. A command has no limit.
@@ -126,8 +126,11 @@ fn run(
     }
     let positional = if let Command::Serve { dirs } = command { &dirs[..] } else { &[] };
     let timeout = matches!(command, Command::Serve { .. } | Command::Call(_)).then_some(CALL_TIMEOUT);
-    if matches!(command, Command::Call(_)) && options.tools.is_empty() && std::env::var_os("FS_TOOLS").is_none() {
-        options.tools = vec![ToolSet::All];
+    if let Command::Call(call) = command
+        && options.tools.is_empty()
+        && std::env::var_os("FS_TOOLS").is_none()
+    {
+        options.tools = call.tool_sets();
     }
     let mut settings = Settings::load(options, positional, timeout, table::operation_of)?;
     logs::start(&settings)?;

@@ -13,7 +13,7 @@ use super::{ENTRY_BYTES, Index, KnownDirectory, KnownFile};
 use crate::context::Context;
 use crate::display::Shown;
 use crate::job::{Job, lock};
-use crate::sandbox::{Found, Globs, Open, OpenFile, Scope, Skip, Stamp, Visit, Walk, platform};
+use crate::sandbox::{Found, Globs, OpenFile, Scope, Skip, Stamp, Visit, Walk, platform};
 
 /// How many unindexed files a search may read before it triggers a new pass.
 pub(super) const TOLERATED_MISSES: usize = 200;
@@ -150,7 +150,7 @@ impl Pass<'_> {
 
     /// The filter of the text that a search would see while the file has this stamp. A binary file has none.
     fn filter(&self, entry: &Visit, stamp: Stamp, buffer: &mut Vec<u8>) -> Result<Option<Filter>, Unfiltered> {
-        let opened = entry.folder.open(entry.name, Open::Read).ok();
+        let opened = entry.open().ok();
         let (file, _) = opened.filter(|(file, _)| platform::stamp_is_reliable(file)).ok_or(Unfiltered::ForGood)?;
         let (file, mut builder) = (OpenFile { file, size: stamp.size }, FilterBuilder::new(stamp.size));
         let is_text = match scan(&file, entry.name, None, buffer, self.job) {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::convert::Infallible;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rmcp::model::{
@@ -13,6 +13,7 @@ use rmcp::service::PeerRequestOptions;
 use rmcp::{Peer, RoleServer};
 
 use super::call::dialog::{Answer, Dialog, Question};
+use crate::change::Digest;
 use crate::change::review::Verdict;
 use crate::job::lock;
 
@@ -32,7 +33,7 @@ pub(super) fn request(question: &Question) -> ElicitRequest {
     ElicitRequest::new(ElicitRequestParams::FormElicitationParams { meta: None, message, requested_schema })
 }
 
-fn answer(result: Option<ElicitResult>, digest: u64, asked: Instant) -> Answer {
+fn answer(result: Option<ElicitResult>, digest: Arc<Digest>, asked: Instant) -> Answer {
     let verdict = result.and_then(|result| match result.action {
         ElicitationAction::Accept => Some(Verdict::Approved),
         ElicitationAction::Cancel if asked.elapsed() < HEADLESS_WITHIN => None,
@@ -71,15 +72,16 @@ pub(super) async fn carry(dialog: Option<&Dialog>, peer: &Peer<RoleServer>) -> I
 
 /// The questions that ended a stateless call, each with when it was asked. One answer uses one up.
 #[derive(Default)]
-pub(super) struct OpenQuestions(Mutex<VecDeque<(String, u64, Instant)>>);
+pub(super) struct OpenQuestions(Mutex<VecDeque<(String, Arc<Digest>, Instant)>>);
 
 impl OpenQuestions {
     /// Gives the `requestState` that the answer must come back with.
     pub fn open(&self, question: &Question) -> String {
-        let state = format!("{:x}", std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), question.digest));
+        let state =
+            format!("{:x}", std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), &question.message));
         let mut open = lock(&self.0);
         open.truncate(MOST_OPEN - 1);
-        open.push_front((state.clone(), question.digest, Instant::now()));
+        open.push_front((state.clone(), question.digest.clone(), Instant::now()));
         state
     }
 

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, ClientCapabilities, Implementation, InitializeRequestParams,
-    InitializeResult, InputRequest, InputRequiredResult, ListRootsRequest, ListToolsResult, PaginatedRequestParams,
-    ProgressNotificationParam, ProtocolVersion, ServerCapabilities, ServerConfig,
+    InitializeResult, InputRequest, InputRequests, InputRequiredResult, ListRootsRequest, ListToolsResult, MetaObject,
+    PaginatedRequestParams, ProgressNotificationParam, ProtocolVersion, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -69,6 +69,26 @@ impl Session {
     }
 }
 
+fn server_info() -> Implementation {
+    Implementation::new("fsmcp", env!("CARGO_PKG_VERSION"))
+}
+
+fn is_stateless(context: &RequestContext<RoleServer>) -> bool {
+    context.meta.protocol_version().is_some_and(|version| version >= ProtocolVersion::V_2026_07_28)
+}
+
+/// With no handshake, each result says who gave it.
+fn result_meta(context: &RequestContext<RoleServer>) -> Option<MetaObject> {
+    let entry = || ("io.modelcontextprotocol/serverInfo".to_owned(), serde_json::json!(server_info()));
+    is_stateless(context).then(|| MetaObject([entry()].into_iter().collect()))
+}
+
+fn input_required(questions: InputRequests, state: Option<String>, meta: Option<MetaObject>) -> CallToolResponse {
+    let mut result = InputRequiredResult::new(Some(questions), state);
+    result.meta = meta;
+    result.into()
+}
+
 fn roots_question() -> (String, InputRequest) {
     let request = ListRootsRequest { method: Default::default(), extensions: Default::default() };
     (ROOTS_KEY.to_owned(), InputRequest::ListRoots(request))
@@ -101,9 +121,8 @@ async fn report_progress(context: &RequestContext<RoleServer>, job: &Job) -> Inf
 
 impl ServerHandler for Session {
     fn get_info(&self) -> ServerConfig {
-        let server = Implementation::new("fsmcp", env!("CARGO_PKG_VERSION"));
         InitializeResult::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(server)
+            .with_server_info(server_info())
             .with_instructions(instructions(&self.server.settings))
     }
 
@@ -132,9 +151,14 @@ impl ServerHandler for Session {
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(table::offered(&self.server.settings).map(Row::definition).collect()))
+        // With no handshake to refuse, this is where a client learns that it has nothing to work in.
+        if is_stateless(&context) && !self.uses_roots(context.client_capabilities().as_ref()) {
+            self.server.configured.check_usable().map_err(|error| self.protocol_error(&error))?;
+        }
+        let tools = table::offered(&self.server.settings).map(Row::definition).collect();
+        Ok(ListToolsResult { meta: result_meta(&context), ..ListToolsResult::with_all_items(tools) })
     }
 
     async fn call_tool(
@@ -146,17 +170,19 @@ impl ServerHandler for Session {
             _ = logs::record(&request.name, &Job::default(), &[], Err(unknown.code));
             self.protocol_error(&unknown)
         })?;
-        let is_stateless =
-            context.meta.protocol_version().is_some_and(|version| version >= ProtocolVersion::V_2026_07_28);
+        let (is_stateless, meta) = (is_stateless(&context), result_meta(&context));
         // The stateless protocol has no notification when roots change, so each call asks for them.
         let asks_for_roots = is_stateless && self.uses_roots(context.client_capabilities().as_ref());
         let Some(mut answers) = request.input_responses.take().or_else(|| (!asks_for_roots).then(Default::default))
         else {
-            return Ok(InputRequiredResult::from_input_requests([roots_question()].into()).into());
+            return Ok(input_required([roots_question()].into(), None, meta));
         };
-        let roots = answers.remove(ROOTS_KEY).filter(|_| asks_for_roots);
-        let uris = is_stateless
-            .then(|| roots.and_then(|answer| serde_json::from_value(answer).ok()).map(uris_in).unwrap_or_default());
+        let uris = match answers.remove(ROOTS_KEY).and_then(|answer| serde_json::from_value(answer).ok()) {
+            _ if !asks_for_roots => is_stateless.then(Arc::default),
+            Some(roots) => Some(uris_in(roots)),
+            // The configured directories may be wider than the client meant.
+            None => return Err(ErrorData::invalid_params("inputResponses lacks the roots that were asked for", None)),
+        };
         let (settings, arguments) = (&self.server.settings, request.arguments.unwrap_or_default());
         let mut call = Invocation::new(row, &arguments, settings.clone(), table::vocabulary(Some(row), settings));
         if settings.review && row.changes() && elicitation::is_offered(context.client_capabilities().as_ref()) {
@@ -176,10 +202,10 @@ impl ServerHandler for Session {
             never = report_progress(&context, &call.job) => match never {},
             never = elicitation::carry(call.dialog.as_ref(), &context.peer) => match never {},
         };
-        let Some(question) = call.closing_question() else { return Ok(finished.result.into()) };
+        let Some(question) = call.closing_question() else { return Ok(finished.result.with_meta(meta).into()) };
         let review = (REVIEW_KEY.to_owned(), InputRequest::Elicitation(elicitation::request(&question)));
         let questions = [review].into_iter().chain(asks_for_roots.then(roots_question)).collect();
-        Ok(InputRequiredResult::new(Some(questions), Some(self.questions.open(&question))).into())
+        Ok(input_required(questions, Some(self.questions.open(&question)), meta))
     }
 }
 

@@ -45,6 +45,7 @@ pub fn find(context: &Context, path: PathBuf, min_size: u64, exclude: Vec<String
     let visit = |(): &mut (), entry: &Visit, found: &mut Found<_>| {
         if entry.is_candidate(&everything, &mut found.skipped) {
             match entry.folder.meta(entry.name) {
+                Ok(meta) if meta.is_offline => found.skipped.add(Skip::Offline, entry.path),
                 Ok(meta) if meta.size() >= min_size.max(1) => found.items.push((entry.path.to_owned(), meta)),
                 Ok(_) => {}
                 Err(_) => found.skipped.add(Skip::Unreadable, entry.path),

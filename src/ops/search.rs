@@ -69,7 +69,7 @@ pub struct Matches {
     pub lines: Vec<Line>,
 }
 
-pub fn run(
+fn run(
     context: &Context,
     index: Option<&Arc<Index>>,
     request: &Request,
@@ -102,9 +102,16 @@ pub fn run(
     Ok(skipped)
 }
 
+/// The allowed directories that exist and lie in no other.
+pub fn everywhere(context: &Context) -> Vec<PathBuf> {
+    let roots = || context.sandbox.roots().filter(|root| root.is_available()).map(|root| &root.path);
+    roots().filter(|root| !roots().any(|other| other != *root && root.starts_with(other))).cloned().collect()
+}
+
 /// Searches each of `paths` in place of the scope's own.
 pub fn run_on_each(
     context: &Context,
+    index: Option<&Arc<Index>>,
     paths: &[PathBuf],
     mut request: Request,
     mut emit: impl FnMut(Matches) -> ControlFlow<()> + Send,
@@ -115,7 +122,7 @@ pub fn run_on_each(
             continue;
         }
         request.scope.path.clone_from(path);
-        let searched = run(context, None, &request, |matches| {
+        let searched = run(context, index, &request, |matches| {
             flow = emit(matches);
             flow
         });

@@ -22,6 +22,7 @@ pub(super) fn skip_for(error: &Error) -> Option<Skip> {
 pub(super) fn passes_over(context: &Context, path: &Path, include_ignored: bool, skipped: &mut Skipped) -> bool {
     let mut resolver = context.resolver();
     let why = match resolver.readable(path) {
+        Ok(place) if context.sandbox.root_paths().any(|root| root == place.path) => None,
         Ok(place) => Walk { include_ignored, ..context.walk() }.would_skip(&place),
         Err(error) => skip_for(&error).or_else(|| {
             let itself = resolver.resolve(path, Links::Keep, Need::Read, &Disk).ok()?;

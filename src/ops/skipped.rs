@@ -35,6 +35,7 @@ pub fn skip_notes(skipped: &Skipped) -> Vec<Note> {
             Skip::Document => note("PDF or Office documents").advise(advice![Term::Documents, " looks inside them"]),
             Skip::Denied => note("denied by a rule"),
             Skip::Unreadable => note("unreadable"),
+            Skip::Offline => note("stored only in the cloud").advise("naming one downloads it"),
             Skip::Special => note("pipes, sockets or devices"),
             Skip::TooDeep => note("past the limit of 512 directories deep"),
             Skip::LongLine => note("from a line past the limit of 256 MiB onwards"),

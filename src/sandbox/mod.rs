@@ -13,7 +13,7 @@ mod walk;
 use std::path::{Path, PathBuf};
 
 pub use self::fs::dir_cache::{DirCache, is_within};
-pub use self::fs::flush::Flusher;
+pub use self::fs::flush::{Flush, Flusher, flush};
 pub use self::fs::folder::{Entry, Folder, Kind, Listing, Meta, Open, Owner, Stamp, temporary_name};
 pub use self::fs::open_file::OpenFile;
 pub use self::fs::platform;

@@ -58,10 +58,21 @@ fn absolute(path: &Path) -> PathBuf {
 
 fn default_state_dir() -> Option<PathBuf> {
     let platform = etcetera::base_strategy::choose_native_strategy().ok()?;
-    // Windows's cache directory is its local one. Its data directory roams between machines.
-    let base =
-        if cfg!(windows) { platform.cache_dir() } else { platform.state_dir().unwrap_or_else(|| platform.data_dir()) };
-    Some(base.join("fsmcp"))
+    if !cfg!(windows) {
+        return Some(platform.state_dir().unwrap_or_else(|| platform.data_dir()).join("fsmcp"));
+    }
+    Some(windows_state_dir(platform.home_dir(), &platform.cache_dir()))
+}
+
+/// A packaged application, such as Claude Desktop, has new directories in `AppData` redirected into its package, for
+/// its children too. So a new history goes outside it, and one that is already there stays in use.
+#[expect(clippy::disallowed_methods, reason = "these are fsmcp's own files")]
+fn windows_state_dir(home: &Path, local_data: &Path) -> PathBuf {
+    let own = home.join(".local").join("state").join("fsmcp");
+    let packages = local_data.join("Packages").read_dir().into_iter().flatten().flatten();
+    let redirected = packages.map(|package| package.path().join("LocalCache").join("Local").join("fsmcp"));
+    let mut known = [own.clone(), local_data.join("fsmcp")].into_iter().chain(redirected);
+    known.find(|dir| dir.join("format").exists()).unwrap_or(own)
 }
 
 /// The platform's folders for applications' settings and data, where they are not hidden entries of the home.
@@ -118,7 +129,7 @@ impl Settings {
             .flatten()
             .collect();
         own_files.dedup();
-        let max_output = match options.max_output.unwrap_or(40_000) {
+        let max_output = match options.max_output.unwrap_or(30_000) {
             0 => usize::MAX,
             bytes @ LEAST_OUTPUT.. => usize::try_from(bytes).unwrap_or(usize::MAX),
             bytes => {

@@ -91,7 +91,7 @@ pub struct Options {
     /// What a client's roots do [default: replace] [env: FS_ROOTS]
     #[arg(long, global = true, value_name = "MODE", ignore_case = true)]
     pub roots: Option<RootsMode>,
-    /// Bytes of text in one tool reply; 0 lifts it [default: 40000] [env: FS_MAX_OUTPUT]
+    /// Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]
     #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
     pub max_output: Option<u64>,
     /// Keep no search index in memory

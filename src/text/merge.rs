@@ -3,6 +3,7 @@
 //! Lines are compared without their endings, and the result is spliced into the file's own bytes. So a later change of
 //! encoding or of line endings is no overlap, and is kept.
 
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use similar::{DiffTag, MergeRegion, MergeResolution, TextMerge};
@@ -22,6 +23,8 @@ pub struct Versions<'a> {
 pub enum Unmergeable {
     /// Both the change and a later edit touch the lines from this number on. The text shows them.
     Overlap { line: usize, shown: String },
+    /// The lines around the change have been put in another order, so its own can no longer be told for sure.
+    Reordered,
     /// A version is binary or has too many lines, or the file's encoding cannot hold its earlier text.
     Unfit,
 }
@@ -84,11 +87,44 @@ fn beside_each_other(region: &MergeRegion, [before, after, now]: [&Lines; 3]) ->
     reverse.into_iter().map(splice).collect()
 }
 
+/// Places lines by the nearest one above that occurs only once. When similar blocks have changed places, a diff pairs
+/// the lines of one with those of another, and only such a line shows it.
+struct Landmarks<'a> {
+    /// For each position in the text after the change, and in the text now.
+    above: [Vec<Option<&'a str>>; 2],
+    remaining: HashSet<&'a str>,
+}
+
+impl<'a> Landmarks<'a> {
+    fn new(after: &Lines<'a>, now: &Lines<'a>) -> Self {
+        let mut counts = HashMap::<&str, usize>::new();
+        after.bare.iter().for_each(|line| *counts.entry(line).or_default() += 1);
+        let is_landmark = |line: &&str| counts.get(line) == Some(&1) && line.contains(char::is_alphanumeric);
+        let above = |side: &Lines<'a>| {
+            let latest = side.bare.iter().scan(None, |latest, line| {
+                *latest = Some(*line).filter(is_landmark).or(*latest);
+                Some(*latest)
+            });
+            [None].into_iter().chain(latest).collect()
+        };
+        Self { above: [above(after), above(now)], remaining: now.bare.iter().copied().collect() }
+    }
+
+    fn has_moved(&self, region: &MergeRegion) -> bool {
+        let (then, now) = (self.above[0][region.base_range().end], self.above[1][region.ours_range().end]);
+        then != now && then.is_some_and(|landmark| self.remaining.contains(landmark))
+    }
+}
+
 fn splices(sides @ [before, after, now]: [&Lines; 3], on_overlap: OnOverlap) -> Result<Vec<Splice>, Unmergeable> {
     let texts = [after, now, before].map(Lines::for_merge);
-    let mut splices = Vec::new();
+    let (mut splices, landmarks) = (Vec::new(), Landmarks::new(after, now));
     for region in TextMerge::from_lines(&texts[0], &texts[1], &texts[2]).regions() {
         let whole = (region.ours_range(), region.theirs_range());
+        let is_touched = !matches!(region.resolution(), MergeResolution::Unchanged | MergeResolution::Ours);
+        if is_touched && on_overlap == OnOverlap::Refuse && landmarks.has_moved(region) {
+            return Err(Unmergeable::Reordered);
+        }
         match (region.resolution(), on_overlap) {
             (MergeResolution::Theirs, _) => splices.push(whole),
             (MergeResolution::Conflict, _) if let Some(apart) = beside_each_other(region, sides) => {
@@ -211,6 +247,8 @@ mod tests {
             ("a\nb\nc\n", "a\nB\nc\n", "a\nc\n", None),
             ("a\nb\nc\n", "a\nc\n", "a\nx\nc\n", None),
             ("a\n", "a\nb\nc\n", "a\nb\nx\nc\n", None),
+            ("a\n-\n1\nb\n-\n2\n", "a\n-\n2\nb\n-\n2\n", "b\n-\n2\na\n-\n2\n", None),
+            ("a\n-\n1\nb\n-\n2\n", "a\n-\n2\nb\n-\n2\n", "c\n-\n2\nb\n-\n2\n", Some("c\n-\n1\nb\n-\n2\n")),
         ] {
             assert_eq!(undone(before, after, now).as_deref(), expected, "{now:?}");
         }

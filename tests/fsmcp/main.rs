@@ -13,3 +13,5 @@ mod safety;
 mod server;
 mod support;
 mod terminal;
+#[cfg(windows)]
+mod windows;

@@ -14,7 +14,7 @@ use crate::change::plan::overlay::PlannedTree;
 use crate::error::{IoContext, Result};
 use crate::fault;
 use crate::job::Job;
-use crate::sandbox::{Kind, Open, Resolver};
+use crate::sandbox::{Flush, Kind, Open, Resolver, flush};
 
 /// A change in progress: its write-ahead record, and what is needed to apply it or roll it back.
 pub struct Transaction<'a> {
@@ -82,12 +82,12 @@ impl Transaction<'_> {
                 let (mut file, _) = self.resolver.dirs.entry(&tail.path)?.open(Open::Append)?;
                 file.write_all(added)?;
                 fault::point(true)?;
-                file.sync_data()?;
+                flush(&file, Flush::Data)?;
             }
             Action::Truncate(tail) => {
                 let (file, _) = self.resolver.dirs.entry(&tail.path)?.open(Open::Write)?;
                 file.set_len(tail.at)?;
-                file.sync_data()?;
+                flush(&file, Flush::Data)?;
             }
         }
         Ok(None)

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use super::apply::Transaction;
 use crate::fault;
-use crate::sandbox::{Entry, Open, OpenFile};
+use crate::sandbox::{Entry, Flush, Open, OpenFile, flush};
 use crate::text::Source;
 
 const CHUNK: u64 = 1 << 20;
@@ -83,7 +83,7 @@ fn replace_start(entry: &Entry, length: u64, new: &OpenFile) -> io::Result<()> {
         file.set_len(new.size + moved)?;
     }
     fault::point(true)?;
-    file.sync_data()
+    flush(file, Flush::Data)
 }
 
 impl Transaction<'_> {

@@ -65,8 +65,9 @@ fn begin(plan: &Plan, tool: &str, effects: &[Effect]) -> Result<(Record, Option<
     let time = Timestamp::now();
     let changed = plan.drafts.iter().map(|draft| &draft.effect).flat_map(|effect| {
         let paths = (effect.action != Verb::Copy).then_some(&effect.path).into_iter().chain(&effect.destination);
-        paths.map(|path| (path.as_path().into(), effect.kind))
+        paths.map(|path| (path.as_path(), effect.kind))
     });
+    let mut named = HashSet::new();
     let mut undone = plan.undoes.iter().copied().collect::<BTreeSet<u64>>().into_iter();
     let header = Header {
         format: FORMAT,
@@ -80,7 +81,7 @@ fn begin(plan: &Plan, tool: &str, effects: &[Effect]) -> Result<(Record, Option<
         undoes: undone.next(),
         also_undoes: undone.collect(),
         steps_back: plan.steps_back,
-        paths: changed.collect(),
+        paths: changed.filter(|(path, _)| named.insert(*path)).map(|(path, kind)| (path.into(), kind)).collect(),
     };
     let recorded = StateDir::open(plan.context).and_then(|state_dir| {
         let record = state_dir.begin(header.clone()).map_err(|cause| state_dir.failure(&cause))?;

@@ -10,7 +10,7 @@ use crate::change::history::record::{Action, Incoming, Tail, TempRole};
 use crate::change::plan::overlay::PlannedTree;
 use crate::error::{IoContext, Result};
 use crate::job::Job;
-use crate::sandbox::{Entry, Kind, Open};
+use crate::sandbox::{Entry, Flush, Kind, Open, flush};
 
 enum Displaced {
     At(PathBuf),
@@ -267,7 +267,7 @@ impl Transaction<'_> {
         }
         if back < tail.size {
             let (mut file, _) = entry.open(Open::Append)?;
-            io::copy(&mut cut, &mut file).and_then(|_| file.sync_data())?;
+            io::copy(&mut cut, &mut file).and_then(|_| flush(&file, Flush::Data))?;
         }
 
         Ok(true)

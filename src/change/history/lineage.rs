@@ -1,8 +1,10 @@
 //! Which changes stand, given that an undo is a change too and can be undone in its turn.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::record::{Action, Header};
+use super::state_dir::StateDir;
 use super::{Change, History};
 use crate::advice::Note;
 use crate::change::commit::fingerprint::Fingerprint;
@@ -22,23 +24,48 @@ impl Standing {
     }
 }
 
-impl History<'_> {
+impl StateDir {
     /// The change that undid this one, the one that undid that, and so on.
     fn reversals(&self, id: u64) -> impl Iterator<Item = u64> {
-        std::iter::successors(self.state_dir.undone_by(id), |later| self.state_dir.undone_by(*later))
+        std::iter::successors(self.undone_by(id), |later| self.undone_by(*later))
     }
 
-    fn stands(&self, id: u64) -> bool {
+    pub(super) fn stands(&self, id: u64) -> bool {
         self.reversals(id).count().is_multiple_of(2)
+    }
+}
+
+impl History<'_> {
+    fn is_partly_in_reach(&self, header: &Header) -> bool {
+        header.paths.iter().any(|(path, kind)| self.context.sandbox.check(path, *kind, Need::Read).is_ok())
+    }
+
+    /// A change in reach, no older than `first`, that stood when it was dropped for its size.
+    pub(in crate::change) fn dropped_since(&self, first: u64) -> Option<u64> {
+        self.state_dir
+            .dropped()
+            .find(|header| header.id >= first && self.is_partly_in_reach(header))
+            .map(|header| header.id)
+    }
+
+    /// The paths of the changes after one that stand and are no undo, but for those that are being reversed.
+    pub(in crate::change) fn touched_after(&self, id: u64, reversed: &[u64]) -> HashSet<PathBuf> {
+        let later = self
+            .state_dir
+            .ids()
+            .into_iter()
+            .filter(|later| *later > id && !reversed.contains(later) && self.state_dir.stands(*later));
+        let headers = later.filter_map(|later| self.state_dir.header(later)).filter(|header| header.undoes.is_none());
+        headers.flat_map(|header| header.paths).map(|(path, _)| path.0).collect()
     }
 
     /// A change that stands, with the redo that brought it back.
     pub(in crate::change) fn standing(&self, id: u64) -> Result<Standing> {
         self.change(id)?;
-        let reversals: Vec<u64> = self.reversals(id).collect();
+        let reversals: Vec<u64> = self.state_dir.reversals(id).collect();
         let Some(&last) = reversals.last() else { return Ok(Standing { id, redo: None }) };
         let is_alone = |later: &u64| self.state_dir.header(*later).is_some_and(|header| header.also_undoes.is_empty());
-        if self.stands(id) {
+        if self.state_dir.stands(id) {
             return Ok(Standing { id, redo: reversals.iter().all(is_alone).then_some(last) });
         }
         let undone =
@@ -54,7 +81,7 @@ impl History<'_> {
     pub(in crate::change) fn standing_since(&self, first: u64) -> Result<Vec<Standing>> {
         self.change(first)?;
         let mut records = Vec::new();
-        for id in self.state_dir.ids().into_iter().filter(|id| *id >= first && self.stands(*id)) {
+        for id in self.state_dir.ids().into_iter().filter(|id| *id >= first && self.state_dir.stands(*id)) {
             let Some(change) = self.visible(id)? else {
                 self.check_wholly_outside(id)?;
                 continue;
@@ -76,10 +103,7 @@ impl History<'_> {
 
     /// Refuses to pass over a change that lies partly in reach, since what came before it may depend on its part here.
     fn check_wholly_outside(&self, id: u64) -> Result<()> {
-        let is_in_reach = |header: &Header| {
-            header.paths.iter().any(|(path, kind)| self.context.sandbox.check(path, *kind, Need::Read).is_ok())
-        };
-        match self.state_dir.header(id).filter(is_in_reach) {
+        match self.state_dir.header(id).filter(|header| self.is_partly_in_reach(header)) {
             None => Ok(()),
             Some(Header { tool, .. }) => {
                 let tool = crate::display::Shown::shown(&tool);
@@ -95,8 +119,8 @@ impl History<'_> {
     /// something that it brought back stands.
     fn is_undoable(&self, header: &Header) -> bool {
         let brought_back = || header.undone().filter_map(|undo| self.state_dir.header(undo));
-        let is_spent = |undo: Header| undo.undoes.is_some() && !undo.undone().any(|id| self.stands(id));
-        !header.steps_back && self.state_dir.undone_by(header.id).is_none() && !brought_back().any(is_spent)
+        let is_spent = |undo: Header| undo.undoes.is_some() && !undo.undone().any(|id| self.state_dir.stands(id));
+        !header.steps_back && self.state_dir.stands(header.id) && !brought_back().any(is_spent)
     }
 
     /// The newest change that stands and is no undo, and a note on each damaged change that was skipped.
@@ -124,7 +148,7 @@ impl History<'_> {
             return own;
         }
         let mut alike = Vec::new();
-        for redo in self.reversals(id).skip(1).step_by(2).filter_map(|redo| self.record(redo).ok()) {
+        for redo in self.state_dir.reversals(id).skip(1).step_by(2).filter_map(|redo| self.record(redo).ok()) {
             for (number, action) in redo.actions().enumerate().filter(|(_, action)| action.path() == path) {
                 if let Action::Swap { old: Some(old), .. } = action
                     && (old.kind, old.size) == (wanted.kind, wanted.size)

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::change::commit::fingerprint::Fingerprint;
 use crate::fault;
-use crate::sandbox::{Kind, temporary_name};
+use crate::sandbox::{Flush, Kind, flush, temporary_name};
 
 pub const FORMAT: u32 = 2;
 
@@ -302,7 +302,8 @@ impl Record {
 
     pub fn flush(&self) -> io::Result<()> {
         fault::point(true)?;
-        self.file.as_ref().map_or(Ok(()), File::sync_data)
+        let depth = if matches!(self.last(), Some(RecordLine::Applied(_))) { Flush::Final } else { Flush::Data };
+        self.file.as_ref().map_or(Ok(()), |file| flush(file, depth))
     }
 
     pub fn length(&self) -> u64 {

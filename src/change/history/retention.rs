@@ -2,12 +2,13 @@
 #![expect(clippy::disallowed_methods, reason = "these are fsmcp's own files")]
 
 use std::cmp::Reverse;
+use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
 use super::record::Header;
-use super::state_dir::{StateDir, private_file};
+use super::state_dir::{StateDir, create_private, numbers_in, private_file};
 use crate::change::commit::tree_copy::remove_tree;
 use crate::context::Context;
 use crate::display::{self, Shown, some_of};
@@ -77,6 +78,24 @@ impl StateDir {
         Ok(is_free)
     }
 
+    fn dropped_dir(&self) -> PathBuf {
+        self.dir.join("dropped")
+    }
+
+    /// Keeps a dropped change's header, so that no run with a gap in it passes for whole.
+    fn mark_dropped(&self, header: &Header) -> io::Result<()> {
+        fs::create_dir_all(self.dropped_dir())?;
+        Ok(serde_json::to_writer(
+            io::BufWriter::new(create_private(self.dropped_dir().join(header.id.to_string()))?),
+            header,
+        )?)
+    }
+
+    pub(super) fn dropped(&self) -> impl Iterator<Item = Header> {
+        let read = |id: u64| serde_json::from_slice(&fs::read(self.dropped_dir().join(id.to_string())).ok()?).ok();
+        numbers_in(&self.dropped_dir()).into_iter().filter_map(read)
+    }
+
     /// None if there is no such entry.
     fn is_expired(&self, id: u64) -> Option<bool> {
         let entry = self.entry(id);
@@ -98,6 +117,9 @@ impl StateDir {
             if !is_expired {
                 break;
             }
+        }
+        for id in numbers_in(&self.dropped_dir()).into_iter().filter(|id| oldest.is_none_or(|oldest| *id < oldest)) {
+            _ = fs::remove_file(self.dropped_dir().join(id.to_string()));
         }
         oldest.map_or(Ok(()), |oldest| {
             self.with_ledger(|ledger| {
@@ -135,7 +157,11 @@ impl StateDir {
             if needed <= room {
                 break;
             }
+            let is_missed = self.stands(change.header.id) && !change.header.steps_back;
             if self.drop_change(dirs, change.header.id)? {
+                if is_missed {
+                    self.mark_dropped(&change.header)?;
+                }
                 held -= change.bytes;
                 dropped.push(change);
             }

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, BufReader, ErrorKind, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
@@ -17,7 +17,7 @@ use crate::context::Context;
 use crate::display::Shown;
 use crate::error::{Code, Error, IoContext, Result};
 use crate::job::{GRACE, Job, lock};
-use crate::sandbox::platform;
+use crate::sandbox::{Flush, flush, platform};
 use crate::settings::Settings;
 
 /// Cached counters, so that a change need not scan the history. They can be rebuilt from the entries.
@@ -257,8 +257,14 @@ impl StateDir {
 
     /// Whether a change is under way, or is being undone.
     pub fn is_in_use(&self, id: u64) -> bool {
-        let header = |active| Record::read_header(&mut BufReader::new(File::open(self.active(active)).ok()?));
-        let undoes_it = |active| header(active).is_some_and(|(header, _)| header.undone().any(|undone| undone == id));
+        let undoes_it = |active| {
+            let Ok(mut record) = File::open(self.active(active)).map(BufReader::new) else { return false };
+            // On Windows its owner's lock keeps it from being read, and then it may be undoing anything.
+            let is_locked = record.fill_buf().is_err();
+            is_locked
+                || Record::read_header(&mut record)
+                    .is_some_and(|(header, _)| header.undone().any(|undone| undone == id))
+        };
         self.active_ids().into_iter().any(|active| active == id || undoes_it(active))
     }
 
@@ -295,7 +301,7 @@ impl StateDir {
         }
         fs::rename(self.active(id), self.entry(id).join("record"))?;
         // Not every system can fsync a directory.
-        _ = File::open(self.entry(id)).and_then(|entry| entry.sync_all());
+        _ = File::open(self.entry(id)).and_then(|entry| flush(&entry, Flush::All));
         // An upper bound, with a block to spare for each file, since counting a deleted tree would take long.
         const BLOCK: u64 = 4096;
         let length = |path: PathBuf| fs::metadata(path).map_or(0, |meta| meta.len());
@@ -377,7 +383,8 @@ impl StateDir {
             }
             // If a shared lock succeeds, only readers hold it, and they soon release it.
             if is_taken(file.try_lock_shared())? {
-                file.unlock()?;
+                // Wine reports an error though it has let go.
+                _ = file.unlock();
                 Ok(None)
             } else {
                 Ok(Some(false))

@@ -72,7 +72,8 @@ impl WrittenLog {
 
     /// Logs an append, as a delta against nothing that gives the file's end before it and then what it added.
     pub fn appended(&mut self, action: usize, end: &[u8], added: &[u8]) -> io::Result<()> {
-        self.lines.count(&[], added);
+        let last_line = &end[memchr::memrchr(b'\n', end).map_or(0, |feed| feed + 1)..];
+        self.lines.count(last_line, &[last_line, added].concat());
         self.push(action, &[end, added].concat(), vec![(0..0, 0..end.len() + added.len())])
     }
 

@@ -2,7 +2,7 @@
 
 mod budget;
 pub mod content;
-mod digest;
+pub mod digest;
 pub mod move_copy;
 pub mod net;
 pub mod overlay;

@@ -39,7 +39,7 @@ impl Terminal<'_> {
         planner: impl Fn(&mut Plan) -> Result<()>,
     ) -> Result<Report> {
         let screen = RefCell::new(&mut *self.screen);
-        let ask = |steps: &[Effect], _digest| {
+        let ask = |steps: &[Effect], _: &change::Digest| {
             let mut screen = screen.borrow_mut();
             let view = diffs::view(&screen, steps, screen.error_palette, true);
             screen.tell(&view);

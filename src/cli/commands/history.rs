@@ -96,8 +96,13 @@ impl History {
             let request = |force| UndoRequest { target: Target::Since(first.id), force };
             change::net_changes(context, request(false), Diffs::Raw).or_else(|overlap| {
                 let forced = change::net_changes(context, request(true), Diffs::Raw)?;
-                let path = overlap.path.map(|path| screen.path(&path)).unwrap_or_default();
-                screen.note(format!("later work overlaps these changes, as in {path}, so the diff holds that too"));
+                screen.note(match &overlap.path {
+                    Some(path) => format!(
+                        "later work overlaps these changes, as in {}, so the diff holds that too",
+                        screen.path(path)
+                    ),
+                    None => overlap.cause,
+                });
                 Ok(forced)
             })
         };

@@ -151,7 +151,7 @@ impl Search {
         let mut printer =
             Printer { output, null: self.null, has_context: request.context != (0, 0), last: None, buffer: Vec::new() };
         let (mut files, mut is_found) = (Vec::<Matches>::new(), false);
-        let skipped = search::run_on_each(context, &self.paths, request.clone(), |mut file| {
+        let skipped = search::run_on_each(context, None, &self.paths, request.clone(), |mut file| {
             keep_first(&mut file, left, request.context.1);
             left -= if output == Output::Lines { file.count } else { 1 };
             is_found = true;

@@ -15,6 +15,7 @@ use crate::logs;
 use crate::mcp::table;
 use crate::mcp::{self, Finished, Host, Invocation, Row};
 use crate::sandbox::{Kind, Need};
+use crate::settings::ToolSet;
 
 pub fn list(Terminal { context, screen }: &mut Terminal) -> Result<Done> {
     if screen.json {
@@ -39,6 +40,11 @@ pub struct Call {
 }
 
 impl Call {
+    /// The sets under which a server would give the same reply: the default, if that has the tool.
+    pub fn tool_sets(&self) -> Vec<ToolSet> {
+        let is_standard = table::named(&self.tool).is_some_and(|row| row.sets.contains(&ToolSet::Standard));
+        vec![if is_standard { ToolSet::Standard } else { ToolSet::All }]
+    }
     pub fn run(&self, terminal: &mut Terminal) -> Result<Done> {
         let row = table::find(&terminal.context.settings, &self.tool).map_err(|unknown| {
             _ = logs::record(&self.tool, &Job::default(), &[], Err(unknown.code));
@@ -100,7 +106,20 @@ pub struct Completions {
 impl Completions {
     pub fn run(&self, screen: &mut Screen) -> Result<Done> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut crate::cli::definition(), "fsmcp", &mut script);
+        // Only here, since `call` words the error for an unknown tool itself.
+        let tools = clap::builder::PossibleValuesParser::new(table::names());
+        let with_tools = |call: clap::Command| {
+            call.mut_args(|arg| if arg.get_id() == "tool" { arg.value_parser(tools.clone()) } else { arg })
+        };
+        let mut definition = crate::cli::definition().mut_subcommand("call", with_tools);
+        clap_complete::generate(self.shell, &mut definition, "fsmcp", &mut script);
+        if self.shell == clap_complete::Shell::Bash {
+            // Where a command's only words are its flags, bash would type their common `-` in place of a path or number.
+            let words = r#"COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )"#;
+            let flags_on_request =
+                format!(r#"[[ ${{cur}} == -* ]] || opts=$(printf '%s\n' ${{opts}} | grep -v '^-'); {words}"#);
+            script = bstr::ByteSlice::replace(&script[..], words, flags_on_request);
+        }
         if screen.json {
             screen.print_json(&json!({"shell": self.shell.to_string(), "script": String::from_utf8_lossy(&script)}));
         } else {

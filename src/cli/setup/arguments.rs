@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use clap::ArgMatches;
 use clap::parser::ValueSource;
 
+use super::clients::Client;
 use crate::error::{Code, Error, IoContext, Result};
 use crate::sandbox::{Root, RootSource};
-use crate::settings::{self, Options};
+use crate::settings::{self, Options, Settings};
 
 pub(super) fn as_text(path: &Path) -> Result<String> {
     path.to_str().map(str::to_owned).ok_or_else(|| {
@@ -70,4 +71,22 @@ pub(super) fn for_serve(dirs: &[PathBuf], options: &Options, matches: &ArgMatche
         words.extend(["--roots", "ignore"].map(str::to_owned));
     }
     Ok([words, passed_through(matches)?].concat())
+}
+
+/// What the entry needs beyond the command line to work with this client and this terminal.
+pub(super) fn implied(client: Client, options: &Options, served: &Settings) -> Result<Vec<String>> {
+    let (file, mut words) = (in_config_file(options)?, Vec::new());
+    // Clients need not pass variables on, and the terminal must find the same history and reviews.
+    let is_moved =
+        ["FS_STATE_DIR", "XDG_STATE_HOME"].iter().any(|name| std::env::var_os(name).is_some_and(|set| !set.is_empty()));
+    if let Some(dir) = served.policy.state_dir.as_deref().filter(|_| is_moved && options.state_dir.is_none()) {
+        words.extend(["--state-dir".to_owned(), as_text(dir)?]);
+    }
+    if served.review
+        && options.review_timeout.or(file.review_timeout).is_none()
+        && let Some(seconds) = client.review_timeout()
+    {
+        words.extend(["--review-timeout".to_owned(), seconds.to_string()]);
+    }
+    Ok(words)
 }

@@ -19,6 +19,7 @@ pub(super) enum Client {
     Codex,
     #[value(alias = "gemini-cli")]
     Gemini,
+    Opencode,
     Zed,
 }
 
@@ -71,6 +72,11 @@ impl Account {
     }
 }
 
+/// opencode reads either name, and the one that may hold comments wins.
+fn opencode_file(directory: &Path) -> PathBuf {
+    Some(directory.join("opencode.jsonc")).filter(|file| file.exists()).unwrap_or(directory.join("opencode.json"))
+}
+
 impl Client {
     pub fn all() -> impl Iterator<Item = Self> {
         Self::value_variants().iter().copied()
@@ -86,7 +92,8 @@ impl Client {
             (Self::Vscode, _) => applications.join("Code/User/mcp.json"),
             (Self::Cursor, _) => home.join(".cursor/mcp.json"),
             (Self::Codex, _) => account.directory("CODEX_HOME", ".codex").join("config.toml"),
-            (Self::Gemini, _) => home.join(".gemini/settings.json"),
+            (Self::Gemini, _) => account.directory("GEMINI_CLI_HOME", "").join(".gemini/settings.json"),
+            (Self::Opencode, _) => opencode_file(&account.directory("XDG_CONFIG_HOME", ".config").join("opencode")),
             (Self::Zed, System::Linux) => applications.join("zed/settings.json"),
             (Self::Zed, System::Mac) => home.join(".config/zed/settings.json"),
             (Self::Zed, System::Windows) => applications.join("Zed/settings.json"),
@@ -102,6 +109,7 @@ impl Client {
             Self::Cursor => ".cursor/mcp.json",
             Self::Codex => ".codex/config.toml",
             Self::Gemini => ".gemini/settings.json",
+            Self::Opencode => return Some(opencode_file(project)),
             Self::Zed => ".zed/settings.json",
         };
         Some(project.join(file).components().collect())
@@ -119,7 +127,26 @@ impl Client {
             Self::ClaudeDesktop | Self::ClaudeCode | Self::Cursor | Self::Gemini => "mcpServers",
             Self::Vscode => "servers",
             Self::Codex => "mcp_servers",
+            Self::Opencode => "mcp",
             Self::Zed => "context_servers",
+        }
+    }
+
+    /// How many seconds a review may take, where the client would give up on the call before the default ends it.
+    pub fn review_timeout(self) -> Option<u32> {
+        match self {
+            Self::ClaudeDesktop | Self::Zed => Some(50),
+            Self::Codex => Some(280),
+            Self::ClaudeCode | Self::Vscode | Self::Cursor | Self::Gemini | Self::Opencode => None,
+        }
+    }
+
+    /// The version of MCP that it speaks on stdio, where that is known.
+    pub fn protocol(self) -> &'static str {
+        match self {
+            Self::ClaudeCode | Self::Codex => super::handshake::STATELESS,
+            Self::Gemini | Self::Opencode => "2025-11-25",
+            Self::ClaudeDesktop | Self::Vscode | Self::Cursor | Self::Zed => "2025-06-18",
         }
     }
 

@@ -14,6 +14,8 @@ pub(super) struct ServerEntry {
     pub command: String,
     pub args: Vec<String>,
     pub env: Vec<(String, String)>,
+    /// The setting that turns it off, if it has one.
+    pub off_by: Option<&'static str>,
 }
 
 /// What is wrong with a config's text, as words to follow its path.

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::clients::{Account, Client};
 use super::config::{Config, ServerEntry};
 use super::handshake::{self, ServerInfo};
-use super::{NAME, current_dir, diagnosis, own_binary};
+use super::{NAME, current_dir, diagnosis, loading, own_binary};
 use crate::cli::Done;
 use crate::cli::output::screen::Screen;
 use crate::display::sanitized;
@@ -38,7 +38,7 @@ pub(in crate::cli) fn run(screen: &mut Screen) -> Result<Done> {
     let (mut reports, mut done) = (Vec::new(), Done::Well);
     for config in configs {
         let findings = match installed(&config) {
-            Ok(entries) => entries.into_iter().map(|entry| examine(&config, entry, &account.home, &here)).collect(),
+            Ok(entries) => entries.into_iter().map(|entry| examine(&config, entry, &account, &here)).collect(),
             Err(unreadable) => vec![Finding { problems: vec![unreadable], ..Finding::default() }],
         };
         for finding in findings {
@@ -70,7 +70,8 @@ fn installed(config: &Config) -> Result<Vec<ServerEntry>> {
     Ok(entries)
 }
 
-fn examine(config: &Config, mut entry: ServerEntry, home: &Path, here: &Path) -> Finding {
+fn examine(config: &Config, mut entry: ServerEntry, account: &Account, here: &Path) -> Finding {
+    let home = account.home.as_path();
     if matches!(config.client, Client::Vscode | Client::Cursor) {
         for word in entry.args.iter_mut().chain([&mut entry.command]) {
             *word = word.replace("${workspaceFolder}", &for_json(here)).replace("${userHome}", &for_json(home));
@@ -88,6 +89,7 @@ fn examine(config: &Config, mut entry: ServerEntry, home: &Path, here: &Path) ->
             None
         }
     };
+    problems.extend(loading::problems(config, &entry, account, here));
     Finding { entry: Some(entry), server, problems }
 }
 
@@ -120,7 +122,7 @@ fn start(config: &Config, entry: &ServerEntry, here: &Path, problems: &mut Vec<E
     // Nor may a project choose log files to write to. A repeated option overrides the earlier one.
     let (options, rest) = entry.args.split_at(entry.args.iter().take_while(|word| *word != "--").count());
     let no_logs = ["--log-file", NOWHERE, "--audit-log", NOWHERE].into_iter().filter(|_| !is_trusted);
-    handshake::perform(command.args(options).args(no_logs).args(rest).current_dir(here), config.client.sends_roots())
+    handshake::perform(command.args(options).args(no_logs).args(rest).current_dir(here), config.client)
 }
 
 fn print(screen: &mut Screen, config: &Config, finding: &Finding) {

@@ -8,9 +8,11 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::clients::Client;
 use crate::display::clipped;
 use crate::error::{Code, Error, IoContext, Result};
 
+pub(super) const STATELESS: &str = "2026-07-28";
 const TIMEOUT: Duration = Duration::from_secs(10);
 /// How much of a server's output is read.
 const MOST_OUTPUT_BYTES: u64 = 4 << 20;
@@ -32,7 +34,31 @@ fn lines_of(stream: Option<impl Read + Send + 'static>) -> mpsc::Receiver<String
     lines
 }
 
-pub(super) fn perform(command: &mut Command, sends_roots: bool) -> Result<ServerInfo> {
+/// Opens a session as the client does. `ask` sends messages, and gives the result of the last.
+fn greet(ask: &mut impl FnMut(&[Value]) -> Result<Value>, client: Client) -> Result<ServerInfo> {
+    let capabilities = if client.sends_roots() { json!({"roots": {}}) } else { json!({}) };
+    let own = json!({"name": "fsmcp doctor", "version": env!("CARGO_PKG_VERSION")});
+    let request =
+        |id: u32, method: &str, params: &Value| json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params});
+    let (server, listed) = if client.protocol() == STATELESS {
+        let params = json!({"_meta": {
+            "io.modelcontextprotocol/protocolVersion": STATELESS,
+            "io.modelcontextprotocol/clientCapabilities": capabilities,
+            "io.modelcontextprotocol/clientInfo": own,
+        }});
+        let discovered = ask(&[request(1, "server/discover", &params)])?;
+        (discovered["_meta"]["io.modelcontextprotocol/serverInfo"].clone(), ask(&[request(2, "tools/list", &params)])?)
+    } else {
+        let params = json!({"protocolVersion": client.protocol(), "capabilities": capabilities, "clientInfo": own});
+        let welcome = ask(&[request(1, "initialize", &params)])?;
+        let initialized = json!({"jsonrpc": "2.0", "method": "notifications/initialized"});
+        (welcome["serverInfo"].clone(), ask(&[initialized, request(2, "tools/list", &json!({}))])?)
+    };
+    let [name, version] = ["name", "version"].map(|key| server[key].as_str().unwrap_or("?").into());
+    Ok(ServerInfo { name, version, tools: listed["tools"].as_array().map_or(0, Vec::len) })
+}
+
+pub(super) fn perform(command: &mut Command, client: Client) -> Result<ServerInfo> {
     let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
     let mut child = started.doing("start", command.get_program().as_ref())?;
     let (mut input, output, complaints) =
@@ -68,19 +94,7 @@ pub(super) fn perform(command: &mut Command, sends_roots: bool) -> Result<Server
             }
         }
     };
-    let greeting = json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {
-        "protocolVersion": "2025-06-18",
-        "capabilities": if sends_roots { json!({"roots": {}}) } else { json!({}) },
-        "clientInfo": {"name": "fsmcp doctor", "version": env!("CARGO_PKG_VERSION")},
-    }});
-    let server = ask(&[greeting]).and_then(|welcome| {
-        let listed = ask(&[
-            json!({"jsonrpc": "2.0", "method": "notifications/initialized"}),
-            json!({"jsonrpc": "2.0", "id": 2, "method": "tools/list"}),
-        ])?;
-        let [name, version] = ["name", "version"].map(|key| welcome["serverInfo"][key].as_str().unwrap_or("?").into());
-        Ok(ServerInfo { name, version, tools: listed["tools"].as_array().map_or(0, Vec::len) })
-    });
+    let server = greet(&mut ask, client);
     drop(input);
     _ = child.kill();
     _ = child.wait();

@@ -56,15 +56,17 @@ impl Install {
         let entry = ServerEntry {
             name: NAME.to_owned(),
             command: arguments::as_text(&stable_binary_path()?)?,
-            args: arguments::for_serve(&dirs, options, matches)?,
-            env: Vec::new(),
+            args: [arguments::for_serve(&dirs, options, matches)?, arguments::implied(client, options, &served)?]
+                .concat(),
+            ..ServerEntry::default()
         };
         let missing = served.dirs.iter().filter(|dir| !dir.is_available());
         let missing = missing.map(|dir| format!("{} does not exist, and is allowed once it does", dir.given.shown()));
         let variables =
             VARIABLES.iter().filter(|(variable, _)| std::env::var_os(variable).is_some_and(|value| !value.is_empty()));
-        let unpassed =
-            variables.map(|(variable, option)| format!("{variable} does not go into the entry; --{option} does"));
+        let unpassed = variables
+            .filter(|(_, option)| *option != "state-dir")
+            .map(|(variable, option)| format!("{variable} does not go into the entry; --{option} does"));
         screen.notes(missing.chain(unpassed));
         let how = How { interactive: self.how.interactive || self.client.is_none(), ..self.how };
         rewrite(screen, served, &config, Some(&entry), how)

@@ -24,6 +24,17 @@ fn parse(text: &str) -> Parsed<CstRootNode> {
     CstRootNode::parse(text, &DIALECT).map_err(|cause| format!("cannot be parsed as JSON: {cause}"))
 }
 
+/// Why a client that takes less than `DIALECT` would refuse a config, if it would.
+pub(super) fn too_loose(text: &str, client: Client) -> Option<String> {
+    let allow_comments = match client {
+        Client::ClaudeCode | Client::ClaudeDesktop => false,
+        Client::Gemini => true,
+        Client::Vscode | Client::Cursor | Client::Codex | Client::Opencode | Client::Zed => return None,
+    };
+    let options = ParseOptions { allow_comments, allow_trailing_commas: false, ..DIALECT };
+    CstRootNode::parse(text, &options).err().map(|cause| cause.to_string())
+}
+
 fn named(object: &CstObject, name: &str) -> impl Iterator<Item = CstObjectProp> {
     object.properties().into_iter().filter(move |property| property.decoded_name().as_deref() == Some(name))
 }
@@ -44,13 +55,19 @@ fn servers(root: &CstRootNode, client: Client) -> Option<CstObject> {
 pub(super) fn entries(text: &str, client: Client) -> Parsed<Vec<ServerEntry>> {
     let entry = |server: CstObjectProp| {
         let value = |name| property(&server.object_value()?, name)?.value();
-        let args = value("args").and_then(|args| args.as_array()).map(|args| args.elements());
-        let env = value("env").and_then(|env| env.as_object()).map(|env| env.properties());
+        // opencode has the program and its arguments in one list.
+        let [words, variables] = if client == Client::Opencode { ["command", "environment"] } else { ["args", "env"] };
+        let mut args = value(words).and_then(|args| args.as_array()).into_iter().flat_map(|args| args.elements());
+        let command = if client == Client::Opencode { args.next() } else { value("command") };
+        let env = value(variables).and_then(|env| env.as_object()).map(|env| env.properties());
+        let is_set =
+            |name, to| value(name).and_then(|flag| flag.as_boolean_lit()).is_some_and(|flag| flag.value() == to);
         let word = |node: CstNode| string(node.clone()).unwrap_or_else(|| node.to_string());
         Some(ServerEntry {
             name: server.decoded_name()?,
-            command: value("command").and_then(string).unwrap_or_default(),
-            args: args.into_iter().flatten().map(word).collect(),
+            command: command.and_then(string).unwrap_or_default(),
+            args: args.map(word).collect(),
+            off_by: is_set("enabled", false).then_some("\"enabled\": false"),
             env: env.into_iter().flatten().filter_map(|one| Some((one.decoded_name()?, word(one.value()?)))).collect(),
         })
     };
@@ -71,9 +88,14 @@ pub(super) fn with(text: &str, client: Client, entry: &ServerEntry) -> Parsed<St
     let root = parse(text)?;
     let top = root.object_value_or_create().ok_or("does not hold a JSON object")?;
     let server = object_under(&object_under(&top, client.key())?, &entry.name)?;
-    let transport = (client == Client::Vscode).then(|| ("type", "stdio".into()));
-    let args = CstInputValue::Array(entry.args.iter().map(Into::into).collect());
-    for (name, value) in transport.into_iter().chain([("command", (&entry.command).into()), ("args", args)]) {
+    let list = |words: &[String]| CstInputValue::Array(words.iter().map(Into::into).collect());
+    let start = [("command", (&entry.command).into()), ("args", list(&entry.args))];
+    let values: Vec<(&str, CstInputValue)> = if client == Client::Opencode {
+        vec![("type", "local".into()), ("command", list(&[std::slice::from_ref(&entry.command), &entry.args].concat()))]
+    } else {
+        (client == Client::Vscode).then(|| ("type", "stdio".into())).into_iter().chain(start).collect()
+    };
+    for (name, value) in values {
         match property(&server, name) {
             Some(old) => old.set_value(value),
             None => _ = server.append(name, value),

@@ -9,6 +9,7 @@ mod doctor;
 mod handshake;
 mod install;
 mod json;
+mod loading;
 mod toml;
 
 use std::path::{Path, PathBuf};

@@ -30,8 +30,19 @@ pub(super) fn entries(text: &str, client: Client) -> Parsed<Vec<ServerEntry>> {
         env: members(server.get("env"))
             .filter_map(|(name, item)| Some((name.into(), word(item.as_value()?))))
             .collect(),
+        off_by: (server.get("enabled").and_then(Item::as_bool) == Some(false)).then_some("enabled = false"),
     };
     Ok(members(editable(text)?.get(client.key())).map(entry).collect())
+}
+
+/// The directories that Codex trusts.
+pub(super) fn trusted_projects(text: &str) -> Vec<String> {
+    let document = editable(text).unwrap_or_default();
+    let is_trusted = |project: &Item| project.get("trust_level").and_then(Item::as_str) == Some("trusted");
+    members(document.get("projects"))
+        .filter(|(_, project)| is_trusted(project))
+        .map(|(path, _)| path.to_owned())
+        .collect()
 }
 
 fn table_under<'a>(parent: &'a mut dyn TableLike, name: &str) -> Parsed<&'a mut dyn TableLike> {

@@ -11,6 +11,9 @@ use crate::display::{Shown, clipped, nearest, some_of};
 use crate::error::{Error, Result};
 use crate::mcp::transport::framing::parse_json;
 
+/// Gemini CLI adds this to every tool for its own scheduling, and passes it on.
+const CLIENTS_OWN: &str = "wait_for_previous";
+
 pub struct Normalizer {
     /// Whether an unknown parameter is an error, as it is for a tool that changes files.
     pub strict: bool,
@@ -99,11 +102,25 @@ fn mistyped(name: &str, kind: &Type, value: &Value) -> Error {
     Error::argument(format!("{name} must be {wanted}, not {found}")).hint("Correct it and call again.")
 }
 
+/// The arguments, with those of a lone item that were spread among them put into their list.
+fn gathered(parameters: &[Parameter], mut given: Map<String, Value>) -> impl Iterator<Item = (String, Value)> {
+    let list = parameters.iter().find(|own| own.may_spread).and_then(|list| {
+        let is_items = |key: &String| {
+            schema::find(parameters, key).is_none() && schema::find(list.kind.parameters(), key).is_some()
+        };
+        let keys: Vec<String> = given.keys().filter(|key| is_items(key)).cloned().collect();
+        let item: Map<_, _> =
+            keys.iter().filter_map(|key| given.shift_remove_entry(key)).filter(|(_, value)| !value.is_null()).collect();
+        (!item.is_empty()).then(|| (list.name.clone(), item.into()))
+    });
+    given.into_iter().chain(list)
+}
+
 impl Normalizer {
     /// The arguments under their proper names and types, without those that stand for "absent".
     pub fn object(&mut self, parameters: &[Parameter], given: Map<String, Value>) -> Result<Map<String, Value>> {
         let (mut proper, mut unknown) = (Map::new(), Vec::new());
-        for (key, value) in given.into_iter().filter(|(_, value)| !value.is_null()) {
+        for (key, value) in gathered(parameters, given).filter(|(key, value)| !value.is_null() && key != CLIENTS_OWN) {
             let Some(parameter) = schema::find(parameters, &key) else {
                 unknown.push(key);
                 continue;

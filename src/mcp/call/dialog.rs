@@ -1,29 +1,29 @@
 //! A change under review, as a question inside the client. The call's thread asks it, and its session carries it.
 
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use tokio::sync::watch;
 
 use crate::change::review::Verdict;
-use crate::change::{Effect, summary};
+use crate::change::{Digest, Effect, summary};
 use crate::context::Context;
 use crate::display::{Shown, clipped, count, sanitized};
 use crate::job::lock;
 
 const MOST_LINES: usize = 200;
-const LONGEST_LINE: usize = 300;
+const LONGEST_LINE: usize = 2000;
 
 #[derive(Clone)]
 pub struct Question {
     pub message: String,
     /// Of the change that the message shows.
-    pub digest: u64,
+    pub digest: Arc<Digest>,
 }
 
 #[derive(Clone)]
 pub struct Answer {
-    pub digest: u64,
+    pub digest: Arc<Digest>,
     /// None if no person saw the question.
     pub verdict: Option<Verdict>,
 }
@@ -41,7 +41,8 @@ impl Dialog {
         Self { is_live, question: watch::Sender::default(), answer: Mutex::new(answer) }
     }
 
-    pub fn ask(&self, context: &Context, tool: &str, steps: &[Effect], digest: u64) {
+    pub fn ask(&self, context: &Context, tool: &str, steps: &[Effect], digest: &Digest) {
+        let digest = Arc::new(digest.clone());
         self.question.send_replace(Some(Question { message: message(context, tool, steps), digest }));
     }
 
@@ -62,7 +63,7 @@ impl Dialog {
     }
 }
 
-/// Some clients show only three lines, so the summary comes first, and the changed lines straight after it.
+/// Some clients show only three lines, so the summary comes first.
 fn message(context: &Context, tool: &str, steps: &[Effect]) -> String {
     let roots: Vec<_> = context.sandbox.roots().collect();
     let spell = |path: &Path| match roots[..] {
@@ -71,7 +72,7 @@ fn message(context: &Context, tool: &str, steps: &[Effect]) -> String {
     };
     let mut lines = steps.iter().flat_map(|step| {
         let heading = (steps.len() > 1 || step.no_diff.is_some()).then(|| step.line(spell, true));
-        let hunks = step.diff.iter().flat_map(|hunks| hunks.lines().skip(1).skip_while(|line| line.starts_with(' ')));
+        let hunks = step.diff.iter().flat_map(|hunks| hunks.lines());
         heading.into_iter().chain(hunks.map(|line| sanitized(&clipped(line, LONGEST_LINE)).into_owned()))
     });
     let mut message = format!("Allow {tool}? {}", summary(steps, spell));

@@ -193,7 +193,7 @@ impl Call<'_> {
             );
         }
         let offer = RefCell::new(None);
-        let review = |steps: &[Effect], digest| self.review(steps, digest, &mut offer.borrow_mut());
+        let review = |steps: &[Effect], digest: &change::Digest| self.review(steps, digest, &mut offer.borrow_mut());
         let is_reviewed = context.settings.review && !self.dry_run;
         let diffs = if is_reviewed {
             Diffs::Text(REVIEWED)
@@ -215,13 +215,13 @@ impl Call<'_> {
     }
 
     /// Gets a person's approval, in the client or through `fsmcp review`, whichever comes first.
-    fn review<'c>(&'c self, steps: &[Effect], digest: u64, offer: &mut Option<Offer<'c>>) -> Result<()> {
+    fn review<'c>(&'c self, steps: &[Effect], digest: &change::Digest, offer: &mut Option<Offer<'c>>) -> Result<()> {
         let (context, tool, dialog) = (self.context, self.invocation.row.name, self.invocation.dialog.as_ref());
         match dialog.map(|dialog| (dialog, dialog.answer())) {
             Some((_, Some(Answer { digest: shown, verdict: Some(verdict) }))) => {
                 verdict.into_result()?;
                 let first = steps.first().map_or("".as_ref(), |step| step.path.as_path());
-                return if shown == digest { Ok(()) } else { Err(change::changed_meanwhile(first)) };
+                return if shown.covers(digest) { Ok(()) } else { Err(change::changed_meanwhile(first)) };
             }
             Some((dialog, None)) => {
                 dialog.ask(context, tool, steps, digest);

@@ -110,6 +110,7 @@ impl Row {
             term: None,
             is_required: false,
             is_listed: description.is_some(),
+            may_spread: false,
         };
         parameters.push(parameter(self.dry_run, Type::Boolean, Some("Preview only")));
         if schema::find(parameters, OFFSET).is_none() {

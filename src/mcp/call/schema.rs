@@ -7,6 +7,7 @@
 //! | `role` | Its `Role` |
 //! | `term` | The `Term` by which the core's advice names it |
 //! | `aliases` | Other names that are taken for it |
+//! | `spread` | `true` on a list, if the parameters of a lone item may stand in its place |
 //! | `unlisted` | `true` to keep it out of the schema, where a reply names it when it is needed |
 
 use std::borrow::Cow;
@@ -81,6 +82,7 @@ pub struct Parameter {
     pub term: Option<Term>,
     pub is_required: bool,
     pub is_listed: bool,
+    pub may_spread: bool,
 }
 
 /// A type's doc comment, and its shape.
@@ -129,6 +131,7 @@ impl Type {
                     term: inner.get("term").and_then(|term| Term::deserialize(term).ok()),
                     is_required: strings(&schema["required"]).any(|required| required == name),
                     is_listed: inner["unlisted"] != true,
+                    may_spread: inner["spread"] == true,
                 };
                 Self::Object(schema["properties"].as_object().into_iter().flatten().map(parameter).collect())
             }

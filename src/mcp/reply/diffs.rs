@@ -105,7 +105,7 @@ impl Renderer {
     /// Gives `finish` the parts as items, with long lines cut only if that is needed.
     fn with_items(&self, parts: &[Part], mut notes: Vec<Note>, finish: impl Fn(Items, Vec<Note>) -> Reply) -> Reply {
         let mut shown = ListLines::new(parts, self, false);
-        let needed = shown.render(shown.shown.len()).len() + super::bytes_of(&self.notes(notes.clone()));
+        let needed = super::weight(&shown.render(shown.shown.len())) + super::bytes_of(&self.notes(notes.clone()));
         if shown.has_more || needed > self.budget {
             shown = ListLines::new(parts, self, true);
             if shown.shown.iter().any(|row| matches!(row.text, Cow::Owned(_))) {

@@ -17,10 +17,19 @@ pub(super) const OFFSET: &str = "offset";
 /// Longer arguments are not repeated in a note.
 const MOST_REPEATED_BYTES: usize = 2000;
 
+/// How much of a budget a text takes. Clients cut a reply by its bytes, by its lines (at 2,000) or by its size as JSON
+/// (at 40,000 bytes), so the default of 30,000 must keep it under all three.
+pub(super) fn weight(text: &str) -> usize {
+    const LINE: usize = 16;
+    let (bytes, lines) = (text.as_bytes(), crate::text::diff::feeds(text.as_bytes()));
+    let escapes: usize = [b'"', b'\\', b'\t', b'\r'].map(|byte| memchr::memchr_iter(byte, bytes).count()).iter().sum();
+    bytes.len().max(LINE * lines).max((bytes.len() + lines + escapes) * 30 / 39)
+}
+
 /// What shapes one call's reply.
 #[derive(Clone)]
 pub struct Renderer {
-    /// Bytes of text that the reply may take.
+    /// The `weight` of text that the reply may have.
     pub budget: usize,
     /// Items of a list that earlier pages held.
     pub offset: usize,
@@ -122,10 +131,13 @@ impl Reply {
     /// Tools fit their own results. This is the last resort, for what none of them foresaw.
     pub(super) fn into_result(mut self, budget: usize) -> CallToolResult {
         if !self.is_fitted {
-            self.notes = fit_notes(self.notes, budget.saturating_sub(self.body.len()).max(budget / 3));
-            if self.body.len() + bytes_of(&self.notes) > budget {
+            self.notes = fit_notes(self.notes, budget.saturating_sub(weight(&self.body)).max(budget / 3));
+            if weight(&self.body) + bytes_of(&self.notes) > budget {
                 self.notes.push(CUT.to_owned());
-                let fits = &self.body[..self.body.floor_char_boundary(budget.saturating_sub(bytes_of(&self.notes)))];
+                let (room, start) = (budget.saturating_sub(bytes_of(&self.notes)), |end| {
+                    &self.body[..self.body.floor_char_boundary(end)]
+                });
+                let fits = start(pages::largest(room, |end| weight(start(end)) <= room));
                 self.body.truncate(fits.rfind('\n').unwrap_or(fits.len()));
             }
         }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Map, Value};
 
-use super::{OFFSET, Renderer, Reply};
+use super::{OFFSET, Renderer, Reply, weight};
 use crate::advice::Note;
 use crate::display::{self, for_json};
 use crate::error::Result;
@@ -64,14 +64,14 @@ impl Renderer {
         let (Items { count, has_more, render }, notes) = (items, self.notes(notes));
         let room = self.budget.saturating_sub(reply::bytes_of(&notes));
         let whole = render(count);
-        if !has_more && whole.len() <= room {
+        if !has_more && weight(&whole) <= room {
             return Reply::from(whole).noting(notes);
         }
         // The note may be longer for other numbers, by as many digits as they have.
         let room = room.saturating_sub(reply::bytes_of(&[rest(count)]) + count.to_string().len());
         // At least one item, so that paging always advances.
         let shown =
-            if whole.len() <= room { count } else { largest(count, |shown| render(shown).len() <= room).max(1) };
+            if weight(&whole) <= room { count } else { largest(count, |shown| weight(&render(shown)) <= room).max(1) };
         let shown = shown.min(count);
         let body = display::clipped(&if shown == count { whole } else { render(shown) }, room).into_owned();
         Reply::from(body).noting(notes).noting((has_more || shown < count).then(|| rest(shown)))
@@ -142,16 +142,27 @@ pub fn end_with_cut_note(body: &mut String, file: &std::path::Path, progress: &s
     *body += &format!("{CUT_NOTE}{progress}; next page: {}]", Value::from(arguments));
 }
 
+#[derive(Clone, Copy)]
+pub enum Budget {
+    Weight(usize),
+    /// For a caller that names a size itself.
+    Bytes(usize),
+}
+
 /// As much of a file's span as fits in `budget`, notes included. `word` renders a note, and `arguments` spells
 /// a span for the next call.
 pub fn text_page(
     text: &Text,
     span: Span,
     numbered: bool,
-    budget: usize,
+    budget: Budget,
     word: impl Fn(Note) -> String,
     arguments: impl Fn(Span) -> Map<String, Value>,
 ) -> Result<Reply> {
+    let (budget, weigh): (usize, fn(&str) -> usize) = match budget {
+        Budget::Bytes(budget) | Budget::Weight(budget @ usize::MAX) => (budget, str::len),
+        Budget::Weight(budget) => (budget, weight),
+    };
     // Room is left for a cut note at once, unless all the rest might fit without one.
     let allowance = 200 + text.path.as_os_str().len();
     let mut room =
@@ -177,7 +188,8 @@ pub fn text_page(
             end_with_cut_note(&mut body, &text.path, &progress, arguments(next));
         }
         let could_all_fit = span.lines.is_some() || text.length() - page.extent.start <= budget as u64;
-        match (body.len() + reply::bytes_of(&notes)).saturating_sub(budget) {
+        let taken = weigh(&body);
+        match (taken + reply::bytes_of(&notes)).saturating_sub(budget) {
             0 if page.next.is_some() && !has_tried_all && could_all_fit => {
                 room = budget;
                 has_tried_all = true;
@@ -187,11 +199,12 @@ pub fn text_page(
             // A budget too small for the cut note itself is spent on the text.
             _ if body.len() - shown + LEAST_ROOM > budget => {}
             over if room > LEAST_ROOM => {
-                room = room.min(shown).saturating_sub(over).max(LEAST_ROOM);
+                room =
+                    room.min(shown).saturating_sub((over * body.len()).div_ceil(taken.max(1)).max(1)).max(LEAST_ROOM);
                 has_tried_all = true;
                 continue;
             }
-            _ => notes = reply::fit_notes(notes, budget.saturating_sub(body.len())),
+            _ => notes = reply::fit_notes(notes, budget.saturating_sub(taken)),
         }
         text.mark_seen(&page);
         return Ok(Reply { is_fitted: true, is_cut: page.next.is_some(), ..Reply::from(body).noting(notes) });

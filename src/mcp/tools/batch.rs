@@ -28,6 +28,7 @@ pub struct Batch {
 #[serde(rename_all = "camelCase")]
 pub struct BatchArg {
     op: Op,
+    #[schemars(extend("aliases" = ["file_path"]))]
     path: PathArg,
     /// For copy and move; end it with / to go inside that directory. Missing directories are made
     destination: Option<PathArg>,
@@ -35,10 +36,12 @@ pub struct BatchArg {
     #[schemars(extend("role" = Role::Content))]
     content: Option<String>,
     /// For edit
-    #[schemars(extend("role" = Role::Content))]
+    #[schemars(extend("role" = Role::Content, "aliases" = ["old_string"]))]
     old_text: Option<String>,
-    #[schemars(extend("role" = Role::Content))]
+    #[schemars(extend("role" = Role::Content, "aliases" = ["new_string"]))]
     new_text: Option<String>,
+    #[schemars(extend("unlisted" = true))]
+    edits: Option<Vec<TextEdit>>,
     #[schemars(extend("term" = Term::ReplaceAll))]
     replace_all: Option<bool>,
     /// For delete
@@ -86,12 +89,15 @@ pub(super) fn has_text(text: &Option<String>) -> bool {
 impl BatchArg {
     fn step(self) -> Result<BatchItem> {
         let (op, path, kind) = (self.op, PathBuf::from(self.path), &format!("{:?}", self.op).to_lowercase());
+        let listed = self.edits.filter(|edits| !edits.is_empty());
+        let takes_texts = op == Op::Edit && listed.is_none();
         check_unused(
             kind,
             &[
                 ("destination", self.destination.is_some() && !matches!(op, Op::Copy | Op::Move)),
                 ("content", has_text(&self.content) && op != Op::Write),
-                ("oldText or newText", (has_text(&self.old_text) || has_text(&self.new_text)) && op != Op::Edit),
+                ("oldText or newText", (has_text(&self.old_text) || has_text(&self.new_text)) && !takes_texts),
+                ("edits", listed.is_some() && op != Op::Edit),
                 ("encoding", has_text(&self.encoding) && !matches!(op, Op::Write | Op::Edit)),
             ],
         )?;
@@ -114,12 +120,16 @@ impl BatchArg {
                 force,
             }),
             Op::Edit => {
-                let edit = TextEdit {
-                    old_text: needed(kind, "oldText", self.old_text)?,
-                    new_text: needed(kind, "newText", self.new_text)?,
-                    replace_all: self.replace_all,
+                let edits = match listed {
+                    Some(edits) => edits,
+                    None => vec![TextEdit {
+                        old_text: needed(kind, "oldText", self.old_text)?,
+                        new_text: needed(kind, "newText", self.new_text)?,
+                        replace_all: self.replace_all,
+                    }],
                 };
-                let (edits, encoding) = (vec![edit.into()], encoding.map(|named| named.encoding));
+                let (edits, encoding) =
+                    (edits.into_iter().map(Into::into).collect(), encoding.map(|named| named.encoding));
                 BatchItem::Edit(edit::Request { path, edits, encoding, force, ..edit::Request::default() })
             }
             Op::Mkdir => BatchItem::Mkdir { path, with_parents: self.recursive != Some(false) },

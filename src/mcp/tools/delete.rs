@@ -16,6 +16,7 @@ use crate::settings::Settings;
 /// Delete a file, link or directory. It can be undone.
 #[derive(Deserialize, JsonSchema)]
 pub struct Delete {
+    #[schemars(extend("aliases" = ["file_path"]))]
     path: PathArg,
     /// Needed for a directory that is not empty
     #[schemars(extend("term" = Term::Recursive))]

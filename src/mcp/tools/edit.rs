@@ -18,7 +18,9 @@ use crate::text::{self};
 /// endings.
 #[derive(Deserialize, JsonSchema)]
 pub struct EditFile {
+    #[schemars(extend("aliases" = ["file_path"]))]
     path: PathArg,
+    #[schemars(extend("spread" = true))]
     edits: Vec<TextEdit>,
     /// Such as gbk; default detected
     #[schemars(extend("term" = Term::Encoding))]
@@ -31,9 +33,9 @@ pub struct EditFile {
 #[serde(rename_all = "camelCase")]
 pub struct TextEdit {
     /// Must match one place: exactly, or else as whole lines with indentation ignored
-    #[schemars(extend("role" = Role::Content))]
+    #[schemars(extend("role" = Role::Content, "aliases" = ["old_string"]))]
     pub(super) old_text: String,
-    #[schemars(extend("role" = Role::Content))]
+    #[schemars(extend("role" = Role::Content, "aliases" = ["new_string"]))]
     pub(super) new_text: String,
     /// Change every match
     #[schemars(extend("term" = Term::ReplaceAll))]
@@ -64,6 +66,7 @@ impl Tool for EditFile {
 /// are in characters (CRLF is two). The file keeps its encoding and line endings.
 #[derive(Deserialize, JsonSchema)]
 pub struct Edit {
+    #[schemars(extend("aliases" = ["file_path"]))]
     path: PathArg,
     operations: Vec<EditOperation>,
     create_if_missing: Option<bool>,

@@ -19,7 +19,7 @@ use crate::ops::{list, skip_notes};
 pub struct SearchFiles {
     path: PathArg,
     /// A glob (*.rs at any depth, src/**/*.{js,ts}), or part of a name in any case
-    #[schemars(extend("role" = Role::Pattern))]
+    #[schemars(extend("role" = Role::Pattern, "aliases" = ["query", "glob"]))]
     pattern: String,
     /// Globs to leave out
     #[schemars(extend("term" = Term::Exclude))]

@@ -16,6 +16,7 @@ use crate::sandbox::Kind;
 /// Get a file's or directory's size, times and permissions, and a link's target.
 #[derive(Deserialize, JsonSchema)]
 pub struct GetFileInfo {
+    #[schemars(extend("aliases" = ["file_path"]))]
     path: PathArg,
 }
 
@@ -42,6 +43,7 @@ impl Tool for GetFileInfo {
 /// Say whether a path exists, and give its type, size, times and permissions as JSON.
 #[derive(Deserialize, JsonSchema)]
 pub struct Info {
+    #[schemars(extend("aliases" = ["file_path"]))]
     path: PathArg,
 }
 

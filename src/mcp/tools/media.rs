@@ -18,6 +18,7 @@ use crate::ops::media::{self, Medium};
 /// View an image (scaled down if large), or get a sound or another binary file as base64.
 #[derive(Deserialize, JsonSchema)]
 pub struct ReadMediaFile {
+    #[schemars(extend("aliases" = ["file_path"]))]
     path: PathArg,
 }
 

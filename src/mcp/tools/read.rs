@@ -13,7 +13,7 @@ use crate::mcp::call::Call;
 use crate::mcp::call::row::{Offers, Tool};
 use crate::mcp::call::schema::{PathArg, Role};
 use crate::mcp::reply::Reply;
-use crate::mcp::reply::pages::{end_with_cut_note, text_page};
+use crate::mcp::reply::pages::{Budget, end_with_cut_note, text_page};
 use crate::ops::read::Text;
 use crate::sandbox::{OpenFile, Place};
 use crate::settings::Settings;
@@ -24,6 +24,7 @@ use crate::text::{Source, Span, without_ending};
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ReadTextFile {
+    #[schemars(extend("aliases" = ["file_path"]))]
     path: PathArg,
     /// Only the first N lines
     head: Option<u64>,
@@ -33,6 +34,10 @@ pub struct ReadTextFile {
     offset: Option<u64>,
     /// How many lines
     limit: Option<u64>,
+    #[schemars(extend("unlisted" = true))]
+    start_line: Option<u64>,
+    #[schemars(extend("unlisted" = true))]
+    end_line: Option<u64>,
     /// Bytes to skip from that line's start
     byte_offset: Option<u64>,
     /// Prefix each line with N:
@@ -43,6 +48,11 @@ pub struct ReadTextFile {
 }
 
 pub(super) const RANGE_PARAMETERS: &str = "`head`, `tail`, or `offset` and `limit`";
+
+fn lines_between(first: u64, last: u64) -> Result<u64> {
+    let reversed = || Error::argument("end_line comes before start_line").hint("Swap the two, or leave end_line out.");
+    last.checked_sub(first).map(|further| further + 1).ok_or_else(reversed)
+}
 
 fn span_arguments(span: Span) -> Map<String, Value> {
     present([
@@ -58,8 +68,11 @@ impl Tool for ReadTextFile {
     }
 
     fn run(self, call: &Call) -> Result<Reply> {
-        let (head, tail, limit) = (nonzero(self.head), nonzero(self.tail), nonzero(self.limit));
-        let (first_line, skip_bytes) = (nonzero(self.offset), self.byte_offset.unwrap_or(0));
+        // A next page's `offset` and `limit` may be merged over a call that gave its range the other way.
+        let (first_line, skip_bytes) =
+            (nonzero(self.offset).or(nonzero(self.start_line)), self.byte_offset.unwrap_or(0));
+        let up_to = nonzero(self.end_line).map(|last| lines_between(first_line.unwrap_or(1), last)).transpose()?;
+        let (head, tail, limit) = (nonzero(self.head), nonzero(self.tail), nonzero(self.limit).or(up_to));
         if tail.is_some() && (head.is_some() || first_line.is_some_and(|line| line > 1)) {
             return Err(Error::argument("Cannot specify both tail and head or offset").hint("Leave one of them out."));
         }
@@ -78,7 +91,8 @@ impl Tool for ReadTextFile {
             let reset = self.byte_offset.filter(|_| span.skip_bytes == 0).map(|_| ("byteOffset".to_owned(), 0.into()));
             span_arguments(span).into_iter().chain(reset).chain(kept.clone()).collect()
         };
-        let mut reply = text_page(&text, span, numbered, call.render.budget, |note| call.render.word(&note), next)?;
+        let mut reply =
+            text_page(&text, span, numbered, Budget::Weight(call.render.budget), |note| call.render.word(&note), next)?;
         // The reference server gives the head without its last line ending.
         if head.is_some() {
             // A lone CR at the end is the ending of a file that has no other kind.
@@ -93,13 +107,14 @@ impl Tool for ReadTextFile {
 pub(super) fn first_page(call: &Call, file: Place, share: usize, word: impl Fn(Note) -> String) -> Result<Reply> {
     let text = Text::at(call.context, file, None)?;
     text.check_whole()?;
-    text_page(&text, Span::default(), false, share, word, span_arguments)
+    text_page(&text, Span::default(), false, Budget::Weight(share), word, span_arguments)
 }
 
 /// Read a text file in any encoding, the text of a PDF, DOCX, XLSX or PPTX, or any file as base64. Lines count from 0.
 /// A long file comes in pages, each ending with the arguments for the next.
 #[derive(Deserialize, JsonSchema)]
 pub struct Read {
+    #[schemars(extend("aliases" = ["file_path"]))]
     path: PathArg,
     /// utf8 (the default, which detects others), base64 or binary (both give base64), or a name such as gbk
     #[schemars(extend("term" = Term::Encoding))]
@@ -108,7 +123,7 @@ pub struct Read {
     start_line: Option<u64>,
     /// Last line, included
     end_line: Option<u64>,
-    /// Bytes in the reply; default 1048576
+    /// Bytes in the reply; default what a client can show
     #[schemars(extend("role" = Role::Size))]
     max_size: Option<usize>,
     /// Bytes to skip from the first line's start
@@ -123,23 +138,19 @@ impl Tool for Read {
     }
 
     fn run(self, call: &Call) -> Result<Reply> {
-        let budget = nonzero(self.max_size).unwrap_or(1 << 20);
+        let budget = nonzero(self.max_size).map_or(Budget::Weight(call.render.budget), Budget::Bytes);
         let label = self.encoding.as_deref().map(str::to_ascii_lowercase).filter(|label| label != "utf8");
         let kept = present([("encoding", label.clone().into()), ("max_size", nonzero(self.max_size).into())]);
         if matches!(label.as_deref(), Some("base64" | "binary")) {
-            return self.bytes(call, budget, kept);
+            let (Budget::Weight(room) | Budget::Bytes(room)) = budget;
+            return self.bytes(call, room, kept);
         }
         let first = self.start_line.unwrap_or(0);
         // After a later start, a last line of 0 can only be a filler.
         let end_line = self.end_line.filter(|last| *last > 0 || first == 0);
-        if end_line.is_some_and(|last| last < first) {
-            return Err(
-                Error::argument("end_line comes before start_line").hint("Swap the two, or leave end_line out.")
-            );
-        }
+        let lines = end_line.map(|last| lines_between(first, last)).transpose()?;
         let skip_bytes = self.byte_offset.unwrap_or(0);
-        let span =
-            Span { first_line: Some(first + 1), skip_bytes, lines: end_line.map(|last| last - first + 1), tail: None };
+        let span = Span { first_line: Some(first + 1), skip_bytes, lines, tail: None };
         let text = Text::open(call.context, &self.path, super::encoding(label.as_deref())?)?;
         if (self.start_line, self.end_line, skip_bytes) == (None, None, 0) {
             text.check_whole()?;

@@ -41,7 +41,7 @@ impl Section {
     fn read(call: &Call, resolver: &mut Resolver, path: &Path, share: usize) -> Result<Self> {
         call.context.job.check()?;
         let name = path.shown();
-        let room = share.saturating_sub(name.len() + SEPARATOR.len() + 3);
+        let room = share.saturating_sub(reply::weight(&format!("{name}:\n\n")) + reply::weight(SEPARATOR));
         let reply = first_page(call, resolver.readable(path)?, room, |note| call.render.word(&note.during(&name)))?;
         Ok(Self { text: format!("{name}:\n{}\n", reply.body), notes: reply.notes, is_cut: reply.is_cut })
     }
@@ -49,12 +49,13 @@ impl Section {
     fn failed(call: &Call, path: &Path, error: &Error, share: usize) -> Self {
         let cause = format!("{}. {}", error.cause, error.hints(&*call.render.vocabulary).join(" "));
         let opening = format!("{}: Error - ", clipped(&path.shown(), 4096));
-        let cause = clipped(cause.trim_end(), share.saturating_sub(opening.len() + SEPARATOR.len()).max(40));
+        let cause = clipped(cause.trim_end(), share.saturating_sub(opening.len() + reply::weight(SEPARATOR)).max(40));
         Self { text: opening + &cause, ..Self::default() }
     }
 
     fn bytes(&self) -> usize {
-        self.text.len() + SEPARATOR.len() + reply::bytes_of(&self.notes)
+        // The separator's two line feeds count as lines.
+        reply::weight(&self.text) + reply::weight(SEPARATOR) + reply::bytes_of(&self.notes)
     }
 }
 
@@ -67,7 +68,7 @@ impl ReadMultipleFiles {
             let place = resolver.resolve(path, Links::Follow, Need::Read, &Disk).ok();
             let size = place.as_ref().and_then(|place| Some(place.entry()?.meta.size())).unwrap_or(300);
             let cut = LEAST_SHARE + place.map_or(0, |place| place.path.as_os_str().len() as u64);
-            let frame = (path.shown().len() + SEPARATOR.len() + 3) as u64;
+            let frame = (reply::weight(&format!("{}:\n\n", path.shown())) + reply::weight(SEPARATOR)) as u64;
             owed += frame + size.min(cut);
             if owed > room as u64 && at > 0 {
                 break;

@@ -36,7 +36,7 @@ pub struct Replace {
     /// Default true
     case_sensitive: Option<bool>,
     /// Only files that match this glob
-    #[schemars(extend("term" = Term::FilePattern))]
+    #[schemars(extend("term" = Term::FilePattern, "aliases" = ["glob"]))]
     file_pattern: Option<String>,
     /// Globs to leave out
     #[schemars(extend("term" = Term::Exclude))]

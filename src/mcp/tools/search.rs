@@ -35,16 +35,16 @@ const LONG_LINE: usize = 500;
 /// counted from 1. Skips binaries and what git ignores.
 #[derive(Deserialize, JsonSchema)]
 pub struct Search {
-    /// A directory or a file
-    #[schemars(extend("aliases" = ["path"]))]
-    root_path: PathArg,
+    /// A directory or a file; default all allowed directories
+    #[schemars(extend("aliases" = ["path", "file_path"]))]
+    root_path: Option<PathArg>,
     /// Literal text, unless regex is set
-    #[schemars(extend("role" = Role::Pattern))]
+    #[schemars(extend("role" = Role::Pattern, "aliases" = ["query"]))]
     pattern: String,
     #[schemars(extend("term" = Term::Regex))]
     regex: Option<bool>,
     /// Only files that match this glob, such as *.{c,h}
-    #[schemars(extend("term" = Term::FilePattern))]
+    #[schemars(extend("term" = Term::FilePattern, "aliases" = ["glob"]))]
     file_pattern: Option<String>,
     /// Default true
     recursive: Option<bool>,
@@ -210,7 +210,7 @@ impl Tool for Search {
         let around = self.context_lines.unwrap_or(0).min(call.render.budget / 4).min(100_000);
         let request = search::Request {
             scope: Scope {
-                path: self.root_path.into(),
+                path: Default::default(),
                 include: self.file_pattern.into_iter().collect(),
                 exclude: self.exclude.unwrap_or_default(),
                 depth: (self.recursive == Some(false)).then_some(1),
@@ -247,7 +247,10 @@ impl Tool for Search {
         let (so_far, render) = (results.clone(), call.render.clone());
         call.if_late(move |held_up| Some(lock(&so_far).page(&render, vec![cut_short(Some(held_up))], true)));
         let budget = call.render.budget;
-        let skipped = search::run(call.context, call.index, &request, |piece| lock(&results).take(piece, budget))?;
+        let paths = self.root_path.map_or_else(|| search::everywhere(call.context), |path| vec![path.into()]);
+        let skipped = search::run_on_each(call.context, call.index, &paths, request.clone(), |piece| {
+            lock(&results).take(piece, budget)
+        })?;
         let (results, mut notes) = (lock(&results), skip_notes(&skipped));
         let sets = &call.context.settings.tools;
         if results.found() == 0 {

@@ -68,6 +68,10 @@ pub fn named(name: &str) -> Option<&'static Row> {
     TABLE.iter().find(|row| row.name == name || row.alias == Some(name))
 }
 
+pub fn names() -> impl Iterator<Item = &'static str> {
+    TABLE.iter().map(|row| row.name)
+}
+
 fn unknown<'a>(name: &str, known: impl Iterator<Item = &'a Row>) -> Error {
     let error = Error::new(Code::InvalidArgument, format!("Unknown tool: {}", clipped(&name.shown(), 100)));
     match nearest(name, known.map(|row| row.name), 3) {

@@ -13,7 +13,7 @@ use crate::mcp::call::Call;
 use crate::mcp::call::row::Tool;
 use crate::mcp::call::schema::PathArg;
 use crate::mcp::reply::pages::largest;
-use crate::mcp::reply::{self, Reply};
+use crate::mcp::reply::{self, Reply, weight};
 use crate::ops::list::{self, Item, Request};
 use crate::ops::skip_notes;
 use crate::sandbox::{Kind, Place, Skipped};
@@ -105,7 +105,7 @@ pub(super) fn reply(call: &Call, start: &Place, request: Request) -> Result<Repl
     let notes = |skipped: &Skipped| call.render.notes(skip_notes(skipped));
     if let Some((items, skipped)) = if_small(call, start, &request)? {
         let (body, notes) = (whole(&items), notes(&skipped));
-        if body.len() + reply::bytes_of(&notes) <= call.render.budget {
+        if weight(&body) + reply::bytes_of(&notes) <= call.render.budget {
             return Ok(Reply::from(body).noting(notes));
         }
     }
@@ -116,14 +116,14 @@ pub(super) fn reply(call: &Call, start: &Place, request: Request) -> Result<Repl
         let room =
             call.render.budget.saturating_sub(reply::bytes_of(&notes) + reply::bytes_of(std::slice::from_ref(&cut)));
         let is_last = skipped.timed_out || request.depth == Some(depth) || items.iter().all(|item| item.depth < depth);
-        if !is_last && items.len() <= room / ENTRY_BYTES && whole(&items).len() <= room {
+        if !is_last && items.len() <= room / ENTRY_BYTES && weight(&whole(&items)) <= room {
             continue;
         }
         if depth > 1 {
             return Ok(Reply::from(partly_open(&items, depth, room)).noting([cut]).noting(notes));
         }
         let room = room.saturating_sub(start.path.shown().len() + 40);
-        let shown = largest(items.len().min(room / ENTRY_BYTES), |shown| whole(&items[..shown]).len() <= room);
+        let shown = largest(items.len().min(room / ENTRY_BYTES), |shown| weight(&whole(&items[..shown])) <= room);
         let next = serde_json::json!({"path": for_json(&start.path), "offset": shown});
         let note = if shown == items.len() {
             cut
@@ -150,5 +150,5 @@ fn partly_open(items: &[Item], depth: usize, room: usize) -> String {
             (at..=at + shown).map(move |each| (&items[each], items[each].is_entered && shown == size))
         }))
     };
-    render(largest(openable.len(), |opened| render(opened).len() <= room))
+    render(largest(openable.len(), |opened| weight(&render(opened)) <= room))
 }

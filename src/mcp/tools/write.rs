@@ -18,6 +18,7 @@ use crate::ops::write::{self, Data, Mode};
 /// Create a file, with missing parent directories, or replace all its content. To change part of one, use edit_file.
 #[derive(Deserialize, JsonSchema)]
 pub struct WriteFile {
+    #[schemars(extend("aliases" = ["file_path"]))]
     path: PathArg,
     #[schemars(extend("role" = Role::Content))]
     content: String,
@@ -57,6 +58,7 @@ impl Tool for WriteFile {
 /// Write a file. To change part of one, use edit.
 #[derive(Deserialize, JsonSchema)]
 pub struct Write {
+    #[schemars(extend("aliases" = ["file_path"]))]
     path: PathArg,
     #[schemars(extend("role" = Role::Content))]
     content: String,

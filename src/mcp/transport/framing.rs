@@ -134,8 +134,13 @@ pub enum Received {
     Nothing,
 }
 
+/// The schemas allow no null id, so one that is not known is left out.
 pub fn refusal(id: Value, code: i32, message: &str) -> Value {
-    json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": format!("{}. Nothing was changed.", clipped(message, 300))}})
+    let error = json!({"code": code, "message": format!("{}. Nothing was changed.", clipped(message, 300))});
+    [("jsonrpc", "2.0".into()), ("id", id), ("error", error)]
+        .into_iter()
+        .filter(|(_, value)| !value.is_null())
+        .collect()
 }
 
 pub fn interpret(frame: Frame) -> Received {

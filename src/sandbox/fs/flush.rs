@@ -9,6 +9,32 @@ use crate::sandbox::{Kind, platform};
 /// Up to this many files get their own fsync, since syncfs also waits for other programs' writes.
 const FEW: usize = 16;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Flush {
+    Data,
+    /// Attributes too.
+    All,
+    /// A commit point's data. The earlier flushes of its change need only reach the disk before it does.
+    Final,
+}
+
+#[cfg(not(target_os = "macos"))]
+pub fn flush(file: &File, depth: Flush) -> io::Result<()> {
+    if depth == Flush::All { file.sync_all() } else { file.sync_data() }
+}
+
+/// Emptying the drive's cache takes many milliseconds, so that is done once a change. Network shares offer neither
+/// that nor a barrier, and get a plain fsync.
+#[cfg(target_os = "macos")]
+pub fn flush(file: &File, depth: Flush) -> io::Result<()> {
+    let command = if depth == Flush::Final { libc::F_FULLFSYNC } else { libc::F_BARRIERFSYNC };
+    // SAFETY: these commands take no argument, and `file` keeps the descriptor open.
+    if unsafe { libc::fcntl(std::os::fd::AsRawFd::as_raw_fd(file), command) } == 0 {
+        return Ok(());
+    }
+    Ok(rustix::fs::fsync(file)?)
+}
+
 #[derive(Default)]
 pub struct Flusher {
     few: Vec<(File, Kind)>,
@@ -34,7 +60,7 @@ impl Flusher {
         for (_, file) in self.devices.drain().filter(|_| platform::FLUSHES_WHOLE_DEVICES) {
             platform::flush_many(&file)?;
         }
-        self.few.drain(..).try_for_each(|(file, kind)| tolerate(file.sync_all(), kind))
+        self.few.drain(..).try_for_each(|(file, kind)| tolerate(flush(&file, Flush::All), kind))
     }
 }
 

@@ -77,6 +77,8 @@ pub struct Meta {
     pub links: u64,
     /// The bytes that it takes on disk.
     pub allocated: u64,
+    /// Whether its content is only in the cloud, so that reading it would download it.
+    pub is_offline: bool,
 }
 
 impl Meta {
@@ -286,9 +288,9 @@ impl Entry {
         }
     }
 
-    /// Whether another file can be renamed over it.
+    /// Whether another file can be renamed over it, and have all that it has.
     pub fn can_be_renamed(&self) -> bool {
-        !self.is_mount_point() && platform::is_writable(self.parent.dir())
+        !self.is_mount_point() && platform::is_replaceable(self)
     }
 
     /// Its birth time and atime, where the file system has them.

@@ -1,8 +1,27 @@
-//! Finds the files that other processes have open for writing, through libproc, as `lsof` does.
+//! What only macOS has: birth times that can be set, file flags, and libproc, through which `lsof` finds writers.
 
 use std::collections::HashMap;
 
+use std::fs::{File, FileTimes};
+use std::os::fd::AsRawFd;
+use std::os::macos::fs::{FileTimesExt, MetadataExt};
+
 use libc::{c_int, proc_fdinfo};
+
+/// From `<sys/stat.h>`.
+pub const SF_DATALESS: u32 = 0x4000_0000;
+
+/// Not every file system has them, which is not worth failing for.
+pub fn copy_birth_and_flags(from: &File, to: &File) {
+    let Ok(meta) = from.metadata() else { return };
+    _ = meta.created().and_then(|created| to.set_times(FileTimes::new().set_created(created)));
+    // The other flags describe how the old content was stored, or would forbid the rename.
+    let flags = meta.st_flags() & (libc::UF_HIDDEN | libc::UF_NODUMP);
+    if flags != 0 {
+        // SAFETY: it takes only numbers, and `to` keeps the descriptor open.
+        unsafe { libc::fchflags(to.as_raw_fd(), flags) };
+    }
+}
 
 /// From `<sys/proc_info.h>` and `<sys/fcntl.h>`.
 const PROC_PIDFDVNODEINFO: c_int = 1;

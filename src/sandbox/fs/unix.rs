@@ -93,6 +93,10 @@ fn meta(stat: &Stat) -> Meta {
         },
         mode: stat.st_mode as u32,
         owner: (stat.st_uid, stat.st_gid),
+        #[cfg(target_os = "macos")]
+        is_offline: stat.st_flags & super::macos::SF_DATALESS != 0,
+        #[cfg(not(target_os = "macos"))]
+        is_offline: false,
         links: stat.st_nlink as u64,
         allocated: (stat.st_blocks as u64).saturating_mul(512),
     }
@@ -160,7 +164,8 @@ pub(in crate::sandbox) fn exchange(dir: &Dir, name: &OsStr, other: &Dir, other_n
     }
 }
 
-pub(in crate::sandbox) fn is_writable(dir: &Dir) -> bool {
+pub(in crate::sandbox) fn is_replaceable(file: &Entry) -> bool {
+    let dir = file.parent.dir();
     fs::accessat(dir, ITSELF, Access::WRITE_OK, AtFlags::empty()).is_ok()
 }
 
@@ -301,6 +306,10 @@ pub fn copy_attributes(from: &File, meta: &Meta, to: &File, owner: Owner) -> io:
         }
     }
     copy_extended_attributes(from, to, owner == Owner::Required)?;
+    #[cfg(target_os = "macos")]
+    if owner == Owner::Required {
+        super::macos::copy_birth_and_flags(from, to);
+    }
     match set_mode(to, mode) {
         // FAT and many network shares have one mode for all their files.
         Err(cause) if owner == Owner::Required && meta_of(to)?.permissions() != mode => Err(cause),

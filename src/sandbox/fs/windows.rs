@@ -17,18 +17,20 @@ use windows_sys::Wdk::Storage::FileSystem::{
     FileLinkInformation, FileRenameInformation, FileRenameInformationEx, NtSetInformationFile,
 };
 use windows_sys::Win32::Foundation::{
-    ERROR_LOCK_VIOLATION, ERROR_SHARING_VIOLATION, INVALID_HANDLE_VALUE, RtlNtStatusToDosError, WAIT_ABANDONED,
-    WAIT_OBJECT_0, WAIT_TIMEOUT,
+    ERROR_ACCESS_DENIED, ERROR_LOCK_VIOLATION, ERROR_MORE_DATA, ERROR_SHARING_VIOLATION, INVALID_HANDLE_VALUE,
+    RtlNtStatusToDosError, WAIT_ABANDONED, WAIT_OBJECT_0, WAIT_TIMEOUT,
 };
 use windows_sys::Win32::Security::{
     DACL_SECURITY_INFORMATION, GetKernelObjectSecurity, OWNER_SECURITY_INFORMATION, SetKernelObjectSecurity,
 };
 use windows_sys::Win32::Storage::FileSystem::{
-    DELETE, FILE_ATTRIBUTE_HIDDEN, FILE_ATTRIBUTE_NOT_CONTENT_INDEXED, FILE_ATTRIBUTE_READONLY,
+    DELETE, FILE_ATTRIBUTE_COMPRESSED, FILE_ATTRIBUTE_ENCRYPTED, FILE_ATTRIBUTE_HIDDEN, FILE_ATTRIBUTE_NORMAL,
+    FILE_ATTRIBUTE_NOT_CONTENT_INDEXED, FILE_ATTRIBUTE_READONLY, FILE_ATTRIBUTE_RECALL_ON_DATA_ACCESS,
     FILE_ATTRIBUTE_REPARSE_POINT, FILE_ATTRIBUTE_SYSTEM, FILE_BASIC_INFO, FILE_FLAG_BACKUP_SEMANTICS,
     FILE_FLAG_OPEN_REPARSE_POINT, FILE_GENERIC_READ, FILE_GENERIC_WRITE, FILE_READ_ATTRIBUTES, FILE_SHARE_DELETE,
-    FILE_SHARE_READ, FILE_SHARE_WRITE, FILE_WRITE_ATTRIBUTES, FILE_WRITE_DATA, FileBasicInfo,
-    GetFinalPathNameByHandleW, READ_CONTROL, ReOpenFile, SetFileInformationByHandle, WRITE_DAC, WRITE_OWNER,
+    FILE_SHARE_READ, FILE_SHARE_WRITE, FILE_WRITE_ATTRIBUTES, FILE_WRITE_DATA, FileBasicInfo, FileStreamInfo,
+    GetFileInformationByHandleEx, GetFinalPathNameByHandleW, READ_CONTROL, ReOpenFile, SetFileInformationByHandle,
+    VOLUME_NAME_DOS, VOLUME_NAME_NONE, VOLUME_NAME_NT, WRITE_DAC, WRITE_OWNER,
 };
 use windows_sys::Win32::System::IO::IO_STATUS_BLOCK;
 use windows_sys::Win32::System::Pipes::PeekNamedPipe;
@@ -63,41 +65,66 @@ fn checked_name(name: &OsStr) -> io::Result<&OsStr> {
 }
 
 /// Retries sharing violations with backoff, since virus scanners and indexers briefly open each written file.
-fn retry_while_busy<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
-    let is_held = |cause: &io::Error| {
-        [ERROR_SHARING_VIOLATION, ERROR_LOCK_VIOLATION].map(|code| Some(code as i32)).contains(&cause.raw_os_error())
-    };
-    for pause in [1, 4, 15, 60, 200] {
+fn retry_while_busy<T>(attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    retry(
+        &[ERROR_SHARING_VIOLATION, ERROR_LOCK_VIOLATION],
+        &[1, 4, 15, 60, 200],
+        "another program has it open",
+        attempt,
+    )
+}
+
+/// Tries again after each pause, in milliseconds, for as long as the error has one of the `codes`.
+fn retry<T>(
+    codes: &[u32],
+    pauses: &[u64],
+    likely: &'static str,
+    mut attempt: impl FnMut() -> io::Result<T>,
+) -> io::Result<T> {
+    let is_held = |cause: &io::Error| cause.raw_os_error().is_some_and(|code| codes.contains(&(code as u32)));
+    for pause in pauses {
         match attempt() {
-            Err(cause) if is_held(&cause) => std::thread::sleep(Duration::from_millis(pause)),
+            Err(cause) if is_held(&cause) => std::thread::sleep(Duration::from_millis(*pause)),
             outcome => return outcome,
         }
     }
-    attempt().map_err(|cause| {
-        if is_held(&cause) { io::Error::new(ErrorKind::ResourceBusy, "another program has it open") } else { cause }
-    })
+    attempt().map_err(|cause| if is_held(&cause) { io::Error::new(ErrorKind::ResourceBusy, likely) } else { cause })
 }
 
-fn final_path(handle: BorrowedHandle) -> io::Result<PathBuf> {
+fn path_of(handle: BorrowedHandle, volume: u32) -> io::Result<PathBuf> {
     let mut buffer = vec![0; 32_768];
     // SAFETY: the handle is open, and the buffer is as long as is said.
-    match unsafe { GetFinalPathNameByHandleW(handle.as_raw_handle(), buffer.as_mut_ptr(), buffer.len() as u32, 0) }
-        as usize
-    {
+    let length =
+        unsafe { GetFinalPathNameByHandleW(handle.as_raw_handle(), buffer.as_mut_ptr(), buffer.len() as u32, volume) };
+    match length as usize {
         length if (1..buffer.len()).contains(&length) => Ok(OsString::from_wide(&buffer[..length]).into()),
         _ => Err(io::Error::last_os_error()),
     }
+}
+
+/// A drive that the mount manager does not know, as WinFsp, Dokan and ImDisk make, has only a device's name.
+fn final_path(handle: BorrowedHandle) -> io::Result<PathBuf> {
+    path_of(handle, VOLUME_NAME_DOS).or_else(|_| {
+        let mut path = OsString::from(r"\\?\GLOBALROOT");
+        path.push(path_of(handle, VOLUME_NAME_NT)?);
+        Ok(path.into())
+    })
 }
 
 /// Opens a real path, and fails if the handle turns out to be elsewhere, as after a link on the way.
 pub(in crate::sandbox) fn open_root(path: &Path) -> io::Result<Dir> {
     let dir = Dir::open(path)?;
     let folded = |path: &Path| syntax::fold(&syntax::slashed(&path.components().collect::<PathBuf>())).into_owned();
-    if folded(&plain_spelling(final_path(dir.as_handle())?)) == folded(path) {
-        Ok(dir)
-    } else {
-        Err(ErrorKind::NotADirectory.into())
-    }
+    let is_there = match path_of(dir.as_handle(), VOLUME_NAME_DOS) {
+        Ok(found) => folded(&plain_spelling(found)) == folded(path),
+        // With no letter to compare, the handle must be on the drive's own volume, and at the same path in it.
+        Err(_) => {
+            let below: PathBuf = path.components().skip(1).collect();
+            let drive = Dir::open(path.ancestors().last().unwrap_or(path))?;
+            share_mount(&dir, &drive) && folded(&path_of(dir.as_handle(), VOLUME_NAME_NONE)?) == folded(&below)
+        }
+    };
+    if is_there { Ok(dir) } else { Err(ErrorKind::NotADirectory.into()) }
 }
 
 pub(in crate::sandbox) fn enter_dir(dir: &Dir, name: &OsStr) -> io::Result<Dir> {
@@ -168,21 +195,14 @@ fn meta(found: &walkdir::Metadata) -> Meta {
         },
         mode: if is_read_only { 0o444 } else { 0o666 },
         owner: (0, 0),
+        is_offline: found.file_attributes() & FILE_ATTRIBUTE_RECALL_ON_DATA_ACCESS != 0,
         allocated: found.file_size(),
         links: found.number_of_links().unwrap_or(1).into(),
     }
 }
 
 pub(in crate::sandbox) fn rights(dir: &Dir, name: &OsStr, meta: &Meta) -> [bool; 3] {
-    let may = |access| {
-        let opened = dir.open_file_with(
-            name,
-            OpenOptions::new()
-                .access_mode(access)
-                .custom_flags(FILE_FLAG_OPEN_REPARSE_POINT | FILE_FLAG_BACKUP_SEMANTICS),
-        );
-        !opened.is_err_and(|cause| cause.kind() == ErrorKind::PermissionDenied)
-    };
+    let may = |access| !open_entry(dir, name, access).is_err_and(|cause| cause.kind() == ErrorKind::PermissionDenied);
     let is_program = Path::new(name)
         .extension()
         .is_some_and(|ending| ["exe", "com", "bat", "cmd"].iter().any(|known| ending.eq_ignore_ascii_case(known)));
@@ -207,7 +227,12 @@ pub fn is_ours(_: &Meta) -> bool {
 pub(in crate::sandbox) fn make_link(dir: &Dir, name: &OsStr, target: &Path, like: Option<&Entry>) -> io::Result<()> {
     let path = final_path(dir.as_handle())?.join(checked_name(name)?);
     let original = like.map(|like| like.parent.dir().symlink_metadata(&like.name)).transpose()?;
-    if original.is_some_and(|original| original.file_type().is_symlink_dir()) {
+    let is_junction =
+        |like: &Entry| final_path(like.parent.dir().as_handle()).and_then(|dir| junction::exists(dir.join(&like.name)));
+    // Unlike a symbolic link, a junction needs no special right.
+    if like.is_some_and(|like| is_junction(like).unwrap_or(false)) {
+        junction::create(target, path)
+    } else if original.is_some_and(|original| original.file_type().is_symlink_dir()) {
         std::os::windows::fs::symlink_dir(target, path)
     } else {
         std::os::windows::fs::symlink_file(target, path)
@@ -216,6 +241,12 @@ pub(in crate::sandbox) fn make_link(dir: &Dir, name: &OsStr, target: &Path, like
 
 pub(in crate::sandbox) fn make_special(_: &Dir, _: &OsStr, _: &Meta) -> io::Result<()> {
     Err(io::Error::new(ErrorKind::Unsupported, "a socket or device cannot be copied"))
+}
+
+/// Opens an entry of any kind itself, with just these rights.
+fn open_entry(dir: &Dir, name: &OsStr, access: u32) -> io::Result<File> {
+    let flags = FILE_FLAG_OPEN_REPARSE_POINT | FILE_FLAG_BACKUP_SEMANTICS;
+    dir.open_file_with(checked_name(name)?, OpenOptions::new().access_mode(access).custom_flags(flags))
 }
 
 /// Renames or hard-links an entry into `to`. Both calls take a struct of the same layout.
@@ -227,11 +258,9 @@ fn set_name(
     class: FILE_INFORMATION_CLASS,
     flags: u32,
 ) -> io::Result<()> {
-    let access = if class == FileLinkInformation { FILE_WRITE_ATTRIBUTES } else { DELETE };
-    let file = dir.open_file_with(
-        checked_name(name)?,
-        OpenOptions::new().access_mode(access).custom_flags(FILE_FLAG_OPEN_REPARSE_POINT | FILE_FLAG_BACKUP_SEMANTICS),
-    )?;
+    // A link to a file that cannot be deleted could not be removed again either.
+    let access = if class == FileLinkInformation { FILE_WRITE_ATTRIBUTES | DELETE } else { DELETE };
+    let file = open_entry(dir, name, access)?;
     let wide: Vec<u16> = checked_name(new_name)?.encode_wide().collect();
     let length = size_of::<FILE_RENAME_INFORMATION>() + size_of_val(&wide[..]);
     let mut buffer = vec![0_u64; length.div_ceil(8)];
@@ -263,9 +292,33 @@ pub(in crate::sandbox) fn exchange(_: &Dir, _: &OsStr, _: &Dir, _: &OsStr) -> io
     Err(ErrorKind::Unsupported.into())
 }
 
-/// Only trying shows what an access list allows.
-pub(in crate::sandbox) fn is_writable(_: &Dir) -> bool {
-    true
+/// False for a file that another program holds against deletion, or that has what a new file would lack: encryption,
+/// compression or named streams.
+pub(in crate::sandbox) fn is_replaceable(file: &Entry) -> bool {
+    let is_plain = |file: File| {
+        let attributes = metadata_of(&file).map_or(0, |found| found.file_attributes());
+        attributes & (FILE_ATTRIBUTE_ENCRYPTED | FILE_ATTRIBUTE_COMPRESSED) == 0 && !has_named_streams(&file)
+    };
+    open_entry(file.parent.dir(), &file.name, DELETE | FILE_READ_ATTRIBUTES).is_ok_and(is_plain)
+}
+
+fn has_named_streams(file: &File) -> bool {
+    let mut buffer = [0_u64; 128];
+    // SAFETY: the handle is open, and the buffer is aligned for the records and as long as is said.
+    let is_listed = unsafe {
+        GetFileInformationByHandleEx(
+            file.as_raw_handle(),
+            FileStreamInfo,
+            buffer.as_mut_ptr().cast(),
+            size_of_val(&buffer) as u32,
+        )
+    } != 0;
+    // A record begins with the offset of the next, and the unnamed stream has one of its own.
+    if is_listed {
+        buffer[0] as u32 != 0
+    } else {
+        io::Error::last_os_error().raw_os_error() == Some(ERROR_MORE_DATA as i32)
+    }
 }
 
 pub(in crate::sandbox) fn is_mounted_file(_: &Dir, _: &OsStr) -> bool {
@@ -306,17 +359,37 @@ impl Writers {
 pub(in crate::sandbox) fn rename(dir: &Dir, name: &OsStr, to: &Dir, new_name: &OsStr, replace: bool) -> io::Result<()> {
     let flags = if replace { FILE_RENAME_REPLACE_IF_EXISTS } else { 0 };
     // POSIX semantics replace a file that others still have open. FAT and older systems lack them.
-    retry_while_busy(|| {
-        set_name(dir, name, to, new_name, FileRenameInformationEx, flags | FILE_RENAME_POSIX_SEMANTICS)
-            .or_else(|_| set_name(dir, name, to, new_name, FileRenameInformation, flags))
-    })
+    let attempt = || {
+        retry_while_busy(|| {
+            set_name(dir, name, to, new_name, FileRenameInformationEx, flags | FILE_RENAME_POSIX_SEMANTICS)
+                .or_else(|_| set_name(dir, name, to, new_name, FileRenameInformation, flags))
+        })
+    };
+    if !meta_at(dir, name).is_ok_and(|meta| meta.kind == Kind::Directory) {
+        return attempt();
+    }
+    // A directory cannot be renamed while a virus scanner is still reading a new file in it.
+    let likely = "access is denied, most likely because another program has a file in it open";
+    retry(&[ERROR_ACCESS_DENIED], &[5, 20, 75, 200, 400, 800, 1500], likely, attempt)
 }
 
 pub(in crate::sandbox) fn remove(dir: &Dir, name: &OsStr, kind: Kind) -> io::Result<()> {
     let is_directory = kind == Kind::Directory
         || kind == Kind::Link && dir.symlink_metadata(checked_name(name)?)?.file_type().is_symlink_dir();
-    retry_while_busy(|| {
-        if is_directory { dir.remove_dir(checked_name(name)?) } else { dir.remove_file(checked_name(name)?) }
+    let attempt = || {
+        retry_while_busy(|| {
+            if is_directory { dir.remove_dir(checked_name(name)?) } else { dir.remove_file(checked_name(name)?) }
+        })
+    };
+    attempt().or_else(|refusal| {
+        // OneDrive gives its directories the read-only attribute, which forbids their removal.
+        let attributes = dir.symlink_metadata(name)?.file_attributes();
+        if refusal.kind() != ErrorKind::PermissionDenied || attributes & FILE_ATTRIBUTE_READONLY == 0 {
+            return Err(refusal);
+        }
+        let cleared = FILE_BASIC_INFO { FileAttributes: FILE_ATTRIBUTE_NORMAL, ..FILE_BASIC_INFO::default() };
+        set_basic_info(open_entry(dir, name, FILE_WRITE_ATTRIBUTES)?.as_handle(), &cleared)?;
+        attempt()
     })
 }
 
@@ -363,38 +436,38 @@ fn copy_security(from: &File, to: &File, part: u32, access: u32) -> io::Result<(
     }
 }
 
-/// Gives `to` the attributes of `from`, and for a replacement its owner and access list. A copy inherits those from
+/// Fields of zero are left as they are.
+fn set_basic_info(handle: BorrowedHandle, basic: &FILE_BASIC_INFO) -> io::Result<()> {
+    let size = mem::size_of_val(basic) as u32;
+    // SAFETY: the handle is open, and the record is of the class and size that are said.
+    let is_set =
+        unsafe { SetFileInformationByHandle(handle.as_raw_handle(), FileBasicInfo, ptr::from_ref(basic).cast(), size) };
+    if is_set != 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+}
+
+/// Gives `to` the attributes of `from`, and for a replacement its creation time, owner and access list. A copy inherits those from
 /// its new directory, as in Explorer.
 pub fn copy_attributes(from: &File, _: &Meta, to: &File, owner: Owner) -> io::Result<()> {
     const KEPT: u32 =
         FILE_ATTRIBUTE_READONLY | FILE_ATTRIBUTE_HIDDEN | FILE_ATTRIBUTE_SYSTEM | FILE_ATTRIBUTE_NOT_CONTENT_INDEXED;
-    let attributes = metadata_of(from)?.file_attributes() & KEPT;
-    if attributes != 0 {
-        // Times of zero are left as they are.
-        let (basic, handle) = (
-            FILE_BASIC_INFO { FileAttributes: attributes, ..FILE_BASIC_INFO::default() },
-            reopen(to, FILE_WRITE_ATTRIBUTES)?,
-        );
-        // SAFETY: the handle is open, and the record is of the class and size that are said.
-        if unsafe {
-            SetFileInformationByHandle(
-                handle.as_raw_handle(),
-                FileBasicInfo,
-                (&raw const basic).cast(),
-                mem::size_of_val(&basic) as u32,
-            )
-        } == 0
-        {
-            return Err(io::Error::last_os_error());
-        }
+    let found = metadata_of(from)?;
+    let created = if owner == Owner::Required { found.creation_time() as i64 } else { 0 };
+    let basic = FILE_BASIC_INFO {
+        FileAttributes: found.file_attributes() & KEPT,
+        CreationTime: created,
+        ..FILE_BASIC_INFO::default()
+    };
+    if basic.FileAttributes != 0 || created != 0 {
+        set_basic_info(reopen(to, FILE_WRITE_ATTRIBUTES)?.as_handle(), &basic)?;
     }
     if owner == Owner::Ours {
         return Ok(());
     }
     let owned = copy_security(from, to, OWNER_SECURITY_INFORMATION, WRITE_OWNER);
     match owned.and(copy_security(from, to, DACL_SECURITY_INFORMATION, WRITE_DAC)) {
-        Err(cause) if owner == Owner::Required => {
-            Err(io::Error::new(cause.kind(), "its owner and access list could not be kept"))
+        // NTFS has an error of its own for another's owner. As a refusal, it leads to a write in place.
+        Err(_) if owner == Owner::Required => {
+            Err(io::Error::new(ErrorKind::PermissionDenied, "its owner and access list could not be kept"))
         }
         _ => Ok(()),
     }
@@ -483,9 +556,7 @@ pub(in crate::sandbox) fn long_name(entry: &Entry) -> Option<OsString> {
     if !entry.name.as_encoded_bytes().contains(&b'~') {
         return None;
     }
-    let mut options = OpenOptions::new();
-    options.access_mode(FILE_READ_ATTRIBUTES).custom_flags(FILE_FLAG_OPEN_REPARSE_POINT | FILE_FLAG_BACKUP_SEMANTICS);
-    let file = entry.parent.dir().open_file_with(&entry.name, &options).ok()?;
+    let file = open_entry(entry.parent.dir(), &entry.name, FILE_READ_ATTRIBUTES).ok()?;
     final_path(file.as_handle()).ok()?.file_name().map(OsStr::to_owned)
 }
 

@@ -74,6 +74,12 @@ pub fn plain_windows_path(text: &str) -> Result<String, &'static str> {
         // A URI's path is `/C:/a`.
         _ => text.strip_prefix('\\').filter(|rest| has_drive(rest)).unwrap_or(&text).to_owned(),
     };
+    // Git Bash writes `C:\a` as `/c/a`.
+    if let [b'\\', letter, b'\\', ..] = text.as_bytes()
+        && letter.is_ascii_alphabetic()
+    {
+        text = format!("{}:\\{}", char::from(*letter), &text[3..]);
+    }
     if [r"\\?\", r"\\.\", r"\??\"].iter().any(|device| text.starts_with(device)) {
         return Err("names a device");
     }

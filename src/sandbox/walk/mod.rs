@@ -42,6 +42,8 @@ pub enum Skip {
     Document,
     Denied,
     Unreadable,
+    /// Its content is only in the cloud.
+    Offline,
     Special,
     TooDeep,
     LongLine,
@@ -202,6 +204,11 @@ impl Visit<'_> {
     pub fn open(&self) -> Result<(File, Meta), Skip> {
         self.job.working_on(self.path);
         self.job.check().map_err(|_| Skip::Unreadable)?;
+        // Only these systems have such files, and a walk must not download a whole drive.
+        let may_be_offline = cfg!(any(windows, target_os = "macos")) && self.depth > 0;
+        if may_be_offline && self.folder.meta(self.name).is_ok_and(|meta| meta.is_offline) {
+            return Err(Skip::Offline);
+        }
         self.folder.open(self.name, Open::Read).map_err(|_| Skip::Unreadable)
     }
 

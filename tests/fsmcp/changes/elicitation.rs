@@ -57,7 +57,7 @@ fn the_persons_answer_decides() {
         let mut client = serve(&scratch, version);
         for (action, text) in [("decline", "first\n"), ("accept", "first\nagent\n")] {
             let asked = ask(&mut client, append());
-            assert_eq!(asked.message, "Allow write_file? append notes.txt (+1 -0)\n+agent");
+            assert_eq!(asked.message, "Allow write_file? append notes.txt (+1 -0)\n@@ -1,1 +1,2 @@\n first\n+agent");
             let call = answer(&mut client, &asked, action);
             assert_eq!((client.finish(call).failed, scratch.text("notes.txt").as_str()), (action == "decline", text));
         }
@@ -107,4 +107,16 @@ fn a_client_that_cancels_at_once_leaves_it_to_the_terminal() {
         scratch.cli(&["review", "--approve", &until(|| waiting(&scratch).pop())["id"].to_string()]);
         assert!(!client.finish(call).failed);
     }
+}
+
+#[test]
+fn an_approved_edit_does_not_land_in_another_section() {
+    let scratch = Scratch::new();
+    scratch.put("f", "[dev]\nauth=on\n\n[prod]\nauth=yes\n");
+    let mut client = serve(&scratch, HANDSHAKE);
+    let arguments = json!({"path": "f", "edits": [{"oldText": "auth=on", "newText": "auth=off"}]});
+    let asked = ask(&mut client, json!({"name": "edit_file", "arguments": arguments}));
+    scratch.put("f", "[dev]\nauth=no\n\n[prod]\nauth=on\n");
+    let call = answer(&mut client, &asked, "accept");
+    assert!(client.finish(call).failed && !scratch.text("f").contains("off"));
 }

@@ -76,3 +76,14 @@ fn changes_go_after_thirty_days_though_no_change_follows() {
     scratch.serve(&[]).ok("list_directory", json!({"path": "."}));
     assert_eq!([1, 2].map(|id| scratch.state.join(format!("changes/{id}")).exists()), [false, true]);
 }
+
+#[test]
+fn a_run_with_a_dropped_change_is_undone_only_by_force() {
+    let scratch = Scratch::new();
+    let mut client = scratch.serve(&["--undo-limit", "1MiB"]);
+    [("note", 10), ("film", 600_000), ("sequel", 600_000)]
+        .into_iter()
+        .for_each(|(name, size)| _ = delete(&scratch, &mut client, name, size));
+    assert!(client.refused("undo", json!({"since": 1})).contains("change 2 was dropped"));
+    assert!(client.ok("undo", json!({"since": 1, "force": true})).text.contains("so it was not undone"));
+}

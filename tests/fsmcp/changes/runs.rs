@@ -111,3 +111,21 @@ fn no_undo_passes_over_a_newer_change_that_is_partly_out_of_reach() {
     in_app(&["undo"]).expect(0);
     assert!(!scratch.path("app/feature").exists() && scratch.path("elsewhere").exists());
 }
+
+#[test]
+fn what_a_later_change_took_away_does_not_count_as_undone() {
+    let scratch = Scratch::new();
+    scratch.cli(&["mkdir", "made"]);
+    scratch.cli(&["delete", "made"]);
+    assert!(run(&mut scratch.command(["undo", "1"]), "").expect(2).stderr.contains("--since 1"));
+}
+
+#[test]
+fn a_bare_undo_finds_a_change_that_a_run_brought_back() {
+    let scratch = prepared();
+    scratch.cli(&["mkdir", "made"]);
+    for words in [&["undo", "1"][..], &["undo", "--since", "2"], &["undo"]] {
+        scratch.cli(words);
+    }
+    assert_eq!(scratch.text("notes.txt"), "first\n");
+}

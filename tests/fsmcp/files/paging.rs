@@ -101,11 +101,11 @@ fn an_encoding_that_shows_only_late_holds_from_there_on() {
 #[test]
 fn a_cut_page_cannot_be_written_over_its_file() {
     let scratch = Scratch::new();
-    let text = "a line\n".repeat(10_000);
+    let text = "a line of some length\n".repeat(10_000);
     scratch.put("f", &text);
     let mut client = scratch.serve(&[]);
     let page = client.ok("read_text_file", json!({"path": "f"})).body;
-    assert!((39_000..=40_000).contains(&page.len()));
+    assert!((29_000..=30_000).contains(&page.len()));
     client.refused("write_file", json!({"path": "./f", "content": page.replace("a line", "changed")}));
     client.refused("batch", json!({"changes": [{"op": "write", "path": "f", "content": page}]}));
     client.ok("write_file", json!({"path": "transcript", "content": page}));

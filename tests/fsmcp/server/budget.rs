@@ -130,7 +130,8 @@ fn several_files_share_it_fairly_and_fill_it() {
     let scratch = crowded();
     scratch.put("small", "all of me");
     scratch.put("large.bin", [0xff, 0, 1].repeat(20_000));
-    let paths = ["other.txt", "small", "large.bin", "drawing.svg"];
+    scratch.put_each(&["prose", "more prose"], &"a line of some length\n".repeat(1000));
+    let paths = ["prose", "small", "large.bin", "more prose"];
     let reply = scratch.serve(&["--max-output", "8000"]).ok("read_multiple_files", json!({"paths": paths}));
     let sections: Vec<&str> = reply.body.split("\n---\n").collect();
     assert_eq!(sections[1], "small:\nall of me\n");

@@ -3,6 +3,7 @@
 mod advice;
 mod arguments;
 mod budget;
+mod clients;
 mod compact;
 mod library_client;
 mod protocol;

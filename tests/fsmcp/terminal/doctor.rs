@@ -1,5 +1,6 @@
 //! `doctor` says what is wrong with an entry.
 
+use crate::support::run;
 use crate::support::{Scratch, Value, json};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_fsmcp");
@@ -73,4 +74,39 @@ fn a_wrapper_is_started_from_the_users_config_and_not_from_a_projects() {
     assert!(!scratch.path("ran").exists());
     let problem = examine(&Scratch::new(), false, &wrapper)["problems"][0]["message"].clone();
     assert_eq!(problem, "It printed something that is not MCP: Welcome");
+}
+
+#[test]
+fn an_entry_that_its_client_will_not_load() {
+    let scratch = Scratch::new();
+    let here = json!(scratch.root).to_string();
+    let report = || run(&mut scratch.command(["doctor"]), "").stdout;
+    let amend = |name: &str, old: &str, new: &str| {
+        let file = scratch.home.join(name);
+        scratch.put(&file, scratch.text(&file).replacen(old, new, 1));
+    };
+    ["claude-code", "gemini", "opencode", "codex"]
+        .into_iter()
+        .for_each(|client| _ = scratch.cli(&["install", client, "."]));
+    assert_eq!(scratch.cli(&["doctor"]).stdout.matches("ok:").count(), 4);
+    amend(".gemini/settings.json", "\"]", "\",]");
+    amend(".config/opencode/opencode.json", "\"type\"", "\"enabled\": false, \"type\"");
+    amend(".claude.json", "{", &format!("{{\"projects\": {{{here}: {{\"mcpServers\": {{\"fsmcp\": {{}}}}}}}},"));
+    scratch.cli(&["install", "codex", "--project"]);
+    for problem in ["gemini refuses this file", "turned off by", "a local entry", "only once you trust it"] {
+        assert!(report().contains(problem), "{problem}");
+    }
+    amend(".codex/config.toml", "[mcp_servers", &format!("[projects.{here}]\ntrust_level = \"trusted\"\n[mcp_servers"));
+    assert!(!report().contains("trust"));
+}
+
+#[test]
+fn an_entry_shares_this_terminals_history_and_ends_a_review_in_time() {
+    let scratch = Scratch::new();
+    let mut install = scratch.command(["install", "zed", ".", "--review", "--json"]);
+    let args = run(&mut install, "").expect(0).json()["entry"]["args"].clone();
+    assert_eq!(
+        args.as_array().unwrap()[4..],
+        json!(["--review", "--state-dir", scratch.state, "--review-timeout", "50"]).as_array().unwrap()[..]
+    );
 }

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use crate::support::{Client, Scratch, Value, json, run, snapshot};
 
-const CLIENTS: [&str; 7] = ["claude-desktop", "claude-code", "vscode", "cursor", "codex", "gemini", "zed"];
+const CLIENTS: [&str; 8] = ["claude-desktop", "claude-code", "vscode", "cursor", "codex", "gemini", "opencode", "zed"];
 
 fn args(scratch: &Scratch, words: &[&str]) -> Value {
-    scratch.cli(&[&["install", "cursor", "--dry-run", "--json"], words].concat()).json()["entry"]["args"].clone()
+    let mut install = scratch.command([&["install", "cursor", "--dry-run", "--json"], words].concat());
+    run(install.env_remove("FS_STATE_DIR"), "").expect(0).json()["entry"]["args"].clone()
 }
 
 #[test]
@@ -26,11 +27,12 @@ fn every_client_gets_an_entry_that_starts_and_can_lose_it_again() {
         (".cursor/mcp.json", "\"mcpServers\""),
         (".codex/config.toml", "[mcp_servers.fsmcp]"),
         (".gemini/settings.json", "\"mcpServers\""),
+        ("opencode.json", "\"type\": \"local\""),
         (".zed/settings.json", "\"context_servers\""),
     ];
     files.into_iter().for_each(|(file, key)| assert!(scratch.text(file).contains(key), "{file}"));
-    let entries = || scratch.cli(&["doctor", "--json"]).json()["entries"].as_array().unwrap().clone();
-    assert_eq!(entries().iter().filter(|entry| entry["server"]["tools"] == 19).count(), 13);
+    let entries = || run(&mut scratch.command(["doctor", "--json"]), "").json()["entries"].as_array().unwrap().clone();
+    assert_eq!(entries().iter().filter(|entry| entry["server"]["tools"] == 19).count(), 15);
     CLIENTS.iter().for_each(|client| _ = scratch.cli(&["uninstall", client]));
     CLIENTS[1..].iter().for_each(|client| _ = scratch.cli(&["uninstall", client, "--project"]));
     assert_eq!(entries(), [] as [Value; 0]);
@@ -98,7 +100,7 @@ fn comments_endings_and_a_bom_stay() {
         assert_eq!(scratch.text(backup.as_str().unwrap()), old);
         let new = scratch.text(&file);
         assert_eq!(new.matches('\r').count(), if old.contains('\r') { new.matches('\n').count() } else { 0 }, "{new}");
-        assert!(scratch.cli(&["doctor"]).stdout.contains("ok:"), "{new}");
+        assert!(run(&mut scratch.command(["doctor"]), "").stdout.contains("ok:"), "{new}");
         scratch.cli(&["uninstall", client]);
         assert_eq!(scratch.text(&file), old);
     }
@@ -151,7 +153,7 @@ fn an_empty_config_or_a_repeated_key_is_read_as_clients_read_it() {
         let file = scratch.put_at_home(".claude.json", old);
         scratch.cli(&["install", "claude-code"]);
         let new: Value = serde_json::from_str(&scratch.text(file)).unwrap();
-        assert_eq!(new["mcpServers"]["fsmcp"]["args"], json!(["serve"]), "{old}");
+        assert_eq!(new["mcpServers"]["fsmcp"]["args"][0], "serve", "{old}");
     }
 }
 

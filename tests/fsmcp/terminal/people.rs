@@ -154,5 +154,5 @@ fn install_alone_offers_the_clients_that_are_there() {
     let mut terminal = Terminal::run(scratch.command(["install"]));
     terminal.answer("codex", "\r").answer("Directory to allow", ".\r").answer("Another", "\r");
     assert!(!terminal.answer("Go ahead?", "y").end(0).contains("cursor"));
-    assert!(scratch.text(config).contains(&format!("args = [\"serve\", {:?}, \"--roots\", \"ignore\"]", scratch.root)));
+    assert!(scratch.text(config).contains(&format!("args = [\"serve\", {:?}, \"--roots\", \"ignore\"", scratch.root)));
 }

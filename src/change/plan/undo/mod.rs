@@ -3,6 +3,7 @@
 mod swap;
 mod tail;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::Plan;
@@ -47,7 +48,7 @@ pub fn plan_undo(plan: &mut Plan, request: UndoRequest) -> Result<()> {
             error = error.hint(advice![Term::Since, format!(" {id} takes it back together with all later changes.")]);
         }
         if !request.force && works(UndoRequest { force: true, ..request }) {
-            let keeps = " restores the old content anyway, and keeps what it displaces, so that too can be undone.";
+            let keeps = " restores all the old content that the history has, and keeps what it displaces, so that too can be undone.";
             error = error.hint(advice![Term::Force, keeps]);
         }
         error
@@ -60,6 +61,15 @@ pub(super) fn reverse(plan: &mut Plan, UndoRequest { target, force }: UndoReques
         Target::One(id) => vec![history.standing(id)?],
         Target::Since(id) => history.standing_since(id)?,
     };
+    if let Target::Since(first) = target
+        && let Some(lost) = history.dropped_since(first)
+    {
+        let gap = format!("change {lost} was dropped from the history to stay within --undo-limit");
+        if !force {
+            return Err(Error::new(Code::Conflict, format!("The run cannot be undone whole: {gap}")));
+        }
+        plan.notes.push(format!("{gap}, so it was not undone").into());
+    }
     plan.is_net = matches!(target, Target::Since(_));
     // A redo's record also holds what only suited its own moment, such as the removal of a parent that the undo had to
     // make. So it serves only where the change's own record no longer fits.
@@ -76,7 +86,7 @@ fn reverse_records(plan: &mut Plan, history: &History, ids: &[u64], force: bool)
         let record = history.record(id)?;
         plan.steps_back |= !record.header.steps_back;
         plan.undoes.push(id);
-        let mut reverser = Reverser { plan, history, record: &record, written: None, force };
+        let mut reverser = Reverser { plan, history, record: &record, written: None, touched_later: None, force };
         reverser.run().map_err(|error| error.during(format_args!("Change {id} cannot be undone")))?;
     }
     Ok(())
@@ -89,6 +99,8 @@ struct Reverser<'r, 'a> {
     record: &'r Record,
     /// Opened only for a merge.
     written: Option<Written>,
+    /// The paths of later changes that will still stand. Found only if something is gone.
+    touched_later: Option<HashSet<PathBuf>>,
     force: bool,
 }
 
@@ -109,6 +121,7 @@ fn damaged(path: &Path, slot: &Path) -> Error {
 fn merge(path: &Path, versions: &Versions, on_overlap: OnOverlap) -> Result<Vec<u8>> {
     merge::take_back(versions, on_overlap).map_err(|cause| match cause {
         Unmergeable::Unfit => later_work(path, "has been changed"),
+        Unmergeable::Reordered => later_work(path, "has had the changed lines or those around them moved"),
         Unmergeable::Overlap { line, shown } => {
             let cause = format!("has been edited since at line {line}, which the change touches too:\n{shown}");
             Error::about(Code::Conflict, path, cause)

@@ -34,7 +34,14 @@ impl Reverser<'_, '_> {
             }
             (Incoming::Nothing, None, _) => {}
             (Incoming::Nothing, Some(_), _) => self.displace(&place, "has been made again")?,
-            (_, None, None) => self.already_gone(path),
+            (_, None, None) => {
+                // If a later change took it away, undoing that would bring it back.
+                let later = self.touched_later.get_or_insert_with(|| self.history.touched_after(id, &self.plan.undoes));
+                if path.ancestors().any(|level| later.contains(level)) {
+                    self.overrule(gone(path))?;
+                }
+                self.already_gone(path)
+            }
             (_, None, Some(_)) => self.overrule(gone(path))?,
             (
                 Incoming::Staged(made) | Incoming::InPlace(made) | Incoming::Restored { fingerprint: made, .. },
@@ -62,7 +69,10 @@ impl Reverser<'_, '_> {
 
     fn move_back(&mut self, place: &Place, from: &Path) -> Result<()> {
         if place.kind().is_none() {
-            return self.overrule(gone(&place.path)).map(|()| self.already_gone(&place.path));
+            self.overrule(gone(&place.path))?;
+            self.already_gone(&place.path);
+            self.plan.notes.push(format!("nothing was left to move back to {}", from.shown()).into());
+            return Ok(());
         }
         let mut origin = self.recorded(from)?;
         if origin.kind().is_some() && !is_respelling(place, &origin) {
