@@ -81,8 +81,8 @@ Register-ArgumentCompleter -Native -CommandName 'fsmcp' -ScriptBlock {
             [CompletionResult]::new('allowed', 'allowed', [CompletionResultType]::ParameterValue, 'Show the allowed directories and rules, or judge one path')
             [CompletionResult]::new('tools', 'tools', [CompletionResultType]::ParameterValue, 'List the MCP tools')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a shell''s completion script')
-            [CompletionResult]::new('call', 'call', [CompletionResultType]::ParameterValue, 'Call an MCP tool, and print its reply as a client gets it')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            [CompletionResult]::new('call', 'call', [CompletionResultType]::ParameterValue, 'Call an MCP tool, and print its reply as a client gets it')
             break
         }
         'fsmcp;serve' {
@@ -1190,39 +1190,6 @@ Register-ArgumentCompleter -Native -CommandName 'fsmcp' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
         }
-        'fsmcp;call' {
-            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]')
-            [CompletionResult]::new('--allowed-dirs', '--allowed-dirs', [CompletionResultType]::ParameterName, 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]')
-            [CompletionResult]::new('--config-file', '--config-file', [CompletionResultType]::ParameterName, 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]')
-            [CompletionResult]::new('--max-file-size', '--max-file-size', [CompletionResultType]::ParameterName, 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]')
-            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]')
-            [CompletionResult]::new('--log-level', '--log-level', [CompletionResultType]::ParameterName, 'How much to log [default: warn] [env: FS_LOG_LEVEL]')
-            [CompletionResult]::new('--log-file', '--log-file', [CompletionResultType]::ParameterName, 'Log to a file instead of stderr [env: FS_LOG_FILE]')
-            [CompletionResult]::new('--tools', '--tools', [CompletionResultType]::ParameterName, 'The tools to offer [default: standard] [env: FS_TOOLS]')
-            [CompletionResult]::new('--disable', '--disable', [CompletionResultType]::ParameterName, 'Take these operations away, under each of their names and inside batch')
-            [CompletionResult]::new('--roots', '--roots', [CompletionResultType]::ParameterName, 'What a client''s roots do [default: replace] [env: FS_ROOTS]')
-            [CompletionResult]::new('--max-output', '--max-output', [CompletionResultType]::ParameterName, 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]')
-            [CompletionResult]::new('--state-dir', '--state-dir', [CompletionResultType]::ParameterName, 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]')
-            [CompletionResult]::new('--undo-limit', '--undo-limit', [CompletionResultType]::ParameterName, 'The most that the undo history holds [default: 2GiB]')
-            [CompletionResult]::new('--review-timeout', '--review-timeout', [CompletionResultType]::ParameterName, 'Reject a change that has waited this long; 0 lifts it [default: 300]')
-            [CompletionResult]::new('--read-only-dir', '--read-only-dir', [CompletionResultType]::ParameterName, 'Allow a directory for reading only')
-            [CompletionResult]::new('--deny', '--deny', [CompletionResultType]::ParameterName, 'Never read, search or change what matches')
-            [CompletionResult]::new('--only', '--only', [CompletionResultType]::ParameterName, 'Deny files that match no --only')
-            [CompletionResult]::new('--protect', '--protect', [CompletionResultType]::ParameterName, 'Read what matches, but never change it')
-            [CompletionResult]::new('--writable', '--writable', [CompletionResultType]::ParameterName, 'Protect paths that match no --writable')
-            [CompletionResult]::new('--unguard', '--unguard', [CompletionResultType]::ParameterName, 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches')
-            [CompletionResult]::new('--audit-log', '--audit-log', [CompletionResultType]::ParameterName, 'Write a JSON line for each call to this file')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result, or the error, as JSON')
-            [CompletionResult]::new('--no-index', '--no-index', [CompletionResultType]::ParameterName, 'Keep no search index in memory')
-            [CompletionResult]::new('--in-place', '--in-place', [CompletionResultType]::ParameterName, 'Always write into a file itself, never rename a new one over it; for watchers and containers')
-            [CompletionResult]::new('--no-undo', '--no-undo', [CompletionResultType]::ParameterName, 'Keep no undo history')
-            [CompletionResult]::new('--allow-permanent', '--allow-permanent', [CompletionResultType]::ParameterName, 'Let a model delete without a way back')
-            [CompletionResult]::new('--review', '--review', [CompletionResultType]::ParameterName, 'Hold each tool''s change until a person approves it in `fsmcp review`')
-            [CompletionResult]::new('--read-only', '--read-only', [CompletionResultType]::ParameterName, 'Change nothing, and list no tool that would [env: FS_READ_ONLY]')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            break
-        }
         'fsmcp;help' {
             [CompletionResult]::new('serve', 'serve', [CompletionResultType]::ParameterValue, 'Speak MCP on stdio, for a client''s config')
             [CompletionResult]::new('install', 'install', [CompletionResultType]::ParameterValue, 'Add fsmcp to a client''s config, with any settings given here')
@@ -1251,8 +1218,8 @@ Register-ArgumentCompleter -Native -CommandName 'fsmcp' -ScriptBlock {
             [CompletionResult]::new('diff', 'diff', [CompletionResultType]::ParameterValue, 'Compare two files or two directories')
             [CompletionResult]::new('allowed', 'allowed', [CompletionResultType]::ParameterValue, 'Show the allowed directories and rules, or judge one path')
             [CompletionResult]::new('tools', 'tools', [CompletionResultType]::ParameterValue, 'List the MCP tools')
-            [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a shell''s completion script')
             [CompletionResult]::new('call', 'call', [CompletionResultType]::ParameterValue, 'Call an MCP tool, and print its reply as a client gets it')
+            [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a shell''s completion script')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
         }
@@ -1337,13 +1304,46 @@ Register-ArgumentCompleter -Native -CommandName 'fsmcp' -ScriptBlock {
         'fsmcp;help;tools' {
             break
         }
-        'fsmcp;help;completions' {
-            break
-        }
         'fsmcp;help;call' {
             break
         }
+        'fsmcp;help;completions' {
+            break
+        }
         'fsmcp;help;help' {
+            break
+        }
+        'fsmcp;call' {
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]')
+            [CompletionResult]::new('--allowed-dirs', '--allowed-dirs', [CompletionResultType]::ParameterName, 'Allow these directories; repeatable [env: FS_ALLOWED_DIRS]')
+            [CompletionResult]::new('--config-file', '--config-file', [CompletionResultType]::ParameterName, 'Read directories and options from a file, one a line [env: FS_CONFIG_FILE]')
+            [CompletionResult]::new('--max-file-size', '--max-file-size', [CompletionResultType]::ParameterName, 'The largest file that a call takes whole [default: 100MiB] [env: FS_MAX_FILE_SIZE]')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on a call after this long; 0 lifts it [default: 30 for a tool call] [env: FS_REQUEST_TIMEOUT]')
+            [CompletionResult]::new('--log-level', '--log-level', [CompletionResultType]::ParameterName, 'How much to log [default: warn] [env: FS_LOG_LEVEL]')
+            [CompletionResult]::new('--log-file', '--log-file', [CompletionResultType]::ParameterName, 'Log to a file instead of stderr [env: FS_LOG_FILE]')
+            [CompletionResult]::new('--tools', '--tools', [CompletionResultType]::ParameterName, 'The tools to offer [default: standard] [env: FS_TOOLS]')
+            [CompletionResult]::new('--disable', '--disable', [CompletionResultType]::ParameterName, 'Take these operations away, under each of their names and inside batch')
+            [CompletionResult]::new('--roots', '--roots', [CompletionResultType]::ParameterName, 'What a client''s roots do [default: replace] [env: FS_ROOTS]')
+            [CompletionResult]::new('--max-output', '--max-output', [CompletionResultType]::ParameterName, 'Bytes of text in one tool reply, and a line for each 16; 0 lifts both [default: 30000] [env: FS_MAX_OUTPUT]')
+            [CompletionResult]::new('--state-dir', '--state-dir', [CompletionResultType]::ParameterName, 'Where the undo history and pending reviews are kept [env: FS_STATE_DIR]')
+            [CompletionResult]::new('--undo-limit', '--undo-limit', [CompletionResultType]::ParameterName, 'The most that the undo history holds [default: 2GiB]')
+            [CompletionResult]::new('--review-timeout', '--review-timeout', [CompletionResultType]::ParameterName, 'Reject a change that has waited this long; 0 lifts it [default: 300]')
+            [CompletionResult]::new('--read-only-dir', '--read-only-dir', [CompletionResultType]::ParameterName, 'Allow a directory for reading only')
+            [CompletionResult]::new('--deny', '--deny', [CompletionResultType]::ParameterName, 'Never read, search or change what matches')
+            [CompletionResult]::new('--only', '--only', [CompletionResultType]::ParameterName, 'Deny files that match no --only')
+            [CompletionResult]::new('--protect', '--protect', [CompletionResultType]::ParameterName, 'Read what matches, but never change it')
+            [CompletionResult]::new('--writable', '--writable', [CompletionResultType]::ParameterName, 'Protect paths that match no --writable')
+            [CompletionResult]::new('--unguard', '--unguard', [CompletionResultType]::ParameterName, 'Lift the built-in guards (.env, .ssh, .git and the like) for what matches')
+            [CompletionResult]::new('--audit-log', '--audit-log', [CompletionResultType]::ParameterName, 'Write a JSON line for each call to this file')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result, or the error, as JSON')
+            [CompletionResult]::new('--no-index', '--no-index', [CompletionResultType]::ParameterName, 'Keep no search index in memory')
+            [CompletionResult]::new('--in-place', '--in-place', [CompletionResultType]::ParameterName, 'Always write into a file itself, never rename a new one over it; for watchers and containers')
+            [CompletionResult]::new('--no-undo', '--no-undo', [CompletionResultType]::ParameterName, 'Keep no undo history')
+            [CompletionResult]::new('--allow-permanent', '--allow-permanent', [CompletionResultType]::ParameterName, 'Let a model delete without a way back')
+            [CompletionResult]::new('--review', '--review', [CompletionResultType]::ParameterName, 'Hold each tool''s change until a person approves it in `fsmcp review`')
+            [CompletionResult]::new('--read-only', '--read-only', [CompletionResultType]::ParameterName, 'Change nothing, and list no tool that would [env: FS_READ_ONLY]')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
         }
     })

@@ -203,7 +203,7 @@ _fsmcp() {
 
     case "${cmd}" in
         fsmcp)
-            opts="-a -h -V --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help --version serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help"
+            opts="-a -h -V --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help --version serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions help call"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -651,7 +651,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__call)
-            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help"
+            opts="-a -h --json --allowed-dirs --config-file --max-file-size --request-timeout --log-level --log-file --tools --disable --roots --max-output --no-index --in-place --state-dir --undo-limit --no-undo --allow-permanent --review --review-timeout --read-only --read-only-dir --deny --only --protect --writable --unguard --audit-log --help read_text_file read_multiple_files read_media_file write_file edit_file create_directory list_directory list_directory_with_sizes directory_tree search_files move_file get_file_info list_allowed_directories list read write mkdir info move list_allowed_dirs edit search replace copy delete batch undo archive find_duplicates disk_usage diff"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1697,7 +1697,7 @@ _fsmcp() {
             return 0
             ;;
         fsmcp__subcmd__help)
-            opts="serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools completions call help"
+            opts="serve install uninstall doctor list tree read info find search write edit replace mkdir copy move delete batch history undo review archive duplicates usage diff allowed tools call completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 [[ ${cur} == -* ]] || opts=$(printf '%s\n' ${opts} | grep -v '^-'); COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -16,14 +16,16 @@ pub struct Digest {
     /// Of what it does.
     hash: u64,
     /// For each effect, the hash of each line of its diff, and whether that line is only context.
-    lines: Vec<Vec<(u64, bool)>>,
+    lines: Vec<Lines>,
 }
+
+type Lines = Vec<(u64, bool)>;
 
 impl Digest {
     /// Whether a plan made later adds and removes the same lines, in surroundings that are mostly the same. If any
     /// step has no diff to show for it, the files must be exactly as they were too.
     pub fn covers(&self, later: &Self) -> bool {
-        let is_same_place = |(shown, now): (&Vec<(u64, bool)>, &Vec<(u64, bool)>)| {
+        let is_same_place = |(shown, now): (&Lines, &Lines)| {
             let changed = diff::compare(shown, now).into_iter().filter(|op| op.tag() != DiffTag::Equal);
             let lost: Vec<_> = changed.flat_map(|op| &shown[op.old_range()]).collect();
             let context = shown.iter().filter(|(_, is_context)| *is_context).count();

@@ -79,7 +79,7 @@ impl Plan<'_> {
 
     /// Call before the step that removes a tree, so that bringing it back hides nobody else's change.
     pub(super) fn remember_removal(&mut self, top: &Path) -> Result<()> {
-        for path in self.keys_under(&key(top)) {
+        for path in self.seen_under(top)? {
             let file = self.place(path)?;
             if self.check_seen(&file, Needs::Unchanged).is_err() {
                 self.remember(&file.path, |seen| {
@@ -94,7 +94,7 @@ impl Plan<'_> {
 
     /// Call after the step that brings a tree back into an empty place.
     pub(super) fn remember_return(&mut self, top: &Path) -> Result<()> {
-        for path in self.keys_under(&key(top)) {
+        for path in self.seen_under(top)? {
             let file = self.place(path)?;
             if let Ok(bytes) = self.read(&file) {
                 self.remember(&file.path, |seen| seen?.after_undo(None, &bytes));
@@ -112,6 +112,18 @@ impl Plan<'_> {
         keys.sort_unstable();
         keys.dedup();
         keys
+    }
+
+    /// The files at and below a path that have a memory. A key may be in another letter case, so it is no path.
+    fn seen_under(&mut self, top: &Path) -> Result<Vec<PathBuf>> {
+        let (keys, mut files) = (self.keys_under(&key(top)), Vec::new());
+        if !keys.is_empty() {
+            self.tree.walk(&mut self.resolver, top, &self.context.job, |place, _| {
+                files.extend(keys.binary_search(&key(&place.path)).is_ok().then(|| place.path.clone()));
+                Ok(true)
+            })?;
+        }
+        Ok(files)
     }
 
     pub(super) fn remember_move(&mut self, from: &Path, to: &Path) {

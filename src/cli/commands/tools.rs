@@ -111,7 +111,10 @@ impl Completions {
         let with_tools = |call: clap::Command| {
             call.mut_args(|arg| if arg.get_id() == "tool" { arg.value_parser(tools.clone()) } else { arg })
         };
-        let mut definition = crate::cli::definition().mut_subcommand("call", with_tools);
+        // A command has its arguments only once it is built.
+        let mut definition = crate::cli::definition();
+        definition.build();
+        let mut definition = definition.mut_subcommand("call", with_tools);
         clap_complete::generate(self.shell, &mut definition, "fsmcp", &mut script);
         if self.shell == clap_complete::Shell::Bash {
             // Where a command's only words are its flags, bash would type their common `-` in place of a path or number.

@@ -154,7 +154,8 @@ impl rmcp::transport::Transport<RoleServer> for Connection {
         self.has_asked |= matches!(message, JsonRpcMessage::Request(_));
         match answered.and_then(|id| self.finish_request(id)) {
             Some(batch) => self.answer_in_batch(batch, serde_json::to_value(&message).ok()),
-            None => self.output.send(serde_json::to_vec(&message).unwrap_or_default()),
+            // Escaping a file's text is a fifth of a small read with serde_json, which does it a byte at a time.
+            None => self.output.send(sonic_rs::to_vec(&message).unwrap_or_default()),
         }
         std::future::ready(Ok(()))
     }

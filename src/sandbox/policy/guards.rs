@@ -46,29 +46,41 @@ pub fn on(path: &Path, name: &[u8], parent: impl Fn() -> Vec<u8>, kind: Kind) ->
     let is_in = |homes: &[&str]| homes.is_empty() || homes.iter().any(|home| home.as_bytes() == parent());
     // A further extension marks a variant or a backup, which holds the same secrets.
     let is_client_file = |(file, homes): &Placed| {
-        name.strip_prefix(file).is_some_and(|rest| rest.is_empty() || rest.starts_with('.') && !is_sample(rest))
+        after(name, file).is_some_and(|rest| rest.is_empty() || rest.starts_with('.') && !is_sample(rest))
             && is_in(homes)
     };
     // A symlink with such a name would let any directory stand in for the client's.
     let stands_in_for = |files: &[Placed]| {
         kind == Kind::Link && name.starts_with('.') && files.iter().any(|(_, homes)| homes.contains(&name))
     };
-    if let Some(secret) = SECRETS.into_iter().find(|secret| *secret == name) {
+    let is = |wanted: &str| after(name, wanted) == Some("");
+    let original = without_backup_mark(name);
+    if let Some(secret) = SECRETS.into_iter().find(|secret| is(secret)) {
         Some(Guard::Denies(secret))
-    } else if is_env_file(name, kind) && !(kind == Kind::Directory && is_virtualenv(path)) {
+    } else if is_env_file(original, kind) && !(kind == Kind::Directory && is_virtualenv(path)) {
         Some(Guard::Denies(".env files"))
-    } else if kind != Kind::Directory && is_private_key(name) {
+    } else if kind != Kind::Directory && is_private_key(original) {
         Some(Guard::Denies("private keys"))
     } else if CLIENT_FILES.iter().any(is_client_file) || stands_in_for(&CLIENT_FILES) {
         Some(Guard::Denies(CLIENT_CONFIG))
     } else if name == ".git" || name == ".bare" {
         // Writing there can run code, through hooks or config.
         Some(Guard::Protects(".git"))
-    } else if HOOKS.iter().any(|(file, homes)| *file == name && is_in(homes)) || stands_in_for(&HOOKS) {
+    } else if HOOKS.iter().any(|(file, homes)| is(file) && is_in(homes)) || stands_in_for(&HOOKS) {
         Some(Guard::Protects("agents' settings that run hooks"))
     } else {
         None
     }
+}
+
+/// `strip_prefix`, without a call to `memcmp` where the first byte differs. A search asks this for every file.
+fn after<'a>(name: &'a str, prefix: &str) -> Option<&'a str> {
+    if name.as_bytes().first() == prefix.as_bytes().first() { name.strip_prefix(prefix) } else { None }
+}
+
+/// A name's stem and its last extension.
+fn split_extension(name: &str) -> (&str, &str) {
+    name.bytes().rposition(|byte| byte == b'.').map_or((name, ""), |dot| (&name[..dot], &name[dot + 1..]))
 }
 
 /// Whether the rest of a name, beside the part that marks a secret, says that it holds only examples or types.
@@ -80,12 +92,15 @@ fn is_sample(rest: &str) -> bool {
 
 /// A name without what editors and people add to mark a backup.
 fn without_backup_mark(name: &str) -> &str {
-    let name = name.trim_matches('#').trim_end_matches('~');
-    [".bak", ".old", ".orig", ".save", ".backup"].iter().find_map(|mark| name.strip_suffix(mark)).unwrap_or(name)
+    let name = name.strip_prefix('#').unwrap_or(name);
+    let name = &name[..name.bytes().rposition(|byte| !matches!(byte, b'#' | b'~')).map_or(0, |last| last + 1)];
+    match split_extension(name) {
+        (stem, "bak" | "old" | "orig" | "save" | "backup") => stem,
+        _ => name,
+    }
 }
 
 fn is_env_file(name: &str, kind: Kind) -> bool {
-    let name = without_backup_mark(name);
     if let Some(rest) = name.strip_prefix(".env").or(name.strip_prefix(".dev.vars")) {
         return rest.is_empty() || rest.starts_with(['.', '-', '_', ' ']) && !is_sample(rest);
     }
@@ -99,8 +114,7 @@ fn is_virtualenv(directory: &Path) -> bool {
 
 /// `*.pem` and `*.key` alone say too little: certificates and Keynote files have those endings too.
 fn is_private_key(name: &str) -> bool {
-    let name = without_backup_mark(name);
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let (stem, extension) = split_extension(name);
     let is_ssh_key = || {
         let kinds = ["_rsa", "_dsa", "_ecdsa", "_ed25519"];
         let rest = kinds.iter().find_map(|kind| stem.strip_prefix("id")?.strip_prefix(kind));

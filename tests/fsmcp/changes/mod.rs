@@ -39,5 +39,5 @@ pub fn set_mode(_path: &Path, _mode: u32) {
 
 /// A directory on another file system than the scratch directories, where the machine has one to hand.
 pub fn other_file_system() -> tempfile::TempDir {
-    tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap()
+    cfg!(unix).then(|| tempfile::tempdir_in("/dev/shm").ok()).flatten().unwrap_or_else(|| tempfile::tempdir().unwrap())
 }

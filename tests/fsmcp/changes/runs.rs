@@ -60,6 +60,7 @@ fn an_overlap_anywhere_in_it_changes_nothing() {
 }
 
 #[test]
+#[cfg_attr(all(windows, target_env = "gnu"), ignore = "Wine has no git")]
 fn git_reverses_its_patch_from_any_directory() {
     for directory in ["", "app"] {
         let scratch = prepared();
@@ -77,6 +78,7 @@ fn git_reverses_its_patch_from_any_directory() {
 }
 
 #[test]
+#[cfg_attr(all(windows, target_env = "gnu"), ignore = "Wine has no git")]
 fn git_reverses_one_change_in_a_pipe() {
     let scratch = prepared();
     let old = scratch.bytes("app/old.txt");

@@ -35,6 +35,7 @@ fn one_that_crashes_means_a_damaged_file() {
 }
 
 #[test]
+#[cfg_attr(all(windows, target_env = "gnu"), ignore = "Wine has no limit on memory")]
 fn one_that_swells_is_stopped_at_the_memory_limit() {
     let scratch = Scratch::new();
     let mut client = faulty(&scratch, "swell", &[]);

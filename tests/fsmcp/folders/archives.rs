@@ -65,6 +65,7 @@ fn each_format_gives_back_what_it_took_as_one_change() {
 }
 
 #[test]
+#[cfg_attr(all(windows, target_env = "gnu"), ignore = "Wine has no git")]
 fn archives_that_git_writes_unpack() {
     let scratch = Scratch::new();
     let (long, mut client) = (format!("d/{}", "é".repeat(60)), serve(&scratch));

@@ -15,6 +15,7 @@ fn found(scratch: &Scratch, directory: &str, words: &[&str]) -> Vec<String> {
 }
 
 #[test]
+#[cfg_attr(all(windows, target_env = "gnu"), ignore = "Wine has no git")]
 fn ignore_files_above_the_allowed_directory_count() {
     let scratch = Scratch::new();
     git(&scratch, &["init"]);
@@ -47,6 +48,7 @@ fn dependencies_are_skipped_without_a_repository_unless_named() {
 }
 
 #[test]
+#[cfg_attr(all(windows, target_env = "gnu"), ignore = "Wine has no git")]
 fn what_git_tracks_is_never_skipped_and_a_nested_worktree_is() {
     let scratch = Scratch::new();
     git(&scratch, &["init"]);
@@ -70,6 +72,7 @@ fn a_linked_directory_is_counted() {
 }
 
 #[test]
+#[cfg_attr(all(windows, target_env = "gnu"), ignore = "Wine has no git")]
 fn a_glob_brings_no_dependency_or_ignored_directory_back() {
     let scratch = Scratch::new();
     git(&scratch, &["init"]);
@@ -82,6 +85,7 @@ fn a_glob_brings_no_dependency_or_ignored_directory_back() {
 }
 
 #[test]
+#[cfg_attr(all(windows, target_env = "gnu"), ignore = "Wine has no git")]
 fn beside_a_bare_repository_the_worktrees_are_searched_and_it_is_not() {
     let scratch = Scratch::new();
     scratch.put("seed/a", "word");

@@ -113,9 +113,19 @@ pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Ran {
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
     std::thread::spawn(move || stdin.write_all(&input));
-    let output = child.wait_with_output().unwrap();
-    let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
-    Ran { status: output.status.code().unwrap_or(-1), bytes: output.stdout, stdout, stderr }
+    // Under Wine, the overlapped reads of `wait_with_output` can report more bytes than they read.
+    let (stdout, stderr) = (child.stdout.take().unwrap(), child.stderr.take().unwrap());
+    let complaints = std::thread::spawn(|| all_of(stderr));
+    let bytes = all_of(stdout);
+    let [stdout, stderr] =
+        [&bytes, &complaints.join().unwrap()].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+    Ran { status: child.wait().unwrap().code().unwrap_or(-1), bytes, stdout, stderr }
+}
+
+fn all_of(mut stream: impl std::io::Read) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    stream.read_to_end(&mut bytes).unwrap();
+    bytes
 }
 
 impl Ran {

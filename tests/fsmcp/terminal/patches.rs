@@ -22,6 +22,7 @@ fn check(scratch: &Scratch, (from, to): (&str, &str), words: &[&str], input: &st
 }
 
 #[test]
+#[cfg_attr(all(windows, target_env = "gnu"), ignore = "Wine has no git")]
 fn in_every_encoding_and_ending() {
     let scratch = Scratch::new();
     let contents: [&[u8]; 6] = [
@@ -37,6 +38,7 @@ fn in_every_encoding_and_ending() {
 }
 
 #[test]
+#[cfg_attr(all(windows, target_env = "gnu"), ignore = "Wine has no git")]
 fn under_odd_names() {
     let scratch = Scratch::new();
     let on_unix = ["quote\"d", "tab\tbed", "back\\slash", "new\nline", "trailing ", "x 2020-01-01 00:00:00"];
@@ -47,6 +49,7 @@ fn under_odd_names() {
 }
 
 #[test]
+#[cfg_attr(all(windows, target_env = "gnu"), ignore = "Wine has no git")]
 fn for_new_files_appends_and_backups() {
     let scratch = Scratch::new();
     check(&scratch, (".", "."), &["write", "new/dir/a.txt"], "one\ntwo");
@@ -57,6 +60,7 @@ fn for_new_files_appends_and_backups() {
 }
 
 #[test]
+#[cfg_attr(all(windows, target_env = "gnu"), ignore = "Wine has no git")]
 fn from_a_subdirectory() {
     let scratch = Scratch::new();
     scratch.put("sub/in.txt", "one\n");
