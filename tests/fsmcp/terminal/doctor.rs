@@ -3,7 +3,10 @@
 use crate::support::run;
 use crate::support::{Scratch, Value, json};
 
-const BINARY: &str = env!("CARGO_BIN_EXE_fsmcp");
+/// With its drive, which a path from a cross-compiler lacks.
+fn binary() -> String {
+    fsmcp::sandbox::real_path(env!("CARGO_BIN_EXE_fsmcp").as_ref()).to_str().unwrap().to_owned()
+}
 
 /// The report on one entry, in the user's config or in the project's.
 #[track_caller]
@@ -18,21 +21,22 @@ fn examine(scratch: &Scratch, for_project: bool, entry: &Value) -> Value {
 
 #[test]
 fn each_common_fault_is_explained_once() {
+    let binary = &*binary();
     let scratch = Scratch::new();
     scratch.put("My Old Files/a", "");
     let (root, gone) = (&scratch.root, scratch.path("gone"));
     let faults = [
         (json!({"command": gone, "args": ["serve"]}), "is the entry's binary, and it does not exist"),
-        (json!({"command": format!("{BINARY} serve")}), "is a whole command line"),
+        (json!({"command": format!("{binary} serve")}), "is a whole command line"),
         (json!({"args": ["serve"]}), "has no command"),
-        (json!({"command": BINARY, "args": ["serve", gone]}), "does not exist as a directory"),
-        (json!({"command": BINARY, "args": ["serve", root, gone]}), "does not exist as a directory"),
-        (json!({"command": BINARY, "args": ["serve", root.join("My"), "Old", "Files"]}), "split at a space into 3"),
-        (json!({"command": BINARY, "args": ["serve", "."]}), "is relative"),
-        (json!({"command": BINARY, "args": [root]}), "unrecognized subcommand"),
-        (json!({"command": BINARY, "args": ["serve", "--colour"]}), "unexpected argument '--colour'"),
-        (json!({"command": BINARY, "args": ["mkdir", "made"]}), "do not start the server"),
-        (json!({"command": BINARY, "args": ["serve"], "env": {"FS_TOOLS": "few"}}), "without an answer: FS_TOOLS"),
+        (json!({"command": binary, "args": ["serve", gone]}), "does not exist as a directory"),
+        (json!({"command": binary, "args": ["serve", root, gone]}), "does not exist as a directory"),
+        (json!({"command": binary, "args": ["serve", root.join("My"), "Old", "Files"]}), "split at a space into 3"),
+        (json!({"command": binary, "args": ["serve", "."]}), "is relative"),
+        (json!({"command": binary, "args": [root]}), "unrecognized subcommand"),
+        (json!({"command": binary, "args": ["serve", "--colour"]}), "unexpected argument '--colour'"),
+        (json!({"command": binary, "args": ["mkdir", "made"]}), "do not start the server"),
+        (json!({"command": binary, "args": ["serve"], "env": {"FS_TOOLS": "few"}}), "without an answer: FS_TOOLS"),
     ];
     for (entry, cause) in faults {
         let problems = examine(&scratch, false, &entry)["problems"].as_array().unwrap().clone();
@@ -42,8 +46,9 @@ fn each_common_fault_is_explained_once() {
 
 #[test]
 fn a_client_without_roots_needs_a_directory_whatever_the_entry_is_called() {
+    let binary = &*binary();
     let scratch = Scratch::new();
-    scratch.put_at_home(".codex/config.toml", format!("[mcp_servers.files]\ncommand = '{BINARY}'\nargs = ['serve']"));
+    scratch.put_at_home(".codex/config.toml", format!("[mcp_servers.files]\ncommand = '{binary}'\nargs = ['serve']"));
     let report = scratch.attempt(&["doctor"]).expect(2).stdout;
     assert!(report.starts_with("codex ") && report.contains("No directory is allowed"), "{report}");
 }
@@ -59,9 +64,10 @@ fn a_broken_config_counts_only_if_it_mentions_fsmcp() {
 
 #[test]
 fn a_projects_entry_knows_its_folder_and_writes_no_file() {
+    let binary = &*binary();
     let scratch = Scratch::new();
     let args = ["serve", "${workspaceFolder}", ".", "--log-file", "log", "--audit-log", "audit"];
-    assert_eq!(examine(&scratch, true, &json!({"command": BINARY, "args": args}))["ok"], true);
+    assert_eq!(examine(&scratch, true, &json!({"command": binary, "args": args}))["ok"], true);
     assert!(!scratch.path("log").exists() && !scratch.path("audit").exists());
 }
 

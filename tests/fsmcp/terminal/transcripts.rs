@@ -92,7 +92,8 @@ fn project() -> Scratch {
 
 /// Takes out what differs between runs and systems.
 fn steady(scratch: &Scratch, text: &str) -> String {
-    let slashed = |text: &str| text.replace("\\\\", "/").replace('\\', "/");
+    // A Windows path in a diff of JSON, given as JSON, has four backslashes for each one.
+    let slashed = |text: &str| Regex::new(r"\\+").unwrap().replace_all(text, "/").into_owned();
     let binary = fsmcp::sandbox::real_path(env!("CARGO_BIN_EXE_fsmcp").as_ref());
     let mut text = slashed(&text.replace("\\n", "␊").replace("\\\"", "'"));
     for (path, name) in [(&binary, "FSMCP"), (&scratch.top, "")] {
