@@ -1,7 +1,6 @@
 //! `fsmcp serve`: one server, with one session on standard input and output, or with many over HTTP.
 
 use std::net::SocketAddr;
-
 use std::sync::Arc;
 use std::time::Duration;
 

@@ -31,6 +31,7 @@ impl BatchItem {
             }
         }
     }
+
     fn operation(&self) -> Operation {
         match self {
             Self::Write(_) => Operation::Write,

@@ -88,7 +88,7 @@ impl Buffer {
         let body = match self.raw {
             None => self.text.into_bytes(),
             // New bytes can combine with an invalid sequence beside them, and decode as something else.
-            Some(raw) if self.charset.decode(&raw) != self.text => {
+            Some(raw) if !self.charset.encoding.is_single_byte() && self.charset.decode(&raw) != self.text => {
                 return Err(Error::new(Code::Encoding, "the new text would merge with invalid bytes beside it")
                     .hint("Include the neighbouring \u{fffd} in the text to replace."));
             }

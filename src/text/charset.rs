@@ -42,8 +42,15 @@ pub fn decode(bytes: &[u8], named: Option<Encoding>) -> Result<(Cow<'_, str>, Ch
     {
         return Ok((declared.with_line_feeds(text), declared));
     }
-    let charset = if declared.bom > 0 || named.is_some() { declared } else { declared.guess(bytes) };
+    let charset = declared.or_guess(bytes);
     Ok((charset.decode(body), charset))
+}
+
+/// How a text is read, if that is not as UTF-8, and any of its lines can be decoded without the others.
+pub fn legacy_charset(bytes: &[u8], named: Option<Encoding>) -> Option<Charset> {
+    let charset = Charset::declared(bytes, named).with_line_ends_of(bytes).or_guess(bytes);
+    let has_plain_lines = charset.encoding.is_ascii_compatible() && !charset.lone_cr;
+    (has_plain_lines && !charset.is_utf8() && !charset.is_binary(bytes)).then_some(charset)
 }
 
 /// The encoding for one file of a tree for which the caller has named one. The name replaces only a guess, and opens
@@ -133,6 +140,10 @@ impl Charset {
 
     pub(super) fn with_line_feeds(self, text: Cow<'_, str>) -> Cow<'_, str> {
         if self.lone_cr { text.replace('\r', "\n").into() } else { text }
+    }
+
+    fn or_guess(self, bytes: &[u8]) -> Self {
+        if self.bom > 0 || self.named { self } else { self.guess(bytes) }
     }
 
     /// Detects the encoding of bytes with no byte order mark and no named encoding.

@@ -74,6 +74,7 @@ pub(super) fn differing<'a>(old: &str, new: &'a str) -> (Range<usize>, &'a str) 
     fn first(text: &str) -> Option<(char, usize)> {
         if text.starts_with("\r\n") { Some(('\n', 2)) } else { text.chars().next().map(|c| (c, c.len_utf8())) }
     }
+
     fn last(text: &str) -> Option<(char, usize)> {
         if text.ends_with("\r\n") { Some(('\n', 2)) } else { text.chars().next_back().map(|c| (c, c.len_utf8())) }
     }

@@ -23,7 +23,7 @@ mod tolerant;
 pub use self::binary::{describe_binary, has_only_stray_nuls, is_text};
 pub use self::buffer::Buffer;
 pub use self::charset::{
-    Charset, Encoding, NamedEncoding, SNIFFED, decode, encoding_in_tree, encoding_named, xml_encoding,
+    Charset, Encoding, NamedEncoding, SNIFFED, decode, encoding_in_tree, encoding_named, legacy_charset, xml_encoding,
 };
 pub use self::edit::Edit;
 pub use self::endings::{uniform_ending, with_ending, without_ending};

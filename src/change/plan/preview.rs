@@ -14,7 +14,7 @@ use crate::job::Job;
 use crate::permit::Permit;
 use crate::sandbox::{DirCache, Kind};
 use crate::text::diff::{self, DiffBudget};
-use crate::text::{Encoding, decode};
+use crate::text::{Encoding, decode, legacy_charset};
 
 /// How much diff the history stores for one change, and the largest file that is compared only for its sake.
 const STORED: u64 = 1 << 20;
@@ -265,13 +265,24 @@ fn compare(
         effect.raw_diff = effect.diff.clone().filter(|_| raw).map(String::into_bytes);
         return Ok(());
     }
-    let (old_text, old_charset) = decode(&old, effect.encoding).map_err(|_| "binary")?;
     // An edit keeps the encoding, though a guess at the new bytes alone might differ.
     let keeps_charset = str::from_utf8(&new).is_err() || effect.encoding.is_some();
     decode(&new[..new.len().min(crate::text::SNIFFED)], effect.encoding).map_err(|_| "binary")?;
+    let name = effect.path.file_name().unwrap_or_default();
+    if keeps_charset
+        && !Format::names_notebook(name)
+        && let Some(charset) = legacy_charset(&old, effect.encoding)
+        && legacy_charset(&new, Some(charset.encoding)).is_some()
+    {
+        // Decoding only the hunks spares a large file two copies.
+        let hunks = diff::hunks(&old, &new).ok_or("too large")?;
+        effect.diff = Some(charset.decode(&hunks).into_owned());
+        effect.raw_diff = raw.then_some(hunks);
+        return Ok(());
+    }
+    let (old_text, old_charset) = decode(&old, effect.encoding).map_err(|_| "binary")?;
     let (new_text, new_charset) = decode(&new, keeps_charset.then_some(old_charset.encoding)).map_err(|_| "binary")?;
     // A notebook is compared by its cells, unless only something else in it changes.
-    let name = effect.path.file_name().unwrap_or_default();
     let cells =
         |bytes| Format::names_notebook(name).then(|| editable_text(bytes, name, effect.encoding).ok()).flatten();
     let (old_text, new_text) =

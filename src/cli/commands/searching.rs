@@ -41,6 +41,7 @@ impl FileFilter {
     pub fn encoding(&self) -> Result<Option<Encoding>> {
         self.encoding.as_deref().map(encoding_named).transpose()
     }
+
     pub fn scope(&self, path: &Path) -> Scope {
         Scope {
             path: path.to_owned(),

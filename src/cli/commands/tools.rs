@@ -45,6 +45,7 @@ impl Call {
         let is_standard = table::named(&self.tool).is_some_and(|row| row.sets.contains(&ToolSet::Standard));
         vec![if is_standard { ToolSet::Standard } else { ToolSet::All }]
     }
+
     pub fn run(&self, terminal: &mut Terminal) -> Result<Done> {
         let row = table::find(&terminal.context.settings, &self.tool).map_err(|unknown| {
             _ = logs::record(&self.tool, None, &Job::default(), &[], Err(unknown.code));

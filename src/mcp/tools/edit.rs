@@ -184,6 +184,7 @@ impl EditOperation {
     pub(super) fn item(self) -> Result<Item> {
         self.edit().map(Item::from)
     }
+
     fn edit(self) -> Result<text::Edit> {
         use OperationKind::{Delete, Insert, Replace, ReplaceLines};
         let of = self.kind;

@@ -108,6 +108,7 @@ impl Unpacker {
         }
         is_passed
     }
+
     fn place(&self, plan: &mut Plan, member: &Member, name: &Path) -> Result<(Place, usize)> {
         let place = plan.resolve(&self.top.join(name), Links::Keep, Need::Read)?;
         let depth = place.path.strip_prefix(&self.top).map_err(|_| escapes(member))?.iter().count();

@@ -118,7 +118,6 @@ impl Matches {
 
 fn run(
     context: &Context,
-
     request: &Request,
     mut emit: impl FnMut(Matches) -> ControlFlow<()> + Send,
 ) -> Result<Skipped> {
@@ -162,7 +161,6 @@ pub fn everywhere(context: &Context) -> Vec<PathBuf> {
 /// Searches each of `paths` in place of the scope's own. Where they overlap, a file is reported once.
 pub fn run_on_each(
     context: &Context,
-
     paths: &[PathBuf],
     mut request: Request,
     mut emit: impl FnMut(Matches) -> ControlFlow<()> + Send,
@@ -209,6 +207,7 @@ impl Request {
         let rules = std::sync::Arc::as_ptr(&context.sandbox);
         xxhash_rust::xxh3::xxh3_64(format!("{whole:?} {top:?} {rules:?}").as_bytes())
     }
+
     /// Likely reasons why nothing was found.
     pub fn reasons_for_nothing(&self) -> impl Iterator<Item = Note> {
         let only_definitions = (self.output == Output::Definitions)

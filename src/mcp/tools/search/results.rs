@@ -75,6 +75,7 @@ impl Results {
             |shown| if shown == 0 { nothing_found(is_partial).to_owned() } else { self.render(shown, context as u64) };
         renderer.page(Items { count, has_more: self.has_more, render: &render }, notes)
     }
+
     fn results_in(&self, file: &Matches) -> usize {
         if self.output.has_lines() { file.count as usize } else { 1 }
     }

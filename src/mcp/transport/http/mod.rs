@@ -73,8 +73,8 @@ pub async fn serve<S: ServerHandler>(
 ) -> Infallible {
     let mut sessions = LocalSessionManager::default();
     sessions.session_config.keep_alive = Some(IDLE_SESSION);
-    // A reply that is kept for a client to resume is a file's content in memory.
-    sessions.session_config.completed_cache_ttl = Duration::from_secs(1);
+    // A reply that is kept for a client to resume is a file's content in memory, and rmcp scans all those at each message.
+    sessions.session_config.completed_cache_ttl = Duration::ZERO;
     sessions.session_config.sse_retry = None;
     let config =
         StreamableHttpServerConfig::default().disable_allowed_hosts().with_max_request_body_bytes(MESSAGE_BYTES);
