@@ -1,4 +1,4 @@
-//! Opens real paths one component at a time from their allowed directory. A symlink on the way is an error.
+//! Opens real paths inside the allowed directories, and keeps the last few open. A symlink on the way is an error.
 
 use std::ffi::OsStr;
 use std::io::{self, ErrorKind};
@@ -55,6 +55,16 @@ impl<'a> DirCache<'a> {
             self.remember(reached.clone(), &folder);
         }
         Ok(folder)
+    }
+
+    /// Opens a directory in one system call, and says whether it is there under that very path, with no symlink on the
+    /// way. The path must have no `..`.
+    pub(in crate::sandbox) fn leap_to(&mut self, path: &Path) -> bool {
+        if !cfg!(target_os = "linux") || self.sandbox.root_of(path).is_none() {
+            return false;
+        }
+        self.open.iter().any(|(open, _)| open.as_os_str() == path.as_os_str())
+            || Folder::root(path).map(|folder| self.remember(path.to_owned(), &Arc::new(folder))).is_ok()
     }
 
     fn remember(&mut self, path: PathBuf, folder: &Arc<Folder>) {

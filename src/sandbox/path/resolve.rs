@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -182,8 +182,10 @@ impl<'a> Resolver<'a> {
     fn follow(&mut self, asked: &Path, path: &Path, links: Links, need: Need, overlay: &dyn Overlay) -> Result<Place> {
         let sandbox = self.dirs.sandbox;
         self.job.working_on(path);
-        let mut pending = syntax::parts(path);
-        let mut reached = PathBuf::new();
+        let (mut reached, mut pending) = match self.plain_parent(path, overlay).zip(path.file_name()) {
+            Some((parent, name)) => (parent, vec![PathPart::Name(name.to_owned())]),
+            None => (PathBuf::new(), syntax::parts(path)),
+        };
         let mut last = None;
         let mut followed = 0;
         // Symlinks to the final entry itself. Rules apply to their paths too.
@@ -268,6 +270,17 @@ impl<'a> Resolver<'a> {
             place.require(Kind::Directory)?;
         }
         Ok(place)
+    }
+
+    /// A path's parent, if that is already the real path of a directory inside, and so need not be followed.
+    fn plain_parent(&mut self, path: &Path, overlay: &dyn Overlay) -> Option<PathBuf> {
+        // A change needs each name's on-disk letter case.
+        if self.stored_names.is_some() || path.components().any(|part| part == Component::ParentDir) {
+            return None;
+        }
+        let parent: PathBuf = path.parent()?.components().collect();
+        let is_on_disk = matches!(overlay.planned(&parent), Planned::Disk(origin) if origin == parent);
+        (is_on_disk && self.dirs.leap_to(&parent)).then_some(parent)
     }
 
     /// Whether a path is an allowed directory or an ancestor of one.
