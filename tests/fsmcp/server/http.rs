@@ -144,8 +144,17 @@ fn strangers_are_refused_before_their_body_is_read() {
     }
     let named = [("Host", "files.example"), ("Origin", "https://files.example")];
     assert!(whole(server.send(&named, json!({"id": 1, "method": "ping"}))).starts_with("HTTP/1.0 400"));
-    let _idle: Vec<TcpStream> = (0..300).map(|_| TcpStream::connect(&server.address).unwrap()).collect();
+}
+
+#[test]
+fn a_burst_of_connections_that_have_sent_nothing_yet_is_kept() {
+    let scratch = Scratch::new();
+    let server = Server::start(&scratch, Some(TOKEN), &[]);
+    let mut burst: Vec<TcpStream> = (0..300).map(|_| TcpStream::connect(&server.address).unwrap()).collect();
     assert!(server.caller("one", false).call("list_allowed_directories", json!({})).contains("Allowed"));
+    let mut first = burst.swap_remove(0);
+    first.write_all(b"POST /mcp HTTP/1.0\r\nHost: localhost\r\n\r\n").unwrap();
+    assert!(whole(first).starts_with("HTTP/1.0 401"));
 }
 
 #[test]

@@ -36,8 +36,9 @@ use crate::limits::{HTTP_CLIENTS, MESSAGE_BYTES};
 const PATIENCE: Duration = Duration::from_secs(30);
 const IDLE_SESSION: Duration = Duration::from_secs(3600);
 const MOST_CONNECTIONS: usize = 4096;
-/// Past this many connections that have not shown the token yet, the oldest is closed.
-const MOST_STRANGERS: usize = 256;
+/// Past this many connections that have not shown the token yet, the oldest is closed. Node opens one for each call of a
+/// burst before it sends any, so this is more than the calls that one client may have.
+const MOST_STRANGERS: usize = 768;
 
 type Refusal = (StatusCode, &'static str);
 type Response = hyper::Response<BoxBody<Bytes, Infallible>>;
