@@ -59,8 +59,9 @@ fn rows_of(text: &str, delimiter: Option<u8>) -> Edited<(String, Vec<usize>)> {
     let mut number = 0;
     let mut record = csv::StringRecord::new();
     // Where a comma is the decimal mark, cells are parted by semicolons or tabs.
-    let decimal_comma =
-        regex::Regex::new(r"(?m)(?:^|[;\t])-?[0-9][0-9. \u{a0}\u{202f}]*,(?:[0-9]{1,2}|[0-9]{4,})%?(?:[;\t\r]|$)")?;
+    let decimal_comma = regex::Regex::new(
+        r#"(?m)(?:^|[;\t])"?-?[0-9][0-9. \u{a0}\u{202f}]*,(?:[0-9]{1,2}|[0-9]{4,})%?"?(?:[;\t\r]|$)"#,
+    )?;
     let has_decimal_commas = delimiter.is_some_and(|mark| mark != b',') && decimal_comma.is_match(text);
     let value_of = |text: &str| match text.trim() {
         text if has_decimal_commas => typed(&with_decimal_point(text), false),

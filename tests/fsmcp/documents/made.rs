@@ -41,5 +41,9 @@ fn text_under_another_documents_name_is_refused() {
 fn a_comma_between_semicolons_is_a_decimal_mark_or_stays_text() {
     assert_eq!(lines_of("a.xlsx", made("a.xlsx", "a;1,234;12,5\n"))[2], "| 1 | a | 1.234 | 12.5 |");
     assert_eq!(lines_of("a.xlsx", made("a.xlsx", "sep=;\r\n1\u{a0}234,5;a, b, c\r\n"))[2], "| 1 | 1234.5 | a, b, c |");
+    for csv in ["a;1.234;12,5\r\n", "\"a\";\"1.234\";\"12,5\"\r\n"] {
+        let sheet = &parts_of(&made("a.xlsx", csv))["xl/worksheets/sheet1.xml"];
+        assert!(sheet.contains("<v>1234<") && sheet.contains("<v>12.5<"), "{sheet}");
+    }
     assert!(!parts_of(&made("a.xlsx", "a;1,234\n"))["xl/worksheets/sheet1.xml"].contains("<v>"));
 }
