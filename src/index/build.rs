@@ -181,10 +181,11 @@ impl Pass<'_> {
         let directory =
             listed.contents.stamp.and_then(|stamp| self.index.directory(&stamp)).ok_or(Unfiltered::ForGood)?;
         let at = directory.position(&listed.contents.listing, listed.at).ok_or(Unfiltered::ForGood)?;
-        let meta = || entry.folder.meta(entry.name).map_err(|_| Unfiltered::ForGood);
+        let meta = || entry.meta().map_err(|_| Unfiltered::ForGood);
         let before = meta()?;
+        let folder = entry.folder().map_err(|_| Unfiltered::ForGood)?;
         let draft = match (listed.draft, self.watch) {
-            (Some(draft), Some(watch)) if watch.file(entry.folder, entry.name, &before, &draft.signals) => Some(draft),
+            (Some(draft), Some(watch)) if watch.file(folder, entry.name, &before, &draft.signals) => Some(draft),
             _ => None,
         };
         self.check_at_rest(&before)?;

@@ -110,8 +110,7 @@ impl<'a> Lookup<'a> {
 
     /// If a file need not be read: its size, and why it is skipped unless it simply has no match.
     pub fn rules_out(&self, cursor: &mut Cursor, entry: &Visit) -> Option<(u64, Result<(), Skip>)> {
-        let is_unchanged =
-            |version| entry.folder.meta(entry.name).is_ok_and(|meta| self.index.version_of(&meta) == version);
+        let is_unchanged = |version| entry.meta().is_ok_and(|meta| self.index.version_of(&meta) == version);
         match self.prefilter(cursor, entry).unwrap_or(Prefilter::Unknown) {
             Prefilter::CannotMatch(version) if is_unchanged(version) => {
                 if tracing::enabled!(tracing::Level::DEBUG) {

@@ -44,11 +44,11 @@ pub fn find(context: &Context, path: PathBuf, min_size: u64, exclude: Vec<String
     context.job.begin("comparing");
     let visit = |(): &mut (), entry: &Visit, found: &mut Found<_>| {
         if entry.is_candidate(&everything, &mut found.skipped) {
-            match entry.folder.meta(entry.name) {
+            match entry.meta() {
                 Ok(meta) if meta.is_offline => found.skipped.add(Skip::Offline, entry.path),
                 Ok(meta) if meta.size() >= min_size.max(1) => found.items.push((entry.path.to_owned(), meta)),
                 Ok(_) => {}
-                Err(_) => found.skipped.add(Skip::Unreadable, entry.path),
+                Err(why) => found.skipped.add(why, entry.path),
             }
         }
     };

@@ -183,7 +183,7 @@ pub fn run(
         |wanted, entry, found| {
             let is_recent = |since| {
                 let is_open = entry.kind != Kind::Directory && !entry.restrictions().denies();
-                is_open && entry.folder.meta(entry.name).is_ok_and(|meta| meta.modified() >= since)
+                is_open && entry.meta().is_ok_and(|meta| meta.modified() >= since)
             };
             if wanted.as_ref().is_none_or(|wanted| entry.matches(wanted)) && request.changed_since.is_none_or(is_recent)
             {
@@ -287,11 +287,11 @@ fn describe(context: &Context, request: &Request, entry: &Visit) -> Item {
     let mut end = None;
     if follows {
         end = context.resolver().readable(entry.path).ok().and_then(|place| Some(place.entry()?.meta));
-        let target = entry.folder.read_link(entry.name).ok();
+        let target = entry.link_target();
         item.link = target.map(|target| Box::new(Link { target, target_type: end.map(|end| end.kind) }));
     }
     if request.details {
-        item.details = end.or_else(|| entry.folder.meta(entry.name).ok()).map(Details::of);
+        item.details = end.or_else(|| entry.meta().ok()).map(Details::of);
     }
     item
 }

@@ -47,11 +47,7 @@ pub fn measure(context: &Context, path: &Path, depth: usize) -> Result<Usage> {
     let visit = |(): &mut (), entry: &Visit, found: &mut Found<Walked>| {
         let mut file = None;
         if entry.kind == Kind::File {
-            let meta = if entry.restrictions().denies() {
-                Err(Skip::Denied)
-            } else {
-                entry.folder.meta(entry.name).map_err(|_| Skip::Unreadable)
-            };
+            let meta = if entry.restrictions().denies() { Err(Skip::Denied) } else { entry.meta() };
             match meta {
                 Ok(meta) => file = Some(meta),
                 Err(why) => found.skipped.add(why, entry.path),

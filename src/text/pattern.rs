@@ -1,5 +1,8 @@
 //! A search pattern, compiled for finding lines or for replacing across them.
 
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use regex::{Regex, RegexBuilder};
 
@@ -8,9 +11,13 @@ use super::equivalence::in_any_form;
 use crate::advice::{Note, Term, advice};
 use crate::display::{Shown, clipped};
 use crate::error::{Code, Error, Result};
+use crate::job::lock;
 use crate::limits;
 
-#[derive(Clone, Debug)]
+/// A matcher that took no longer to compile is small enough to keep.
+const QUICK_TO_COMPILE: Duration = Duration::from_millis(5);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pattern {
     pub text: String,
     pub regex: bool,
@@ -99,13 +106,29 @@ impl Pattern {
 
     /// For a search. It has a line terminator unless it spans lines, as it does if it holds a line break.
     pub fn matcher(&self, multiline: bool) -> Result<RegexMatcher> {
+        // Compiling it again would take a fifth of the time of a search's next page.
+        static LAST: Mutex<Option<(Pattern, bool, RegexMatcher)>> = Mutex::new(None);
+        if let Some((pattern, spans_lines, matcher)) = &*lock(&LAST)
+            && (pattern, *spans_lines) == (self, multiline)
+        {
+            return Ok(matcher.clone());
+        }
+        let started = Instant::now();
+        let matcher = self.compile(multiline)?;
+        if started.elapsed() < QUICK_TO_COMPILE {
+            *lock(&LAST) = Some((self.clone(), multiline, matcher.clone()));
+        }
+        Ok(matcher)
+    }
+
+    fn compile(&self, multiline: bool) -> Result<RegexMatcher> {
         self.syntax()?;
         let mut builder = RegexMatcherBuilder::new();
         // `crlf` makes `$` match before CRLF. Lines still end at LF alone, which keeps the searcher's fast path.
         builder.multi_line(true).crlf(true).line_terminator((!multiline).then_some(b'\n'));
         builder.case_insensitive(!self.case_sensitive).word(self.word).size_limit(limits::PATTERN_BYTES);
         builder.dfa_size_limit(16 << 20).build(&self.source()).or_else(|cause| match cause.kind() {
-            grep_regex::ErrorKind::NotAllowed(_) if !multiline => self.matcher(true),
+            grep_regex::ErrorKind::NotAllowed(_) if !multiline => self.compile(true),
             _ => Err(self.failure(cause)),
         })
     }

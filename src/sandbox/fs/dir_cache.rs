@@ -37,13 +37,15 @@ impl<'a> DirCache<'a> {
 
     pub fn folder(&mut self, path: &Path) -> io::Result<Arc<Folder>> {
         let above = self.open.iter().enumerate().filter(|(_, (open, _))| is_within(path, open));
-        let (mut reached, mut folder) = match above.max_by_key(|(_, (open, _))| open.as_os_str().len()) {
-            Some((at, _)) => self.open.remove(at),
-            None => {
-                let top = self.top_of(path)?;
-                (top.to_owned(), Arc::new(Folder::root(top)?))
-            }
-        };
+        let (mut reached, mut folder) =
+            match above.max_by_key(|(_, (open, _))| open.as_os_str().len()).map(|(at, _)| at) {
+                Some(at) => self.open.remove(at),
+                None if let Some(folder) = self.open_at_once(path) => return Ok(folder),
+                None => {
+                    let top = self.top_of(path)?;
+                    (top.to_owned(), Arc::new(Folder::root(top)?))
+                }
+            };
         self.remember(reached.clone(), &folder);
         if reached.as_os_str().len() == path.as_os_str().len() {
             return Ok(folder);
@@ -57,14 +59,18 @@ impl<'a> DirCache<'a> {
         Ok(folder)
     }
 
-    /// Opens a directory in one system call, and says whether it is there under that very path, with no symlink on the
-    /// way. The path must have no `..`.
-    pub(in crate::sandbox) fn leap_to(&mut self, path: &Path) -> bool {
-        if !cfg!(target_os = "linux") || self.sandbox.root_of(path).is_none() {
-            return false;
+    /// Opens a directory in one system call, if it is there under that very path, with no symlink on the way.
+    pub(in crate::sandbox) fn open_at_once(&mut self, path: &Path) -> Option<Arc<Folder>> {
+        let climbs = || path.components().any(|part| part == Component::ParentDir);
+        if !cfg!(target_os = "linux") || self.sandbox.root_of(path).is_none() || climbs() {
+            return None;
         }
-        self.open.iter().any(|(open, _)| open.as_os_str() == path.as_os_str())
-            || Folder::root(path).map(|folder| self.remember(path.to_owned(), &Arc::new(folder))).is_ok()
+        if let Some((_, folder)) = self.open.iter().find(|(open, _)| open.as_os_str() == path.as_os_str()) {
+            return Some(folder.clone());
+        }
+        let folder = Arc::new(Folder::root(path).ok()?);
+        self.remember(path.to_owned(), &folder);
+        Some(folder)
     }
 
     fn remember(&mut self, path: PathBuf, folder: &Arc<Folder>) {

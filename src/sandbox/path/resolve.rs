@@ -280,7 +280,7 @@ impl<'a> Resolver<'a> {
         }
         let parent: PathBuf = path.parent()?.components().collect();
         let is_on_disk = matches!(overlay.planned(&parent), Planned::Disk(origin) if origin == parent);
-        (is_on_disk && self.dirs.leap_to(&parent)).then_some(parent)
+        (is_on_disk && self.dirs.open_at_once(&parent).is_some()).then_some(parent)
     }
 
     /// Whether a path is an allowed directory or an ancestor of one.

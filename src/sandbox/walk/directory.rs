@@ -38,7 +38,7 @@ pub(super) struct Directory {
     pub contents: Arc<Contents>,
     pub depth: usize,
     pub usage: Use,
-    /// One that is known from a recording is opened only when it is needed, from the directory `above`.
+    /// One that is known from a recording is opened only when it is needed.
     folder: OnceLock<Option<Folder>>,
     above: Option<Arc<Directory>>,
 }
@@ -57,13 +57,14 @@ impl Directory {
     }
 
     pub fn folder(&self) -> Option<&Folder> {
-        let open = || {
+        // For a path that is too long for one system call.
+        let name_by_name = || {
             let above = self.above.as_ref()?;
             let mut names = self.contents.path.strip_prefix(&above.contents.path).ok()?.iter();
             let first = above.folder()?.child(names.next()?).ok()?;
             names.try_fold(first, |folder, name| folder.child(name).ok())
         };
-        self.folder.get_or_init(open).as_ref()
+        self.folder.get_or_init(|| Folder::root(&self.contents.path).ok().or_else(name_by_name)).as_ref()
     }
 
     pub fn draft(&self) -> Option<&Recording> {

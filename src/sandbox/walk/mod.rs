@@ -26,7 +26,10 @@ pub use self::replay::Sieve;
 pub use self::skipped::{Skip, Skipped, Unsearched, too_deep};
 use self::visit::ListingPosition;
 pub use self::visit::{Found, Visit};
-use super::{DirCache, Disk, Folder, Globs, Kind, Links, Listing, Need, Place, Resolver, Sandbox, Stamp, platform};
+use super::{
+    DirCache, Disk, Folder, Globs, Kind, Links, Listing, Meta, Need, Place, Resolver, Sandbox, Stamp, is_within,
+    platform,
+};
 use crate::error::{Code, IoContext, Result};
 use crate::job::Job;
 use crate::limits;
@@ -134,7 +137,7 @@ impl<'a> Walk<'a> {
         };
         if let Ok(file) = start.on_disk(Kind::File) {
             let entry = Visit {
-                folder: &file.parent,
+                parent: &|| Some(&file.parent),
                 name: &file.name,
                 path: &start.path,
                 kind: Kind::File,
@@ -183,10 +186,7 @@ impl<'a> Walk<'a> {
         let mut found = Found::default();
         let mut visited = 0;
         self.job.working_on(&contents.path);
-        let Some(folder) = directory.folder() else {
-            found.skipped.add(Skip::Unreadable, &contents.path);
-            return (found, next);
-        };
+
         for (at, (name, kind)) in run.clone().zip(&contents.listing[run.clone()]) {
             if self.is_prompt && !found.items.is_empty() {
                 next.push(Task::Entries(directory.clone(), at..run.end));
@@ -196,7 +196,7 @@ impl<'a> Walk<'a> {
             path.clone_from(&contents.path);
             path.push(name);
             let mut entry = Visit {
-                folder,
+                parent: &|| directory.folder(),
                 name,
                 path,
                 kind: *kind,
@@ -245,7 +245,7 @@ impl<'a> Walk<'a> {
         let link = entry.path;
         let mut resolver = Resolver::new(self.sandbox, self.job, None);
         // Most links lead straight to a file, which takes a few system calls to see and dozens to resolve.
-        let direct = entry.folder.read_link(entry.name).ok().and_then(|target| {
+        let direct = entry.link_target().and_then(|target| {
             let ups = target.components().take_while(|part| *part == Component::ParentDir).count();
             let name = |part| if let Component::Normal(name) = part { Some(name) } else { None };
             let below: PathBuf = target.components().skip(ups).map(name).collect::<Option<_>>()?;
@@ -279,7 +279,8 @@ impl<'a> Walk<'a> {
     }
 
     fn first_entry(&self, directory: &Contents) -> usize {
-        let name = self.resumes_at.and_then(|path| path.strip_prefix(&directory.path).ok()?.iter().next());
+        let inside = self.resumes_at.filter(|path| is_within(path, &directory.path));
+        let name = inside.and_then(|path| path.strip_prefix(&directory.path).ok()?.iter().next());
         name.map_or(0, |name| directory.position(name).unwrap_or_else(|next| next))
     }
 
@@ -308,7 +309,8 @@ impl<'a> Walk<'a> {
         };
         let folder = parent.child(name)?;
         let itself = OsStr::new(platform::ITSELF);
-        let stamp = folder.meta(itself)?.stamp;
+        // A directory without search permission can still be listed.
+        let Ok(Meta { stamp, .. }) = folder.meta(itself) else { return Ok(fresh(parent.list(name)?, None)) };
         match recall.listing(&stamp) {
             Some(listing) => Ok((folder, listing, Some(stamp))),
             None => Ok(fresh(folder.list(itself)?, Some(stamp))),
@@ -356,7 +358,7 @@ impl<'a> Walk<'a> {
             return Err(Skip::TooDeep);
         }
         self.job.working_on(entry.path);
-        let (folder, listing, stamp) = self.list(entry.folder, entry.name, false).map_err(|_| Skip::Unreadable)?;
+        let (folder, listing, stamp) = self.list(entry.folder()?, entry.name, false).map_err(|_| Skip::Unreadable)?;
         let mut contents = Contents { path: entry.path.to_owned(), listing, stamp, rule_matches, ignores: None };
         if !self.include_ignored
             && let Some(outer) = &parent.contents.ignores

@@ -13,10 +13,6 @@ use super::{RUN, Shared, Skip, Skipped, Task, Walk};
 use crate::sandbox::{Kind, slashed};
 use crate::text::grams::{Filter, Query};
 
-/// After this much, the remaining directories become tasks, so that threads share them and a walk can stop early.
-const MOST_ENTRIES: usize = 3000;
-const MOST_TASKS: usize = 24;
-
 /// What a visitor does nothing for.
 #[derive(Clone, Copy)]
 pub enum Sieve<'a> {
@@ -50,6 +46,14 @@ pub(super) fn tasks(
 }
 
 impl Sieve<'_> {
+    /// Whether the remaining directories should become tasks, so that threads share them and a walk can stop early.
+    fn has_done_enough(self, entries: usize, tasks: usize) -> bool {
+        match self {
+            Self::Names(_) => entries >= 10_000 || tasks >= 200,
+            Self::Text { .. } => entries >= 3000 || tasks >= 24,
+        }
+    }
+
     /// The indexes of the entries that the visitor may want, in order.
     fn wanted(self, recording: &Recording) -> Vec<usize> {
         let mut wanted = Vec::new();
@@ -119,8 +123,7 @@ impl Replay<'_> {
                 }
                 Some(Outcome::Directory(_))
                     if !is_wanted
-                        && self.entries < MOST_ENTRIES
-                        && self.tasks.len() < MOST_TASKS
+                        && !self.sieve.has_done_enough(self.entries, self.tasks.len())
                         && let Some(child) = recording.current_child(at, walk.include_ignored) =>
                 {
                     if depth + 1 < walk.max_depth && (walk.exclude.is_empty() || !self.is_excluded(recording, at)) {

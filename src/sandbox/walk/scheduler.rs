@@ -1,19 +1,45 @@
 //! Runs a growing tree of tasks on all cores, and hands their results over in the tree's own order.
 //!
 //! The earliest task always goes first, so a caller that has enough can stop early, and few directories are
-//! open at once. The threads belong to one call: a shared pool would let one stalled directory hold up all.
+//! open at once. Each calling thread has a pool of its own: a shared one would let one stalled directory hold up all.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::{Condvar, LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
+
 use crate::job::lock;
 
-/// Threads are spawned only after this long, since a shorter walk would not repay them.
-const SPAWN_AFTER: Duration = Duration::from_micros(400);
+/// A shorter walk would not repay starting threads, or waking them.
+const START_AFTER: Duration = Duration::from_micros(400);
+const WAKE_AFTER: Duration = Duration::from_micros(60);
 
 static THREADS: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from).min(12));
+
+thread_local!(static POOL: Cell<Option<ThreadPool>> = const { Cell::new(None) });
+
+/// Runs `worker` on this thread and on one more for each other core. If none can be started, this one does all the work.
+fn on_all_cores(worker: impl Fn() + Sync) {
+    let start = || ThreadPoolBuilder::new().num_threads(*THREADS - 1).build().ok();
+    let Some(pool) = POOL.take().or_else(|| (*THREADS > 1).then(start).flatten()) else { return worker() };
+    pool.in_place_scope(|scope| {
+        for _ in 1..*THREADS {
+            scope.spawn(|_| worker());
+        }
+        worker();
+    });
+    POOL.set(Some(pool));
+}
+
+fn has_pool() -> bool {
+    let pool = POOL.take();
+    let is_there = pool.is_some();
+    POOL.set(pool);
+    is_there
+}
 
 /// A task's place in the tree. Depth-first order is the keys' own order.
 type Key = Vec<u32>;
@@ -47,11 +73,14 @@ pub fn run<Task: Send, Output: Send, Local>(
     let waiting = BTreeMap::from([(Key::new(), first)]);
     let queue = Mutex::new(Queue { waiting, begun: BTreeMap::new(), emit, stopped: false, idle: 0 });
     let changed = Condvar::new();
-    let worker = |before_task: &mut dyn FnMut(usize)| {
-        let _ending = StopGuard(&queue, &changed);
+    // With a time, it returns early, saying so, once that has passed and there is work for others too.
+    let worker = |alone_until: Option<Instant>| {
         let mut local = local();
         let mut held = lock(&queue);
         while !held.stopped {
+            if held.waiting.len() > 1 && alone_until.is_some_and(|until| Instant::now() > until) {
+                return true;
+            }
             let Some((key, task)) = held.waiting.pop_first() else {
                 if held.begun.is_empty() {
                     break;
@@ -62,9 +91,7 @@ pub fn run<Task: Send, Output: Send, Local>(
                 continue;
             };
             held.begun.insert(key.clone(), None);
-            let others = held.waiting.len();
             drop(held);
-            before_task(others);
             let (output, children) = work(&mut local, task);
             let children: Vec<_> = (0..).zip(children).map(|(at, child)| ([&key[..], &[at]].concat(), child)).collect();
             held = lock(&queue);
@@ -75,21 +102,14 @@ pub fn run<Task: Send, Output: Send, Local>(
                 changed.notify_all();
             }
         }
-        drop(held);
+        false
     };
-    let started = Instant::now();
-    let mut helped = false;
-    std::thread::scope(|scope| {
-        worker(&mut |others| {
-            if !helped && others > 0 && started.elapsed() > SPAWN_AFTER {
-                helped = true;
-                // If spawning fails, this thread does all the work.
-                for _ in 1..*THREADS {
-                    _ = std::thread::Builder::new().spawn_scoped(scope, || worker(&mut |_| {}));
-                }
-            }
+    if worker(Some(Instant::now() + if has_pool() { WAKE_AFTER } else { START_AFTER })) {
+        on_all_cores(|| {
+            let _ending = StopGuard(&queue, &changed);
+            worker(None);
         });
-    });
+    }
 }
 
 /// Runs tasks that have no results or children on all cores. `local` makes each thread's scratch space.
@@ -98,6 +118,7 @@ pub fn for_each<Task: Send, Local>(
     local: impl Fn() -> Local + Sync,
     work: impl Fn(&mut Local, Task) + Sync,
 ) {
+    let is_single = tasks.size_hint().1.is_some_and(|most| most <= 1);
     let tasks = Mutex::new(tasks);
     let worker = || {
         let mut local = local();
@@ -105,13 +126,7 @@ pub fn for_each<Task: Send, Local>(
             work(&mut local, task);
         }
     };
-    std::thread::scope(|scope| {
-        for _ in 1..*THREADS {
-            // If spawning fails, this thread does all the work.
-            _ = std::thread::Builder::new().spawn_scoped(scope, worker);
-        }
-        worker();
-    });
+    if is_single { worker() } else { on_all_cores(worker) }
 }
 
 impl<Task, Output, Emit: FnMut(Output) -> ControlFlow<()>> Queue<Task, Output, Emit> {

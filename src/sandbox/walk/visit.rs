@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -36,7 +36,8 @@ pub struct ListingPosition<'a> {
 }
 
 pub struct Visit<'a> {
-    pub folder: &'a Folder,
+    /// Opens its directory, if nothing has yet.
+    pub(super) parent: &'a dyn Fn() -> Option<&'a Folder>,
     pub name: &'a OsStr,
     pub path: &'a Path,
     pub kind: Kind,
@@ -54,6 +55,19 @@ pub struct Visit<'a> {
 }
 
 impl Visit<'_> {
+    /// The directory that holds it.
+    pub fn folder(&self) -> Result<&Folder, Skip> {
+        (self.parent)().ok_or(Skip::Unreadable)
+    }
+
+    pub fn meta(&self) -> Result<Meta, Skip> {
+        self.folder()?.meta(self.name).map_err(|_| Skip::Unreadable)
+    }
+
+    pub fn link_target(&self) -> Option<PathBuf> {
+        self.folder().ok()?.read_link(self.name).ok()
+    }
+
     /// The path below the start, with `/` between names.
     pub fn relative(&self) -> Cow<'_, [u8]> {
         match slashed(self.path) {
@@ -91,10 +105,10 @@ impl Visit<'_> {
         self.job.check().map_err(|_| Skip::Unreadable)?;
         // Only these systems have such files, and a walk must not download a whole drive.
         let may_be_offline = cfg!(any(windows, target_os = "macos")) && self.depth > 0;
-        if may_be_offline && self.folder.meta(self.name).is_ok_and(|meta| meta.is_offline) {
+        if may_be_offline && self.meta().is_ok_and(|meta| meta.is_offline) {
             return Err(Skip::Offline);
         }
-        self.folder.open(self.name, Open::Read).map_err(|_| Skip::Unreadable)
+        self.folder()?.open(self.name, Open::Read).map_err(|_| Skip::Unreadable)
     }
 
     /// Whether the caller has stopped the walk, so that long work on one entry can be dropped.
