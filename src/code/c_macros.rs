@@ -61,7 +61,10 @@ pub(super) fn masked(text: &str) -> Vec<u8> {
     let text = text.as_bytes();
     let mut masked = text.to_vec();
     let mut branches = Branches::default();
-    for found in MACROS.iter().flat_map(|macros| macros.captures_iter(text)) {
+    let Some(macros) = &*MACROS else { return masked };
+    // Finding groups is slow, and most matches are comments and strings, which have none.
+    let in_code = macros.find_iter(text).filter(|span| !b"/\"'".contains(&text[span.start()]));
+    for found in in_code.filter_map(|span| macros.captures_at(text, span.start())) {
         if let Some(line) = found.name("conditional") {
             branches.pass(text, line.range(), &mut masked);
         } else if let Some(head) = found.name("loop")
@@ -173,8 +176,8 @@ pub(super) fn may_need_expansion(line: &str) -> bool {
 }
 
 /// How many more brackets of each kind are opened than closed, outside comments, strings and directives.
-pub(super) fn open_brackets(text: &str) -> [isize; 3] {
-    let mut code = masked(text);
+pub(super) fn open_brackets(text: &str, masked: &[u8]) -> [isize; 3] {
+    let mut code = masked.to_vec();
     let spans = MACROS.iter().flat_map(|macros| macros.find_iter(text.as_bytes()));
     for span in
         spans.filter(|span| span.as_bytes().trim_ascii_start().first().is_some_and(|first| b"#/\"'".contains(first)))

@@ -52,7 +52,7 @@ pub fn definitions(language: &Language, text: &str) -> Option<Outline> {
         Parser::Markdown => return Some(super::headings::headings(text)),
         Parser::Json | Parser::LooseJson | Parser::Toml | Parser::Yaml => return None,
     };
-    let tree = grammar.parse(language, text)?;
+    let tree = grammar.parse(&language.for_parser(text), None)?;
     let (tags, leads) = tags(grammar.query()?, tree.root_node(), text);
     let mut found: Vec<_> = tags.into_iter().filter_map(|tag| Some((extent(&tag)?, tag))).collect();
     found.sort_by_key(|((node, _), _)| (node.start_byte(), std::cmp::Reverse(node.end_byte())));

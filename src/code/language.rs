@@ -1,5 +1,6 @@
 //! The table of languages, and how a file's is told.
 
+use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::fmt;
 use std::path::Path;
@@ -129,6 +130,11 @@ impl Language {
     pub(super) fn has_macros(&self) -> bool {
         matches!(self.name, "C" | "C++")
     }
+
+    /// The text as the parser should see it, with every byte in its place.
+    pub(super) fn for_parser<'t>(&self, text: &'t str) -> Cow<'t, [u8]> {
+        if self.has_macros() { super::c_macros::masked(text).into() } else { text.as_bytes().into() }
+    }
 }
 
 impl fmt::Debug for Language {
@@ -144,10 +150,17 @@ fn is_cpp(text: &str) -> bool {
 }
 
 impl Grammar {
-    pub fn parse(&self, language: &Language, text: &str) -> Option<Tree> {
+    /// `text` is from `Language::for_parser`. `earlier` is the tree of another version, with its edits marked.
+    pub fn parse(&self, text: &[u8], earlier: Option<&Tree>) -> Option<Tree> {
         let mut parser = tree_sitter::Parser::new();
         parser.set_language(&self.language.into()).ok()?;
-        if language.has_macros() { parser.parse(super::c_macros::masked(text), None) } else { parser.parse(text, None) }
+        parser.parse(text, earlier)
+    }
+
+    /// Whether a word is a keyword, or names a kind of node as `True` and `None` do.
+    pub fn knows(&self, word: &str) -> bool {
+        let language = tree_sitter::Language::from(self.language);
+        language.id_for_node_kind(word, false) != 0 || language.id_for_node_kind(&word.to_lowercase(), true) != 0
     }
 
     pub fn query(&self) -> Option<&Query> {

@@ -7,10 +7,12 @@ mod definitions;
 mod headings;
 mod language;
 mod outline;
+mod renames;
 mod syntax;
 
 pub use self::c_macros::may_define;
 pub use self::definitions::definitions;
 pub use self::language::Language;
 pub use self::outline::{Outline, Symbol, SymbolRole};
+pub use self::renames::only_renames;
 pub use self::syntax::{SyntaxCheck, SyntaxError, added_error, excerpts};

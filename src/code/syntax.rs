@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use tree_sitter::Node;
+use tree_sitter::{InputEdit, Node, Point, Tree};
 
 use super::language::{Grammar, Parser};
 use super::{Language, c_macros};
 use crate::display::clipped;
-use crate::text::diff::{self, feeds};
+use crate::text::diff::{self, Change, feeds};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct SyntaxError {
@@ -28,7 +28,7 @@ pub enum SyntaxCheck {
 }
 
 /// The top-level definitions around each change, from both versions. If both parse, the rest need not be looked at.
-pub fn excerpts(language: &Language, old: &str, new: &str) -> Option<[String; 2]> {
+pub fn excerpts(language: &Language, old: &str, new: &str, changes: Vec<Change>) -> Option<[String; 2]> {
     if !language.is_source() || language.name == "PHP" {
         return None;
     }
@@ -38,7 +38,7 @@ pub fn excerpts(language: &Language, old: &str, new: &str) -> Option<[String; 2]
         is_after_blank && text[feed + 1..].starts_with(|first: char| !first.is_whitespace() && !"})]".contains(first))
     };
     let mut sides = [String::new(), String::new()];
-    let mut changes = diff::changes(old.as_bytes(), new.as_bytes())?.into_iter().peekable();
+    let mut changes = changes.into_iter().peekable();
     let mut taken = 0;
     while let Some((mut before, mut after)) = changes.next() {
         let mut above = memchr::memrchr_iter(b'\n', &old.as_bytes()[taken..before.start]).map(|feed| taken + feed);
@@ -119,10 +119,16 @@ struct Flaw {
 }
 
 fn added_to_source(language: &Language, grammar: &Grammar, old: &str, new: &str) -> Option<SyntaxCheck> {
-    let flaws_in = |text| grammar.parse(language, text).map(|tree| flaws(language, tree.root_node(), text));
-    let mut before = flaws_in(old)?;
-    let mut after = flaws_in(new)?;
-    if language.has_macros() && [[0; 3], c_macros::open_brackets(old)].contains(&c_macros::open_brackets(new)) {
+    let (old_code, new_code) = (language.for_parser(old), language.for_parser(new));
+    let old_tree = grammar.parse(&old_code, None)?;
+    let mut before = flaws(language, old_tree.root_node(), old);
+    let new_tree = grammar.parse(&new_code, edited(old_tree, &old_code, &new_code).as_ref())?;
+    let mut after = flaws(language, new_tree.root_node(), new);
+    let is_balanced = || {
+        let open = c_macros::open_brackets(new, &new_code);
+        open == [0; 3] || open == c_macros::open_brackets(old, &old_code)
+    };
+    if language.has_macros() && before.len() + after.len() > 0 && is_balanced() {
         for (flaws, text) in [(&mut before, old), (&mut after, new)] {
             flaws.retain(|flaw| {
                 ![flaw.bytes.start, flaw.bytes.end].iter().any(|at| c_macros::may_need_expansion(line_at(text, *at)))
@@ -146,6 +152,27 @@ fn added_to_source(language: &Language, grammar: &Grammar, old: &str, new: &str)
     let (flaw, at) = at_change.or_else(elsewhere)?;
     let line = 1 + feeds(new.as_bytes().get(..at.min(new.trim_end().len()))?);
     Some(SyntaxCheck::Broken(SyntaxError { line, cause: flaw.cause.clone() }))
+}
+
+/// The old text's tree, marked so that only what has changed is parsed again.
+fn edited(mut tree: Tree, old: &[u8], new: &[u8]) -> Option<Tree> {
+    let (mut row, mut counted) = (0, 0);
+    for (before, after) in diff::changes(old, new)? {
+        row += feeds(&new[counted..after.start]);
+        counted = after.start;
+        let end_of = |lines: &[u8]| {
+            Point::new(row + feeds(lines), lines.len() - memchr::memrchr(b'\n', lines).map_or(0, |feed| feed + 1))
+        };
+        tree.edit(&InputEdit {
+            start_byte: after.start,
+            old_end_byte: after.start + before.len(),
+            new_end_byte: after.end,
+            start_position: Point::new(row, 0),
+            old_end_position: end_of(&old[before]),
+            new_end_position: end_of(&new[after]),
+        });
+    }
+    Some(tree)
 }
 
 /// The line around an offset, cut to 200 bytes on each side.

@@ -1,15 +1,26 @@
-//! An LRU cache of documents' text, so that paging through one parses it once.
+//! An LRU cache of workers' replies, so that paging through a document or reading a file's symbols parses it once.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use super::Format;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
+
+use super::child;
+use super::worker::Task;
+use crate::error::Result;
+use crate::job::{Job, lock};
 
 const MOST_ENTRIES: usize = 1024;
 
-/// A hash of the content, which cannot go stale as a path or an mtime can.
-pub fn key(format: Format, bytes: &[u8]) -> u128 {
-    xxhash_rust::xxh3::xxh3_128_with_seed(bytes, format as u64)
+/// The reply to a task, as text. The key is a hash of the content, which cannot go stale as a path or an mtime can.
+pub fn run(cache: &Mutex<Cache>, task: Task, bytes: &[u8], job: &Job) -> Result<Arc<str>> {
+    let key = xxh3_128_with_seed(bytes, xxh3_64(task.to_string().as_bytes()));
+    if let Some(text) = lock(cache).get(key) {
+        return Ok(text);
+    }
+    let text: Arc<str> = String::from_utf8_lossy(&child::run(task, bytes, job)?).into();
+    lock(cache).put(key, text.clone());
+    Ok(text)
 }
 
 pub struct Cache {
@@ -23,7 +34,7 @@ impl Cache {
         Self { entries: VecDeque::new(), most_bytes }
     }
 
-    pub fn get(&mut self, key: u128) -> Option<Arc<str>> {
+    fn get(&mut self, key: u128) -> Option<Arc<str>> {
         let place = self.entries.iter().rposition(|(known, _)| *known == key)?;
         let (_, text) = self.entries.remove(place)?;
         self.entries.push_back((key, text.clone()));
@@ -31,7 +42,7 @@ impl Cache {
     }
 
     /// The newest text stays whatever its size, because the longest documents are those that get paged.
-    pub fn put(&mut self, key: u128, text: Arc<str>) {
+    fn put(&mut self, key: u128, text: Arc<str>) {
         self.entries.retain(|(known, _)| *known != key);
         let mut bytes = text.len() + self.entries.iter().map(|(_, text)| text.len()).sum::<usize>();
         while (bytes > self.most_bytes || self.entries.len() >= MOST_ENTRIES)

@@ -50,7 +50,7 @@ pub use source::{added_error, check_parsable, outline};
 pub use worker::{WORKER_ARGUMENT, worker};
 
 use crate::error::{Code, Error, Result};
-use crate::job::{Job, lock};
+use crate::job::Job;
 use crate::text::{self, Encoding};
 use cache::Cache;
 use worker::Task;
@@ -63,14 +63,7 @@ pub fn extract(format: Format, bytes: &[u8], job: &Job) -> Result<Arc<str>> {
     if format == Format::Notebook {
         return Ok(Notebook::parse(bytes)?.view(Showing::Everything).into());
     }
-    let key = cache::key(format, bytes);
-    if let Some(text) = lock(&RECENT).get(key) {
-        return Ok(text);
-    }
-    let reply = child::run(Task::Text(format), bytes, job)?;
-    let text: Arc<str> = String::from_utf8_lossy(&reply).into();
-    lock(&RECENT).put(key, text.clone());
-    Ok(text)
+    cache::run(&RECENT, Task::Text(format), bytes, job)
 }
 
 /// The text of a file that can be edited, as a read shows it.

@@ -1,19 +1,24 @@
 //! Has a worker parse source code.
 
 use std::ffi::OsStr;
+use std::sync::Mutex;
 
 use serde::de::DeserializeOwned;
 
-use super::child;
+use super::cache::{self, Cache};
 use super::failure::Failure;
 use super::worker::Task;
 use crate::code::{self, Language, Outline, SyntaxCheck, SyntaxError};
 use crate::error::{Code, Error, Result};
 use crate::job::Job;
 use crate::limits::SOURCE_BYTES;
+use crate::text::diff;
 
+static RECENT: Mutex<Cache> = Mutex::new(Cache::new(4 << 20));
+
+/// A change that was previewed, or is planned again, is not parsed again either.
 fn ask<T: DeserializeOwned>(task: Task, text: &str, job: &Job) -> Result<T> {
-    serde_json::from_slice(&child::run(task, text.as_bytes(), job)?).map_err(|_| Failure::Damaged.error(task))
+    serde_json::from_str(&cache::run(&RECENT, task, text.as_bytes(), job)?).map_err(|_| Failure::Damaged.error(task))
 }
 
 pub fn check_parsable(size: u64) -> Result<()> {
@@ -36,7 +41,11 @@ pub fn outline(language: &'static Language, text: &str, job: &Job) -> Result<Opt
 pub fn added_error(name: &OsStr, old: &str, new: &str, job: &Job) -> Result<Option<SyntaxError>> {
     let Some(language) = Language::of(name, new).filter(|language| language.has_syntax()) else { return Ok(None) };
     let judge = |old: &str, new: &str| ask(Task::Syntax(language, old.len()), &[old, new].concat(), job);
-    if let Some([old, new]) = code::excerpts(language, old, new)
+    let changes = language.is_source().then(|| diff::changes(old.as_bytes(), new.as_bytes())).flatten();
+    if changes.as_ref().is_some_and(|changes| code::only_renames(language, old, new, changes)) {
+        return Ok(None);
+    }
+    if let Some([old, new]) = changes.and_then(|changes| code::excerpts(language, old, new, changes))
         && matches!(judge(&old, &new)?, SyntaxCheck::Clean)
     {
         return Ok(None);

@@ -77,7 +77,13 @@ impl Buffer {
         if (self.text.len() - (copied - start) + text.len()) as u64 > most.max(self.text.len() as u64) {
             return Err(too_long(most));
         }
-        self.text.replace_range(start..copied, &text);
+        if text.len() < 1024 {
+            self.text.replace_range(start..copied, &text);
+        } else {
+            // `replace_range` copies one byte at a time.
+            self.text.drain(start..copied);
+            self.text.insert_str(start, &text);
+        }
         if let Some(old) = &mut self.raw {
             old.splice(raw_start..raw_copied, raw);
         }

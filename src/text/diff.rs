@@ -1,7 +1,6 @@
 //! The hunks of a unified diff, in the bytes that were compared.
 
 use std::hash::Hash;
-use std::io::Write;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
@@ -16,6 +15,9 @@ const CONTEXT: usize = 4;
 
 /// Where a diff does not fit a page, a longer line is shown as a window around its change.
 pub const LONG_LINE: usize = 400;
+
+/// A run of whole lines that differ, as bytes of the old text and of the new.
+pub type Change = (Range<usize>, Range<usize>);
 
 /// Limits how many bytes of diff are computed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,7 +83,8 @@ fn resync_point(old: &[u8], new: &[u8]) -> Option<(usize, usize)> {
         let anchor = old
             .get(start.checked_sub(1)?..start + first_lines(&old[start..], 16))
             .filter(|anchor| anchor.len() > 200)?;
-        let near = |text: &'_ [u8]| memmem::find(&text[..text.len().min(2 * start + anchor.len())], anchor);
+        let finder = memmem::Finder::new(anchor);
+        let near = |text: &'_ [u8]| finder.find(&text[..text.len().min(2 * start + anchor.len())]);
         let found = near(new).filter(|found| near(&new[found + 1..]).is_none() && near(old) == Some(start - 1))?;
         Some((start, found + 1))
     })
@@ -93,13 +96,13 @@ pub fn feeds(text: &[u8]) -> usize {
 }
 
 /// Compares very many lines pair by pair, if none seems to have moved, as after a replacement within lines.
-fn rewritten_in_place(old: &[u8], new: &[u8]) -> Option<Vec<(Range<usize>, Range<usize>)>> {
+fn rewritten_in_place(old: &[u8], new: &[u8]) -> Option<Vec<Change>> {
     const LEAST_LINES: usize = 20_000;
     let lines = feeds(old);
     if lines < LEAST_LINES || lines != feeds(new) || old.last() != new.last() {
         return None;
     }
-    let mut changes: Vec<(Range<usize>, Range<usize>)> = Vec::new();
+    let mut changes: Vec<Change> = Vec::new();
     let (mut from, mut to) = (0, 0);
     let mut next_sample = 0;
     for (number, (before, after)) in old.lines_with_terminator().zip(new.lines_with_terminator()).enumerate() {
@@ -122,8 +125,8 @@ fn rewritten_in_place(old: &[u8], new: &[u8]) -> Option<Vec<(Range<usize>, Range
     Some(changes)
 }
 
-/// The runs of whole lines that differ, as bytes of the old text and of the new. None past the limit on lines.
-pub fn changes(old: &[u8], new: &[u8]) -> Option<Vec<(Range<usize>, Range<usize>)>> {
+/// None past the limit on lines.
+pub fn changes(old: &[u8], new: &[u8]) -> Option<Vec<Change>> {
     let same_lines = |old: &[u8], new: &[u8]| {
         memchr::memrchr(b'\n', &old[..shared(old, new, <[u8]>::chunks)]).map_or(0, |feed| feed + 1)
     };
@@ -191,14 +194,14 @@ pub fn hunks(old: &[u8], new: &[u8]) -> Option<Vec<u8>> {
         let start = memchr::memrchr_iter(b'\n', &old[..first]).nth(CONTEXT).map_or(0, |feed| feed + 1);
         let end = last + first_lines(&old[last..], CONTEXT);
         let mut at = start;
-        let mut body = Vec::new();
+        let hunk_start = out.len();
         let (mut old_length, mut new_length) = (0, 0);
         let mut write = |sign: u8, text: &[u8]| {
             for line in text.lines_with_terminator() {
                 let ending: &[u8] = if line.ends_with(b"\n") { b"" } else { b"\n\\ No newline at end of file\n" };
-                body.push(sign);
-                body.extend_from_slice(line);
-                body.extend_from_slice(ending);
+                out.push(sign);
+                out.extend_from_slice(line);
+                out.extend_from_slice(ending);
                 old_length += usize::from(sign != b'+');
                 new_length += usize::from(sign != b'-');
             }
@@ -212,8 +215,8 @@ pub fn hunks(old: &[u8], new: &[u8]) -> Option<Vec<u8>> {
         write(b' ', &old[at..end]);
         let passed = feeds(&old[counted..start]);
         let extent = |line: usize, length: usize| format!("{},{length}", line + passed + usize::from(length > 0));
-        _ = writeln!(out, "@@ -{} +{} @@", extent(old_line, old_length), extent(new_line, new_length));
-        out.append(&mut body);
+        let header = format!("@@ -{} +{} @@\n", extent(old_line, old_length), extent(new_line, new_length));
+        out.splice(hunk_start..hunk_start, header.into_bytes());
         counted = end;
         old_line += passed + old_length;
         new_line += passed + new_length;

@@ -51,6 +51,8 @@ pub struct Plan<'a> {
     remembered: BTreeMap<PathBuf, Option<crate::seen::Seen>>,
     /// For each file that is edited by line number, its content before any step.
     unedited: HashMap<PathBuf, Arc<Vec<u8>>>,
+    /// The file that was last read from the disk before any step, which the preview need not read again.
+    first_read: Option<(PathBuf, Arc<Vec<u8>>)>,
     /// The changes that this one undoes, newest first.
     pub(super) undoes: Vec<u64>,
     /// Whether it is an undo. A redo, which is the undo of an undo, is not.
@@ -76,6 +78,7 @@ impl<'a> Plan<'a> {
             keeps: !context.settings.no_undo,
             remembered: BTreeMap::new(),
             unedited: HashMap::new(),
+            first_read: None,
             undoes: Vec::new(),
             steps_back: false,
             is_net: false,
@@ -112,7 +115,9 @@ impl<'a> Plan<'a> {
         file.require(Kind::File)?;
         self.context.check_size(&file.path, file.entry().map_or(0, |entry| entry.meta.size()))?;
         let content = self.tree.content(&file.path).ok_or_else(|| changed_meanwhile(&file.path))?;
-        content.load_whole(&mut self.resolver.dirs, &file.path)
+        let bytes = content.load_whole(&mut self.resolver.dirs, &file.path)?;
+        self.first_read = self.steps.is_empty().then(|| (file.path.clone(), bytes.clone()));
+        Ok(bytes)
     }
 
     pub(super) fn push(&mut self, mutation: Mutation, preconditions: Vec<Precondition>) -> Result<()> {
@@ -184,7 +189,8 @@ impl<'a> Plan<'a> {
         if let Some(hash) = made_from {
             preconditions.push(Precondition::Unchanged(file.path.clone(), Snapshot::of_content(hash)));
         }
-        let old = self.tree.content(&file.path);
+        let read = self.first_read.take().filter(|(path, _)| self.steps.is_empty() && *path == file.path);
+        let old = read.map(|(_, bytes)| Content::Bytes(bytes)).or_else(|| self.tree.content(&file.path));
         self.tree.set_content(file, content.clone());
         // Many edits to one file cost one write.
         if let Some(&(step, draft)) = self.rewritable.get(&file.path)

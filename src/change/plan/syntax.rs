@@ -1,20 +1,43 @@
 //! Says where a change breaks a file's syntax, and refuses one that would break a notebook.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Plan;
-use super::preview::{Draft, Verb};
+use super::preview::{Draft, Effect, Verb};
 use crate::advice::Note;
-use crate::code::Language;
+use crate::code::{Language, SyntaxError};
 use crate::display::{Shown, count};
 use crate::document::{self, Format, Notebook};
 use crate::error::{Code, Error, Result};
+use crate::job::Job;
 use crate::limits::SOURCE_BYTES;
+use crate::sandbox::scheduler;
 use crate::text::decode;
 
 /// A change to many files is not held up for longer.
 const MOST_TIME: Duration = Duration::from_secs(1);
 const MOST_NOTES: usize = 5;
+/// Files are loaded this many bytes at a time, and then checked on all cores.
+const BYTES_AT_ONCE: usize = 4 << 20;
+
+/// A changed file whose language is known, or may be.
+struct Candidate<'a> {
+    effect: &'a Effect,
+    sides: [Arc<Vec<u8>>; 2],
+    /// None until it has been checked.
+    verdict: Option<Option<SyntaxError>>,
+}
+
+impl Candidate<'_> {
+    fn check(&mut self, job: &Job) {
+        let name = self.effect.path.file_name().unwrap_or_default();
+        self.verdict = match self.sides.each_ref().map(|side| decode(side, self.effect.encoding)) {
+            [Ok((old, _)), Ok((new, _))] => document::added_error(name, &old, &new, job).ok(),
+            _ => Some(None),
+        };
+    }
+}
 
 impl Plan<'_> {
     pub(in crate::change) fn check_syntax(&mut self) -> Result<()> {
@@ -23,37 +46,37 @@ impl Plan<'_> {
             return Ok(());
         }
         let job = &self.context.job;
-        let started = Instant::now();
+        let deadline = Instant::now() + MOST_TIME;
         let mut broken = Vec::new();
         let mut unchecked = 0;
-        for draft in &self.drafts {
-            let Draft { effect, sides: Some(_) } = draft else { continue };
-            let name = effect.path.file_name().unwrap_or_default();
-            if Format::names_notebook(name) {
-                let Ok([old, new]) = draft.load(&mut self.resolver.dirs, u64::MAX) else { continue };
-                check_notebook(&old, &new).map_err(|error| error.within(&effect.path))?;
-                continue;
-            }
-            // Only a small file's first line is worth reading to learn its language.
-            let largest = match Language::of(name, "") {
-                Some(language) if language.has_syntax() => SOURCE_BYTES,
-                None if Language::is_possible(name) && effect.action != Verb::Append => 256 << 10,
-                Some(_) | None => continue,
-            };
-            if started.elapsed() > MOST_TIME {
-                unchecked += 1;
-                continue;
-            }
-            let Ok([old, new]) = draft.load(&mut self.resolver.dirs, largest) else { continue };
-            let (Ok((old, _)), Ok((new, _))) = (decode(&old, effect.encoding), decode(&new, effect.encoding)) else {
-                continue;
-            };
-            match document::added_error(name, &old, &new, job) {
-                Ok(error) => broken.extend(error.map(|error| (&effect.path, error))),
-                Err(_) => {
-                    job.check()?;
-                    unchecked += 1;
+        let mut drafts = self.drafts.iter().filter(|draft| draft.sides.is_some()).peekable();
+        while drafts.peek().is_some() {
+            let (mut candidates, mut bytes) = (Vec::new(), 0);
+            while bytes < BYTES_AT_ONCE
+                && let Some(draft @ Draft { effect, .. }) = drafts.next()
+            {
+                if Format::names_notebook(effect.path.file_name().unwrap_or_default()) {
+                    let Ok([old, new]) = draft.load(&mut self.resolver.dirs, u64::MAX) else { continue };
+                    check_notebook(&old, &new).map_err(|error| error.within(&effect.path))?;
+                } else if let Some(largest) = largest_checked(effect) {
+                    if Instant::now() > deadline {
+                        unchecked += 1;
+                    } else if let Ok(sides) = draft.load(&mut self.resolver.dirs, largest) {
+                        bytes += sides[0].len() + sides[1].len();
+                        candidates.push(Candidate { effect, sides, verdict: None });
+                    }
                 }
+            }
+            let check = |(): &mut (), candidate: &mut Candidate| {
+                if Instant::now() < deadline {
+                    candidate.check(job);
+                }
+            };
+            scheduler::for_each(candidates.iter_mut(), || (), check);
+            job.check()?;
+            for Candidate { effect, verdict, .. } in candidates {
+                unchecked += usize::from(verdict.is_none());
+                broken.extend(verdict.flatten().map(|error| (&effect.path, error)));
             }
         }
         let notes = broken.iter().take(MOST_NOTES).map(|(path, error)| {
@@ -65,6 +88,17 @@ impl Plan<'_> {
             (unchecked > 0).then(|| format!("{} took too long to check for new errors", count(unchecked, "file")));
         self.notes.extend(notes.chain(more).chain(unchecked).map(Note::new));
         Ok(())
+    }
+}
+
+/// The size up to which a file is checked. None if it has no syntax.
+fn largest_checked(effect: &Effect) -> Option<u64> {
+    let name = effect.path.file_name().unwrap_or_default();
+    match Language::of(name, "") {
+        Some(language) if language.has_syntax() => Some(SOURCE_BYTES),
+        // Only a small file's first line is worth reading to learn its language.
+        None if Language::is_possible(name) && effect.action != Verb::Append => Some(256 << 10),
+        Some(_) | None => None,
     }
 }
 

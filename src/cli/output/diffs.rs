@@ -42,9 +42,7 @@ pub fn coloured(hunks: &str, palette: Palette) -> String {
     for (line, counterpart) in diff::paired_lines(hunks) {
         // A carriage return is worth showing only where it is what changed.
         let hides_ending = counterpart.is_none_or(|other| other.ends_with('\r'));
-        let clean = |line: &str| {
-            sanitized(if hides_ending && line.ends_with('\r') { &line[..line.len() - 1] } else { line }).into_owned()
-        };
+        let clean = |line| sanitized(str::strip_suffix(line, '\r').filter(|_| hides_ending).unwrap_or(line));
         let line = clean(line);
         let style = match line.as_bytes().first() {
             Some(b'-') => Style::new().red(),
