@@ -87,14 +87,19 @@ fn listings(setup: &Setup, servers: &mut [Server]) {
 fn edits(setup: &Setup, servers: &mut [Server]) {
     let text = source_text(460_000);
     let edit = |n: usize| json!({"oldText": format!("\treturn run(dev, \"step {n}\");"), "newText": format!("\tlog(dev);\n\treturn run(dev, \"stage {n}\");")});
-    let edits: Vec<Value> = [100, 900, 1700, 2500, 3300].map(edit).into();
-    for (work, target, dry_run) in
-        [("Preview 5 edits in 460 KB", 2.0, true), ("Apply them, flushed and undoable", 1.0, false)]
-    {
-        let run = |server: &mut Server, _| {
+    for (work, target, name, dry_run) in [
+        ("Preview 5 edits in 460 KB", 2.0, "src/edit.c", true),
+        ("Apply them, flushed and undoable", 1.0, "src/edit.c", false),
+        ("Preview them where no syntax is checked", 2.0, "src/edit.txt", true),
+        ("Apply them there", 1.0, "src/edit.txt", false),
+    ] {
+        let run = |server: &mut Server, round: usize| {
+            // Other edits each time, since fsmcp remembers what it has parsed.
+            let first = 2 * round + usize::from(dry_run);
+            let edits: Vec<Value> = [100, 900, 1700, 2500, 3300].map(|n| edit(first + n)).into();
             // A new, flushed file each time, so that no contender pays for what the last one left unwritten.
-            _ = std::fs::remove_file(setup.scratch.join("src/edit.c"));
-            let path = setup.put("src/edit.c", &text);
+            _ = std::fs::remove_file(setup.scratch.join(name));
+            let path = setup.put(name, &text);
             std::fs::File::options().append(true).open(&path).unwrap().sync_all().unwrap();
             let time = server.time("edit_file", json!({"path": path, "edits": edits, "dryRun": dry_run}), |reply| {
                 reply.matches("stage").count() == 5
