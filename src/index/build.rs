@@ -57,6 +57,7 @@ pub(super) fn start(index: &Arc<Index>, sandbox: &Arc<Sandbox>, tree: Tree, numb
         platform::lower_thread_priority();
         let run_after_pause = || {
             std::thread::sleep(SETTLED_AFTER);
+            platform::release_freed_memory();
             run(&index, &sandbox, &tree, number).0
         };
         let left_out = if is_first {
@@ -65,6 +66,7 @@ pub(super) fn start(index: &Arc<Index>, sandbox: &Arc<Sandbox>, tree: Tree, numb
         } else {
             run_after_pause()
         };
+        platform::release_freed_memory();
         let mut passes = lock(&index.passes);
         let what = if tree.has_text { "indexed" } else { "listed" };
         tracing::debug!("{what} {} in {} bytes", tree.top.shown(), index.bytes.load(Relaxed));

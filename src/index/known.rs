@@ -11,9 +11,9 @@ use crate::sandbox::{Contents, Folder, Listing, Meta, Stamp, platform};
 use crate::text::grams::Filter;
 
 /// What an entry costs beside its filter.
-const ENTRY_BYTES: usize = 350;
+const ENTRY_BYTES: usize = 450;
 /// This leaves room for the rest of the process within 150 MiB.
-const MOST_BYTES: usize = 128 << 20;
+const MOST_BYTES: usize = 126 << 20;
 /// A file changed more recently could change again within one timestamp tick, and keep its mtime and ctime.
 pub(super) const SETTLED_AFTER: Duration = Duration::from_secs(2);
 

@@ -3,9 +3,9 @@
 //! ASCII letters are folded on both sides, so one filter serves searches in either case. A filter can say that a
 //! gram is surely absent, and nothing else is ever concluded from it.
 
-use std::sync::Arc;
-
 use regex_syntax::hir::{Class, Hir, HirKind};
+
+pub use super::filter::Filter;
 
 /// The only characters outside ASCII that fold to a letter in it: the Kelvin sign and the long s.
 const FOLDS_INTO_ASCII: [char; 2] = ['\u{212a}', '\u{17f}'];
@@ -15,20 +15,6 @@ const MOST_WORDS: usize = 1 << 15;
 
 fn hash(gram: u32) -> usize {
     (u64::from(gram).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize
-}
-
-/// Its size in bits is a power of two. An empty filter rules nothing out.
-#[derive(Clone, Debug, Default)]
-pub struct Filter(Arc<[u64]>);
-
-impl Filter {
-    pub fn bytes(&self) -> usize {
-        self.0.len() * 8
-    }
-
-    fn may_hold(&self, hash: usize) -> bool {
-        self.0.get((hash / 64) & self.0.len().wrapping_sub(1)).is_none_or(|word| word & 1 << (hash % 64) != 0)
-    }
 }
 
 pub struct FilterBuilder {
@@ -70,7 +56,7 @@ impl FilterBuilder {
             }
             self.words = halved;
         }
-        if self.rules_nothing_out { Filter::default() } else { Filter(self.words.into()) }
+        Filter::new(if self.rules_nothing_out { &[u64::MAX] } else { &self.words })
     }
 }
 
@@ -129,18 +115,39 @@ impl Query {
         }
     }
 
-    /// Tests two grams without a branch, so that the cache misses of many filters overlap.
-    pub fn may_match_at_a_glance(&self, filter: &Filter) -> bool {
-        let Self::All(parts) = self else { return true };
-        let holds = |part: Option<&Self>| !matches!(part, Some(Self::Gram(hash)) if !filter.may_hold(*hash));
-        holds(parts.first()) & holds(parts.get(parts.len() / 2))
+    /// Keeps the texts that may match. Each gram is tested in a short loop without a branch, so that the cache misses of
+    /// many filters overlap.
+    pub fn sift(&self, texts: &mut Vec<(usize, &Filter)>) {
+        match self {
+            Self::Gram(hash) => {
+                let mut kept = 0;
+                for at in 0..texts.len() {
+                    let text @ (_, filter) = texts[at];
+                    texts[kept] = text;
+                    kept += usize::from(filter.may_hold(*hash));
+                }
+                texts.truncate(kept);
+            }
+            Self::All(parts) => {
+                for part in parts {
+                    if texts.is_empty() {
+                        return;
+                    }
+                    part.sift(texts);
+                }
+            }
+            Self::Any(_) => texts.retain(|(_, filter)| self.may_match(filter)),
+        }
     }
 
     fn for_spellings(spellings: &Spellings) -> Self {
         let grams = |text: &Vec<u8>| {
             // A line feed in a pattern matches CRLF too.
             let within_lines = text.array_windows().filter(|gram| !gram.contains(&b'\n'));
-            Self::All(within_lines.take(64).map(|gram| Self::Gram(hash(u32::from_be_bytes(*gram)))).collect())
+            let mut grams: Vec<&[u8; 4]> = within_lines.take(64).collect();
+            // A gram that spans two words is rarer, so it rules more out.
+            grams.sort_by_key(|[_, second, third, _]| second.is_ascii_alphabetic() && third.is_ascii_alphabetic());
+            Self::All(grams.into_iter().map(|gram| Self::Gram(hash(u32::from_be_bytes(*gram)))).collect())
         };
         Self::Any(spellings.iter().map(grams).collect())
     }
@@ -155,7 +162,7 @@ impl Query {
 
     /// Whether it can rule any text out.
     pub fn is_selective(&self) -> bool {
-        !self.may_match(&Filter(Arc::new([0])))
+        !self.may_match(&Filter::new(&[0]))
     }
 }
 
@@ -282,7 +289,10 @@ mod tests {
             let plain = text.replace(FOLDS_INTO_ASCII, "k");
             for text in [&text, &plain] {
                 if pattern.matcher(false).unwrap().is_match(text.as_bytes()).unwrap() {
-                    prop_assert!(Query::for_pattern(&pattern.syntax().unwrap()).may_match(&filter_of(text)));
+                    let filter = filter_of(text);
+                    let mut texts = vec![(0, &filter)];
+                    Query::for_pattern(&pattern.syntax().unwrap()).sift(&mut texts);
+                    prop_assert_eq!(texts.len(), 1);
                 }
             }
         }

@@ -8,6 +8,7 @@ pub mod diff;
 mod edit;
 mod endings;
 mod equivalence;
+mod filter;
 pub mod grams;
 mod lines;
 pub mod marked;

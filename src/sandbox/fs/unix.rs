@@ -409,6 +409,15 @@ pub fn lower_thread_priority() {
     };
 }
 
+/// glibc keeps what one thread has freed from all the others, and from the system.
+pub fn release_freed_memory() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: it takes an integer, and touches only memory that is free.
+    unsafe {
+        libc::malloc_trim(0)
+    };
+}
+
 /// Raises the open file limit, tunes malloc, and ignores SIGXFSZ so that a write past the size limit is an error.
 pub fn prepare_process() {
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};

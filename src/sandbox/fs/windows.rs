@@ -526,6 +526,8 @@ pub fn lower_thread_priority() {
     unsafe { SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_LOWEST) };
 }
 
+pub fn release_freed_memory() {}
+
 pub fn prepare_process() {}
 
 /// One directory's part of a `TreeLock`. Windows cannot lock a directory, so an exclusive lock is one named mutex for

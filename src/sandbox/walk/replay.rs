@@ -11,7 +11,7 @@ use super::directory::Directory;
 use super::recording::{Outcome, Recording};
 use super::{RUN, Shared, Skip, Skipped, Task, Walk};
 use crate::sandbox::{Kind, slashed};
-use crate::text::grams::{Filter, Query};
+use crate::text::grams::Query;
 
 /// What a visitor does nothing for.
 #[derive(Clone, Copy)]
@@ -75,22 +75,19 @@ impl Sieve<'_> {
                 if !is_current {
                     changed.fetch_add(outcomes.len(), Relaxed);
                 }
-                let is_wanted = |at: usize, may_match: fn(&Query, &Filter) -> bool| match outcomes[at].get() {
-                    Some(Outcome::Directory(_)) => false,
-                    Some(Outcome::Text { filter, size }) if is_current => {
-                        may_match(query, filter) | (u64::from(*size) > largest)
+                let mut texts = Vec::with_capacity(outcomes.len());
+                for (at, outcome) in outcomes.iter().enumerate() {
+                    match outcome.get() {
+                        Some(Outcome::Directory(_)) => {}
+                        Some(Outcome::Text { filter, size }) if is_current && u64::from(*size) <= largest => {
+                            texts.push((at, filter));
+                        }
+                        _ => wanted.push(at),
                     }
-                    _ => true,
-                };
-                // No branch waits for a filter here, so their cache misses overlap.
-                let mut kept = 0;
-                wanted.resize(outcomes.len(), 0);
-                for at in 0..outcomes.len() {
-                    wanted[kept] = at;
-                    kept += usize::from(is_wanted(at, Query::may_match_at_a_glance));
                 }
-                wanted.truncate(kept);
-                wanted.retain(|at| is_wanted(*at, Query::may_match));
+                query.sift(&mut texts);
+                wanted.extend(texts.into_iter().map(|(at, _)| at));
+                wanted.sort_unstable();
             }
         }
         wanted
