@@ -20,6 +20,8 @@ fn only_an_added_error_is_noted_with_its_line() {
         ("a.py", &broken, "Its size", "How big", None),
         ("a.c", &functions, "return 100;", "return 100", Some(503)),
         ("a.c", &functions, "return 100;", "list_for_each(a, b) {\n\t\tgo();\n\t}", None),
+        ("a.rs", "fn a() {\n    let old_name = 1;\n}\n", "old_name", "new_name", None),
+        ("a.rs", "fn a() {\n    let old_name = 1;\n}\n", "old_name", "new name", Some(2)),
         ("a.txt", "(a)", ")", "", None),
     ];
     let scratch = Scratch::new();
@@ -33,4 +35,18 @@ fn only_an_added_error_is_noted_with_its_line() {
         assert!(noted, "{name}: {reply}");
     }
     assert!(client.ok("write_file", json!({"path": "new.rs", "content": "fn a() {\n"})).text.contains("syntax"));
+}
+
+#[test]
+fn the_first_files_that_a_change_breaks_are_named_in_order() {
+    let scratch = Scratch::new();
+    for number in 10..26 {
+        scratch.put(format!("f{number}.json"), if number % 2 == 0 { "[\"word\"]" } else { "[1, \"a\", word]" });
+    }
+    let arguments = json!({"path": ".", "pattern": "word", "replacement": "w\"", "dry_run": true});
+    let reply = scratch.serve(&[]).ok("replace", arguments).text;
+    let named = regex::Regex::new(r"syntax error in .*f(\d+)\.json").unwrap();
+    let named: Vec<_> = named.captures_iter(&reply).map(|note| note[1].to_owned()).collect();
+    assert_eq!(named, ["10", "12", "14", "16", "18"]);
+    assert!(reply.contains("the syntax of 3 other files"), "{reply}");
 }

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::fs;
+use std::process::Command;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -75,8 +76,13 @@ fn files_with(client: &mut Client, word: &str) -> Vec<String> {
 
 /// A server that has indexed the tree, and is shown to search it in this way.
 fn warmed(scratch: &Scratch, way: Way) -> Client {
+    warmed_with(scratch, way, |command| command)
+}
+
+fn warmed_with(scratch: &Scratch, way: Way, adjust: fn(&mut Command) -> &mut Command) -> Client {
     let log = scratch.top.join("log");
     let mut command = scratch.server(&["--log-level", "debug", "--log-file", log.to_str().unwrap()]);
+    adjust(&mut command);
     #[cfg(target_os = "linux")]
     if way == Way::Stats {
         linux::forbid_fanotify(&mut command);
@@ -182,9 +188,9 @@ fn the_pages_of_a_search_make_up_the_whole() {
 mod linux {
     use std::os::fd::AsRawFd;
     use std::os::unix::process::CommandExt;
-    use std::process::Command;
 
     use super::*;
+    use crate::faults::confinement::unprivileged;
 
     pub fn has_fanotify() -> bool {
         // SAFETY: the calls take only integers, and the descriptor is nobody else's.
@@ -216,7 +222,7 @@ mod linux {
     /// The first 8 bytes of a file, whose descriptor is closed.
     fn mapped(scratch: &Scratch, name: &str) -> &'static mut [u8] {
         let file = fs::File::options().read(true).write(true).open(scratch.path(name)).unwrap();
-        // SAFETY: the file has these 8 bytes, nothing shortens it, and the mapping is never undone.
+        // SAFETY: the file has these 8 bytes, nothing shortens it, and the mapping outlasts its last use.
         unsafe {
             let start = libc::mmap(std::ptr::null_mut(), 8, libc::PROT_WRITE, libc::MAP_SHARED, file.as_raw_fd(), 0);
             assert_ne!(start, libc::MAP_FAILED);
@@ -254,6 +260,42 @@ mod linux {
                 late.copy_from_slice(word.as_bytes());
                 assert_eq!(files_with(&mut client, word), ["f1", "f2"]);
             }
+        }
+    }
+
+    /// Where the tests run as root, a server without its rights may not look at them.
+    #[test]
+    fn a_write_through_a_hidden_mapping_is_seen_once_that_is_gone() {
+        if ways()[0] != Way::Events {
+            return;
+        }
+        let scratch = tree();
+        let bytes = mapped(&scratch, "d1/f1");
+        bytes.copy_from_slice(b"wombats!");
+        let mut client = warmed_with(&scratch, Way::Events, unprivileged);
+        bytes.copy_from_slice(b"quokkas!");
+        // SAFETY: this is the whole mapping, which is not used again.
+        assert_eq!(unsafe { libc::munmap(bytes.as_mut_ptr().cast(), 8) }, 0);
+        // A child that another test has forked holds the mapping until it runs its program.
+        until(|| (files_with(&mut client, "quokkas") == ["f1"]).then_some(()));
+    }
+
+    #[test]
+    fn unsearchable_and_very_deep_directories_are_as_in_a_plain_walk() {
+        for way in ways() {
+            let scratch = tree();
+            scratch.put("d1/closed/quokka", "quokka");
+            let deepen = format!("for n in $(seq 25); do mkdir {0} && cd -P {0}; done", "long".repeat(50));
+            let script = format!("chmod 444 d1/closed && {deepen} && echo quokka > quokka");
+            assert!(Command::new("bash").args(["-c", &script]).current_dir(&scratch.root).status().unwrap().success());
+            let plain = Client::spawn(unprivileged(scratch.server(&["--no-index"]).arg(&scratch.root))).started();
+            let mut clients = [warmed_with(&scratch, way, unprivileged), plain];
+            for tool in ["search", "search_files"] {
+                let [indexed, plain] = clients.each_mut().map(|client| client.ok(tool, json!({"pattern": "quokka"})));
+                assert_eq!(indexed.text, plain.text);
+                assert!(indexed.text.contains("long/quokka"), "{}", indexed.text);
+            }
+            crate::changes::set_mode(&scratch.path("d1/closed"), 0o755);
         }
     }
 
