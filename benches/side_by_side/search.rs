@@ -63,12 +63,16 @@ struct Query<'a> {
 
 /// Holds all contenders to the same number of matching lines for each pattern.
 #[derive(Default)]
-struct Referee(RefCell<HashMap<String, usize>>);
+struct Referee<'p> {
+    lines: RefCell<HashMap<String, usize>>,
+    /// A copy of the tree for ripgrep, which the events of a watched one would slow.
+    unwatched: Option<&'p Path>,
+}
 
-impl Referee {
+impl Referee<'_> {
     fn judge(&self, query: Query, time: Duration, lines: usize) -> Duration {
         assert_eq!(
-            *self.0.borrow_mut().entry(query.pattern.to_owned()).or_insert(lines),
+            *self.lines.borrow_mut().entry(query.pattern.to_owned()).or_insert(lines),
             lines,
             "for {}",
             query.pattern
@@ -110,7 +114,7 @@ impl Referee {
                 let mut command = Command::new(ripgrep.clone());
                 command.args(["--no-config", "--ignore-case", "--line-number", "--hidden", "--glob", "!.git"]);
                 command.args((!query(round).is_regex).then_some("--fixed-strings"));
-                self.command(command, query(round))
+                self.command(command, Query { path: self.unwatched.unwrap_or(query(round).path), ..query(round) })
             };
             ("ripgrep", Box::new(run))
         });
@@ -155,7 +159,16 @@ pub fn warm(setup: &Setup) {
     });
     run_command(&mut Command::new("sync"));
     print_heading();
-    let (referee, (mut server, built_in)) = (Referee::default(), warmed(setup, path, &[]));
+    let referee = Referee { unwatched: Some(for_fff), ..Referee::default() };
+    let built_in = indexing_time(setup, path);
+    // The log that tells when the index is ready would slow each call.
+    let warmed = |options: &[&str]| {
+        let mut server = setup.ours(options);
+        server.call("search", json!({"root_path": path, "pattern": "a first search"}));
+        std::thread::sleep(2 * built_in);
+        server
+    };
+    let mut server = warmed(&[]);
     let literal = |round: usize| Query { path, pattern: LITERALS[round], is_regex: false };
     let regex = |round: usize| Query { path, pattern: REGEXES[round], is_regex: true };
     referee.race(setup, "A new literal", Some(50.0), literal, |query| referee.tool(&mut server, query));
@@ -194,7 +207,7 @@ pub fn warm(setup: &Setup) {
     }
     drop(server);
     let rules = ["--deny", "*.pem", "--deny", "secrets/**", "--protect", "*.lock", "--writable", "drivers/**"];
-    let (mut server, _) = warmed(setup, path, &rules);
+    let mut server = warmed(&rules);
     referee.race(setup, "A new literal under four rules", None, literal, |query| referee.tool(&mut server, query));
     println!("\nLinux was indexed in {}, and fsmcp's memory was then {memory}.", shown(built_in));
 }
@@ -235,15 +248,15 @@ fn freshness((server, path): (&mut Server, &Path), (fff, for_fff): (&mut Fff, &P
     println!("| The next search sees an append | {ours} of 10 | fff, {theirs} of 10 |  |  |  |");
 }
 
-/// A server that has searched a tree once and finished indexing it, and how long the indexing took.
-fn warmed(setup: &Setup, path: &Path, options: &[&str]) -> (Server, Duration) {
+/// How long a server takes to index a tree after its first search.
+fn indexing_time(setup: &Setup, path: &Path) -> Duration {
     let log = setup.put("index.log", "");
-    let mut server = setup.ours(&[options, &["--log-level", "debug", "--log-file", log.to_str().unwrap()]].concat());
+    let mut server = setup.ours(&["--log-level", "debug", "--log-file", log.to_str().unwrap()]);
     server.call("search", json!({"root_path": path, "pattern": "a first search"}));
     let started = Instant::now();
     while !std::fs::read_to_string(&log).unwrap().contains("indexed") {
         assert!(started.elapsed() < Duration::from_secs(300), "the index was never built");
         std::thread::sleep(Duration::from_millis(20));
     }
-    (server, started.elapsed())
+    started.elapsed()
 }

@@ -31,7 +31,7 @@ fn works() -> Vec<Work> {
         work("Outline a tree", "outline", json!({"path": "@/tree"}), "outline tree", "Kconfig", Some("find tree")),
         work("Find a definition", "search", json!({"path": "@/tree", "pattern": "ext4_iget", "output": "definitions"}), "search --definitions ext4_iget tree", "ext4.h", Some("ctags -R -x tree | grep ext4_iget")),
         work("Search, naming functions", "search", json!({"path": "@/tree", "pattern": "kmem_cache_create", "output": "symbols"}), "search --symbols kmem_cache_create tree", "ext4_init_es", Some("git grep --no-index -p kmem_cache_create tree")),
-        work("Rename a constant", "replace", json!({"path": "@/work", "pattern": "EINVAL", "replacement": "EBUSY"}), "replace EINVAL EBUSY work", "replacement", Some("grep -rl EINVAL work | xargs sed -i s/EINVAL/EBUSY/g && sync")),
+        work("Rename a constant", "replace", json!({"path": "@/work", "pattern": "EINVAL", "replacement": "EBUSY"}), "replace EINVAL EBUSY work", "acl.c", Some("grep -rl EINVAL work | xargs sed -i s/EINVAL/EBUSY/g && sync")),
         work("Apply a patch", "apply_patch", json!({"path": "@/tree.patch", "directory": "@/work"}), "apply tree.patch --directory work", "acl.c", Some("patch -d work -p1 -i ../tree.patch && sync")),
         work("Compare two trees", "diff", json!({"left": "@/tree", "right": "@/patched"}), "diff tree patched", "fail(1)", Some("diff -ru tree patched")),
         work("Copy a tree", "copy", json!({"source": "@/tree", "destination": "@/work/copy"}), "copy tree work/copy", "copy", Some("cp -a tree work/copy && sync")),
