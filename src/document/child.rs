@@ -19,6 +19,8 @@ const CHECK_EVERY: Duration = Duration::from_millis(20);
 const KEPT_FOR: Duration = Duration::from_secs(60);
 /// A worker that has parsed more than this may hold much memory, and is not kept.
 const KEPT_AFTER_BYTES: usize = 1 << 20;
+/// A request of this size is written without waiting for the worker.
+const FITS_IN_PIPE: usize = 16_000;
 
 /// Workers that wait for a task, with the time of their last.
 static IDLE: Mutex<Vec<(Worker, Instant)>> = Mutex::new(Vec::new());
@@ -35,22 +37,11 @@ impl Drop for Worker {
 /// Does `task` on `bytes` in a worker, and returns what it wrote.
 pub fn run(task: Task, bytes: &[u8], job: &Job) -> Result<Vec<u8>> {
     let _permit = WorkerPermit::take(job)?;
-    let broken = |cause| cannot_run(task, cause);
-    let mut worker = idle_or_new().map_err(broken)?;
+    let mut worker = idle_or_new().map_err(|cause| cannot_run(task, cause))?;
     // Its stdin stays open until it is dropped, because it takes EOF to mean that the parent has died.
     let mut pipes = worker.0.stdin.take().zip(worker.0.stdout.take());
-    let exchanged = thread::scope(|scope| {
-        let (done, finished) = mpsc::channel();
-        let pipes = pipes.as_mut();
-        let talker = thread::Builder::new().spawn_scoped(scope, move || {
-            done.send(pipes.and_then(|(input, output)| exchange(task, bytes, input, output)))
-        });
-        let exchanged = talker.map_err(broken).and_then(|_| wait_for(&finished, task, job));
-        if exchanged.is_err() {
-            _ = worker.0.kill();
-        }
-        exchanged
-    });
+    let exchanged =
+        pipes.as_mut().map_or(Ok(None), |(input, output)| exchange(task, bytes, input, output, &mut worker, job));
     if let Some(reply) = exchanged? {
         if bytes.len().max(reply.len()) <= KEPT_AFTER_BYTES {
             (worker.0.stdin, worker.0.stdout) = pipes.unzip();
@@ -137,9 +128,44 @@ fn keep(worker: Worker) {
 
 /// None if the worker has ended, and then its status says why. It reads everything before it writes, so one thread can
 /// do both without deadlock.
-fn exchange(task: Task, bytes: &[u8], input: &mut ChildStdin, output: &mut ChildStdout) -> Option<Vec<u8>> {
-    input.write_all(format!("{} {task}\n", bytes.len()).as_bytes()).ok()?;
-    input.write_all(bytes).ok()?;
+fn exchange(
+    task: Task,
+    bytes: &[u8],
+    input: &mut ChildStdin,
+    output: &mut ChildStdout,
+    worker: &mut Worker,
+    job: &Job,
+) -> Result<Option<Vec<u8>>> {
+    let mut send =
+        || input.write_all(format!("{} {task}\n", bytes.len()).as_bytes()).and_then(|()| input.write_all(bytes));
+    // A thread to wait in takes as long as a small task.
+    let is_sent = bytes.len() <= FITS_IN_PIPE && send().is_ok();
+    if is_sent && answers_soon(output) {
+        return Ok(receive(output));
+    }
+    thread::scope(|scope| {
+        let (done, finished) = mpsc::channel();
+        let talk = move || done.send((is_sent || send().is_ok()).then(|| receive(output)).flatten());
+        let talker = thread::Builder::new().spawn_scoped(scope, talk);
+        let exchanged = talker.map_err(|cause| cannot_run(task, cause)).and_then(|_| wait_for(&finished, task, job));
+        exchanged.inspect_err(|_| _ = worker.0.kill())
+    })
+}
+
+#[cfg(unix)]
+fn answers_soon(output: &ChildStdout) -> bool {
+    use rustix::event::{PollFd, PollFlags, poll};
+    CHECK_EVERY
+        .try_into()
+        .is_ok_and(|patience| poll(&mut [PollFd::new(output, PollFlags::IN)], Some(&patience)) == Ok(1))
+}
+
+#[cfg(windows)]
+fn answers_soon(_: &ChildStdout) -> bool {
+    false
+}
+
+fn receive(output: &mut ChildStdout) -> Option<Vec<u8>> {
     let mut length = [0; 8];
     output.read_exact(&mut length).ok()?;
     let mut reply = vec![0; u64::from_le_bytes(length).min(caps::REPLY_BYTES) as usize];

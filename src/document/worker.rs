@@ -135,17 +135,24 @@ pub fn worker() -> ExitCode {
     caps::give_up_access();
     // Nothing reads stderr until the end, so a panic on every page would fill the pipe.
     std::panic::set_hook(Box::new(|_| {}));
-    let (arrived, requests) = mpsc::channel();
+    let ((to_parser, requests), (to_supervisor, begun), (done, finished)) =
+        (mpsc::channel(), mpsc::channel(), mpsc::channel());
+    let parser = thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(move || requests.into_iter().try_for_each(|(task, bytes)| done.send(serve(task, bytes))));
     // This thread reads on during a task, so it sees at once when the parent has died.
     let reader = thread::Builder::new().spawn(move || {
-        while read_request().is_some_and(|request| arrived.send(request).is_ok()) {}
+        while let Some((task, bytes)) = read_request() {
+            _ = to_parser.send((task, bytes));
+            _ = to_supervisor.send(task);
+        }
         process::exit(1)
     });
-    if reader.is_err() {
+    if parser.is_err() || reader.is_err() {
         return ExitCode::from(Failure::Memory as u8);
     }
-    for (task, bytes) in requests {
-        if let Err(failure) = supervise(task, bytes) {
+    for task in begun {
+        if let Err(failure) = supervise(task, &finished) {
             return ExitCode::from(failure as u8);
         }
     }
@@ -162,10 +169,7 @@ fn read_request() -> Option<(Task, Vec<u8>)> {
     Some((Task::named(task)?, bytes))
 }
 
-fn supervise(task: Task, bytes: Vec<u8>) -> Parsed<()> {
-    let (done, finished) = mpsc::channel();
-    let parser = thread::Builder::new().stack_size(STACK_BYTES);
-    parser.spawn(move || done.send(serve(task, bytes))).map_err(|_| Failure::Memory)?;
+fn supervise(task: Task, finished: &mpsc::Receiver<Parsed<()>>) -> Parsed<()> {
     let started = Instant::now();
     while started.elapsed() < task.time_limit() {
         match finished.recv_timeout(CHECK_EVERY) {
