@@ -110,6 +110,7 @@ SECTIONS { .text.startup : { *(
 .text*._ZN10serde_json2de21Deserializer$LT$R$GT$13parse_integer17h*
 .text*._ZN10serde_json2de21Deserializer$LT$R$GT$7end_map17h*
 .text*._ZN10serde_json3map59Map$LT$alloc..string..String$C$serde_json..value..Value$GT$5entry17h*
+.text*._ZN10serde_json3map5Entry14or_insert_with17h*
 .text*._ZN10serde_json3map5Entry9or_insert17h*
 .text*._ZN10serde_json4read9SliceRead14skip_to_escape17h*
 .text*._ZN10serde_json4read9SliceRead19skip_to_escape_slow17h*
@@ -166,7 +167,6 @@ SECTIONS { .text.startup : { *(
 .text*._ZN12clap_builder6parser7matches11arg_matches10ArgMatches15try_remove_many17h*
 .text*._ZN12clap_builder6parser7matches11arg_matches50unwrap_downcast_into$u7b$$u7b$reify.shim$u7d$$u7d$17h*
 .text*._ZN12clap_builder6parser7matches11matched_arg10MatchedArg13new_val_group17h*
-.text*._ZN12clap_builder6parser7matches11matched_arg10MatchedArg17into_vals_flatten17h*
 .text*._ZN12clap_builder6parser9validator23gather_direct_conflicts17h*
 .text*._ZN12clap_builder6parser9validator9Conflicts16gather_conflicts17h*
 .text*._ZN12clap_builder6parser9validator9Validator8validate17h*
@@ -187,8 +187,8 @@ SECTIONS { .text.startup : { *(
 .text*._ZN12clap_builder7builder7command7Command3new17h*
 .text*._ZN12clap_builder7builder7command7Command4args17h*
 .text*._ZN12clap_builder7builder7command7Command5about17h*
-.text*._ZN12clap_builder7builder7command7Command8mut_args17h*
 .text*._ZN12clap_builder7builder7command7Command9_do_parse17h*
+.text*._ZN12clap_builder7mkeymap7MKeyMap8mut_args17h*
 .text*._ZN12futures_util6stream17futures_unordered27FuturesUnordered$LT$Fut$GT$3new17h*
 .text*._ZN12sharded_slab5shard18Array$LT$T$C$C$GT$3new17h*
 .text*._ZN12thread_local20ThreadLocal$LT$T$GT$3get17h*
@@ -206,9 +206,9 @@ SECTIONS { .text.startup : { *(
 .text*._ZN184_$LT$fsmcp..mcp..call..schema.._..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$fsmcp..mcp..call..schema..Role$GT$..deserialize..__Visitor$u20$as$u20$serde_core..de..Visitor$GT$10visit_enum17h*
 .text*._ZN186_$LT$rmcp..model.._..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$rmcp..model..JsonRpcRequest$LT$R$GT$$GT$..deserialize..__Visitor$LT$R$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_map17h*
 .text*._ZN189_$LT$fsmcp..mcp..call..schema.._..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$fsmcp..mcp..call..schema..Role$GT$..deserialize..__FieldVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_str17h*
+.text*._ZN18tracing_subscriber6filter9directive21DirectiveSet$LT$T$GT$3add17h*
 .text*._ZN195_$LT$fsmcp..mcp..tools..read.._..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$fsmcp..mcp..tools..read..ReadTextFile$GT$..deserialize..__FieldVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_str17h*
 .text*._ZN36_$LT$T$u20$as$u20$core..any..Any$GT$7type_id17h*
-.text*._ZN3mio3sys4unix5waker5Waker4wake17h*
 .text*._ZN3std2io8buffered9bufwriter18BufWriter$LT$W$GT$9flush_buf17h*
 .text*._ZN3std2rt10lang_start28_$u7b$$u7b$closure$u7d$$u7d$17h*
 .text*._ZN3std3sys12thread_local6native4lazy20Storage$LT$T$C$D$GT$16get_or_init_slow17h*
@@ -217,7 +217,7 @@ SECTIONS { .text.startup : { *(
 .text*._ZN3std4sync4once4Once15call_once_force28_$u7b$$u7b$closure$u7d$$u7d$17h*
 .text*._ZN3std4sync9once_lock17OnceLock$LT$T$GT$10initialize17h*
 .text*._ZN3std6thread5local17LocalKey$LT$T$GT$4with17h*
-.text*._ZN3std6thread7builder7Builder15spawn_unchecked17h*
+.text*._ZN3std6thread9lifecycle15spawn_unchecked17h*
 .text*._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt17h*
 .text*._ZN47_$LT$T$u20$as$u20$fsmcp..text..page..Source$GT$4size17h*
 .text*._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17h*
@@ -235,6 +235,7 @@ SECTIONS { .text.startup : { *(
 .text*._ZN4core3ptr129drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$alloc..sync..Arc$LT$tokio..runtime..io..scheduled_io..ScheduledIo$GT$$GT$$GT$17h*
 .text*._ZN4core3ptr130drop_in_place$LT$core..result..Result$LT$$LP$$RP$$C$alloc..boxed..Box$LT$dyn$u20$core..any..Any$u2b$core..marker..Send$GT$$GT$$GT$17h*
 .text*._ZN4core3ptr130drop_in_place$LT$tokio..task..join_set..JoinSet$LT$rmcp..service..serve_inner..$u7b$$u7b$closure$u7d$$u7d$..SendTaskResult$GT$$GT$17h*
+.text*._ZN4core3ptr135drop_in_place$LT$$u5b$$LP$alloc..vec..Vec$LT$std..path..PathBuf$GT$$C$fsmcp..sandbox..policy..roots..RootSource$RP$$u3b$$u20$3$u5d$$GT$17h*
 .text*._ZN4core3ptr141drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$alloc..sync..Arc$LT$tokio_util..sync..cancellation_token..tree_node..TreeNode$GT$$GT$$GT$17h*
 .text*._ZN4core3ptr144drop_in_place$LT$$LP$core..option..Option$LT$tokio..sync..semaphore..OwnedSemaphorePermit$GT$$C$fsmcp..mcp..transport..admission..Ticket$RP$$GT$17h*
 .text*._ZN4core3ptr144drop_in_place$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ServerRequest$C$rmcp..model..ServerResult$C$rmcp..model..ServerNotification$GT$$GT$17h*
@@ -248,7 +249,6 @@ SECTIONS { .text.startup : { *(
 .text*._ZN4core3ptr168drop_in_place$LT$core..iter..adapters..flatten..Flatten$LT$alloc..vec..into_iter..IntoIter$LT$alloc..vec..Vec$LT$clap_builder..util..any_value..AnyValue$GT$$GT$$GT$$GT$17h*
 .text*._ZN4core3ptr170drop_in_place$LT$rmcp..service..PeerState$LT$core..result..Result$LT$rmcp..model..ClientResult$C$rmcp..service..ServiceError$GT$$C$rmcp..model..ClientNotification$GT$$GT$17h*
 .text*._ZN4core3ptr174drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$$LP$rmcp..model..ServerNotification$C$core..option..Option$LT$tokio..sync..semaphore..OwnedSemaphorePermit$GT$$RP$$GT$$GT$17h*
-.text*._ZN4core3ptr178drop_in_place$LT$tokio..sync..mpsc..bounded..Sender$LT$rmcp..service..PeerSinkMessage$LT$rmcp..service..server..RoleServer$GT$$GT$..reserve_inner..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
 .text*._ZN4core3ptr182drop_in_place$LT$rmcp..service..PendingResponsesGuard$LT$core..result..Result$LT$rmcp..model..ClientResult$C$rmcp..service..ServiceError$GT$$C$rmcp..model..ClientNotification$GT$$GT$17h*
 .text*._ZN4core3ptr184drop_in_place$LT$tokio..sync..oneshot..Sender$LT$core..result..Result$LT$core..result..Result$LT$$LP$$RP$$C$fsmcp..error..Error$GT$$C$tokio..runtime..task..error..JoinError$GT$$GT$$GT$17h*
 .text*._ZN4core3ptr186drop_in_place$LT$tokio..sync..oneshot..Receiver$LT$core..result..Result$LT$core..result..Result$LT$$LP$$RP$$C$fsmcp..error..Error$GT$$C$tokio..runtime..task..error..JoinError$GT$$GT$$GT$17h*
@@ -258,6 +258,7 @@ SECTIONS { .text.startup : { *(
 .text*._ZN4core3ptr193drop_in_place$LT$tokio..runtime..task..core..Cell$LT$fsmcp..mcp..serve..on_stdio..$u7b$$u7b$closure$u7d$$u7d$$C$alloc..sync..Arc$LT$tokio..runtime..scheduler..current_thread..Handle$GT$$GT$$GT$17h*
 .text*._ZN4core3ptr210drop_in_place$LT$rmcp..handler..server..$LT$impl$u20$rmcp..service..Service$LT$rmcp..service..server..RoleServer$GT$$u20$for$u20$fsmcp..mcp..session..Session$GT$..handle_request..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
 .text*._ZN4core3ptr215drop_in_place$LT$rmcp..handler..server..$LT$impl$u20$rmcp..service..Service$LT$rmcp..service..server..RoleServer$GT$$u20$for$u20$fsmcp..mcp..session..Session$GT$..handle_notification..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
+.text*._ZN4core3ptr230drop_in_place$LT$tokio..sync..mpsc..bounded..Sender$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ServerRequest$C$rmcp..model..ServerResult$C$rmcp..model..ServerNotification$GT$$GT$..reserve_inner..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
 .text*._ZN4core3ptr254drop_in_place$LT$rmcp..service..server..serve_server_with_ct_inner$LT$alloc..boxed..Box$LT$dyn$u20$rmcp..service..DynService$LT$rmcp..service..server..RoleServer$GT$$GT$$C$fsmcp..mcp..transport..connection..Connection$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
 .text*._ZN4core3ptr261drop_in_place$LT$core..result..Result$LT$rmcp..model..JsonRpcMessage$LT$Req$C$Resp$C$Noti$GT$..from_buffered_deserializer..Message$LT$rmcp..model..ClientRequest$C$rmcp..model..ClientResult$C$rmcp..model..ClientNotification$GT$$C$serde_json..error..Error$GT$$GT$17h*
 .text*._ZN4core3ptr308drop_in_place$LT$tracing..instrument..Instrumented$LT$rmcp..service..serve_inner$LT$rmcp..service..server..RoleServer$C$alloc..boxed..Box$LT$dyn$u20$rmcp..service..DynService$LT$rmcp..service..server..RoleServer$GT$$GT$$C$fsmcp..mcp..transport..connection..Connection$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
@@ -271,10 +272,8 @@ SECTIONS { .text.startup : { *(
 .text*._ZN4core3ptr42drop_in_place$LT$alloc..string..String$GT$17h*
 .text*._ZN4core3ptr43drop_in_place$LT$fsmcp..ops..read..Text$GT$17h*
 .text*._ZN4core3ptr44drop_in_place$LT$fsmcp..context..Context$GT$17h*
-.text*._ZN4core3ptr44drop_in_place$LT$fsmcp..sandbox..Sandbox$GT$17h*
 .text*._ZN4core3ptr44drop_in_place$LT$rmcp..model..tool..Tool$GT$17h*
 .text*._ZN4core3ptr453drop_in_place$LT$tokio..runtime..task..core..Cell$LT$tracing..instrument..Instrumented$LT$rmcp..service..serve_inner$LT$rmcp..service..server..RoleServer$C$alloc..boxed..Box$LT$dyn$u20$rmcp..service..DynService$LT$rmcp..service..server..RoleServer$GT$$GT$$C$fsmcp..mcp..transport..connection..Connection$GT$..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$$C$alloc..sync..Arc$LT$tokio..runtime..scheduler..current_thread..Handle$GT$$GT$$GT$17h*
-.text*._ZN4core3ptr45drop_in_place$LT$fsmcp..mcp..roots..Built$GT$17h*
 .text*._ZN4core3ptr45drop_in_place$LT$fsmcp..mcp..server..Held$GT$17h*
 .text*._ZN4core3ptr45drop_in_place$LT$serde_json..value..Value$GT$17h*
 .text*._ZN4core3ptr460drop_in_place$LT$core..option..Option$LT$tokio..task..task_local..TaskLocalFuture$LT$core..option..Option$LT$rmcp..model..ProtocolVersion$GT$$C$rmcp..service..serve_inner$LT$rmcp..service..server..RoleServer$C$alloc..boxed..Box$LT$dyn$u20$rmcp..service..DynService$LT$rmcp..service..server..RoleServer$GT$$GT$$C$fsmcp..mcp..transport..connection..Connection$GT$..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$$GT$17h*
@@ -298,12 +297,12 @@ SECTIONS { .text.startup : { *(
 .text*._ZN4core3ptr56drop_in_place$LT$schemars..generate..SchemaGenerator$GT$17h*
 .text*._ZN4core3ptr57drop_in_place$LT$rmcp..model..InitializeRequestParams$GT$17h*
 .text*._ZN4core3ptr57drop_in_place$LT$rmcp..model..meta..RequestMetaObject$GT$17h*
-.text*._ZN4core3ptr58drop_in_place$LT$fsmcp..sandbox..policy..rules..Policy$GT$17h*
 .text*._ZN4core3ptr58drop_in_place$LT$serde_core..private..content..Content$GT$17h*
 .text*._ZN4core3ptr59drop_in_place$LT$clap_builder..builder..ext..Extensions$GT$17h*
 .text*._ZN4core3ptr59drop_in_place$LT$fsmcp..mcp..transport..framing..Framer$GT$17h*
 .text*._ZN4core3ptr60drop_in_place$LT$clap_builder..builder..command..Command$GT$17h*
 .text*._ZN4core3ptr60drop_in_place$LT$fsmcp..sandbox..path..resolve..Resolver$GT$17h*
+.text*._ZN4core3ptr61drop_in_place$LT$fsmcp..mcp..transport..admission..Ticket$GT$17h*
 .text*._ZN4core3ptr623drop_in_place$LT$futures_util..future..future..catch_unwind..CatchUnwind$LT$core..panic..unwind_safe..AssertUnwindSafe$LT$tokio..task..task_local..TaskLocalFuture$LT$rmcp..model..NumberOrString$C$tokio..task..task_local..TaskLocalFuture$LT$core..option..Option$LT$rmcp..model..ProtocolVersion$GT$$C$rmcp..service..serve_inner$LT$rmcp..service..server..RoleServer$C$alloc..boxed..Box$LT$dyn$u20$rmcp..service..DynService$LT$rmcp..service..server..RoleServer$GT$$GT$$C$fsmcp..mcp..transport..connection..Connection$GT$..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$$GT$$GT$$GT$17h*
 .text*._ZN4core3ptr625drop_in_place$LT$tokio..runtime..task..core..Cell$LT$fsmcp..mcp..transport..executor..drive$LT$core..result..Result$LT$$LP$$RP$$C$fsmcp..error..Error$GT$$C$fsmcp..mcp..serve..on_stdio..$u7b$$u7b$closure$u7d$$u7d$$C$fsmcp..mcp..serve..run$LT$fsmcp..mcp..serve..on_stdio..$u7b$$u7b$closure$u7d$$u7d$$C$fsmcp..mcp..serve..on_stdio$GT$..$u7b$$u7b$closure$u7d$$u7d$$C$fsmcp..mcp..serve..run$LT$fsmcp..mcp..serve..on_stdio..$u7b$$u7b$closure$u7d$$u7d$$C$fsmcp..mcp..serve..on_stdio$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$..$u7b$$u7b$closure$u7d$$u7d$$C$alloc..sync..Arc$LT$tokio..runtime..scheduler..current_thread..Handle$GT$$GT$$GT$17h*
 .text*._ZN4core3ptr62drop_in_place$LT$clap_builder..parser..parser..ParseResult$GT$17h*
@@ -329,6 +328,7 @@ SECTIONS { .text.startup : { *(
 .text*._ZN4core3ptr83drop_in_place$LT$alloc..vec..Vec$LT$clap_builder..util..any_value..AnyValue$GT$$GT$17h*
 .text*._ZN4core3ptr83drop_in_place$LT$tokio..sync..oneshot..Sender$LT$fsmcp..mcp..call..Finished$GT$$GT$17h*
 .text*._ZN4core3ptr84drop_in_place$LT$fsmcp..mcp..roots..Roots..answered..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
+.text*._ZN4core3ptr84drop_in_place$LT$std..sync..poison..mutex..Mutex$LT$fsmcp..mcp..roots..Built$GT$$GT$17h*
 .text*._ZN4core3ptr85drop_in_place$LT$alloc..borrow..Cow$LT$$u5b$rmcp..model..ProtocolVersion$u5d$$GT$$GT$17h*
 .text*._ZN4core3ptr85drop_in_place$LT$tokio..sync..oneshot..Receiver$LT$fsmcp..mcp..call..Finished$GT$$GT$17h*
 .text*._ZN4core3ptr86drop_in_place$LT$fsmcp..mcp..session..report_progress..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
@@ -336,8 +336,6 @@ SECTIONS { .text.startup : { *(
 .text*._ZN4core3ptr91drop_in_place$LT$rmcp..service..RequestContext$LT$rmcp..service..server..RoleServer$GT$$GT$17h*
 .text*._ZN4core3ptr96drop_in_place$LT$rmcp..service..NotificationContext$LT$rmcp..service..server..RoleServer$GT$$GT$17h*
 .text*._ZN4core3ptr97drop_in_place$LT$serde_json..map..Map$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$17h*
-.text*._ZN4core3ptr98drop_in_place$LT$alloc..collections..btree..set..BTreeSet$LT$alloc..borrow..Cow$LT$str$GT$$GT$$GT$17h*
-.text*._ZN4core3ptr98drop_in_place$LT$alloc..collections..btree..set..BTreeSet$LT$schemars..generate..SchemaUid$GT$$GT$17h*
 .text*._ZN4core3ptr98drop_in_place$LT$fsmcp..mcp..transport..stdio..Output..drained_to..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
 .text*._ZN4core3ptr98drop_in_place$LT$indexmap..inner..Core$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$17h*
 .text*._ZN4core3ptr98drop_in_place$LT$tokio..sync..semaphore..Semaphore..acquire_owned..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
@@ -345,7 +343,6 @@ SECTIONS { .text.startup : { *(
 .text*._ZN4core4hash11BuildHasher8hash_one17h*
 .text*._ZN4core4iter6traits8iterator8Iterator4fold17h*
 .text*._ZN4core4iter6traits8iterator8Iterator5eq_by17h*
-.text*._ZN4core4iter8adapters11try_process17h*
 .text*._ZN4core5error5Error5cause17h*
 .text*._ZN4core5slice29_$LT$impl$u20$$u5b$T$u5d$$GT$12rotate_right17h*
 .text*._ZN4core6option15Option$LT$T$GT$11is_some_and17h*
@@ -455,7 +452,6 @@ SECTIONS { .text.startup : { *(
 .text*._ZN5fsmcp3mcp5reply5Reply6noting17h*
 .text*._ZN5fsmcp3mcp5reply8Renderer3new17h*
 .text*._ZN5fsmcp3mcp5reply9fit_notes17h*
-.text*._ZN5fsmcp3mcp5roots5Roots3new17h*
 .text*._ZN5fsmcp3mcp5roots5Roots7sandbox17h*
 .text*._ZN5fsmcp3mcp5serve5serve17h*
 .text*._ZN5fsmcp3mcp5tools4edit1_84_$LT$impl$u20$schemars..JsonSchema$u20$for$u20$fsmcp..mcp..tools..edit..EditFile$GT$11json_schema17h*
@@ -508,7 +504,7 @@ SECTIONS { .text.startup : { *(
 .text*._ZN5fsmcp3mcp9transport7framing6Framer8end_line17h*
 .text*._ZN5fsmcp3mcp9transport7framing7message17h*
 .text*._ZN5fsmcp3mcp9transport7framing9interpret17h*
-.text*._ZN5fsmcp3mcp9transport8executor9EventLoop12start_leader17h*
+.text*._ZN5fsmcp3mcp9transport8executor9EventLoop4lead17h*
 .text*._ZN5fsmcp3mcp9transport8executor9EventLoop4lead28_$u7b$$u7b$closure$u7d$$u7d$17h*
 .text*._ZN5fsmcp3mcp9transport9admission7measure17h*
 .text*._ZN5fsmcp3mcp9transport9admission9Admission5admit17h*
@@ -519,7 +515,6 @@ SECTIONS { .text.startup : { *(
 .text*._ZN5fsmcp3ops4read4Text4open17h*
 .text*._ZN5fsmcp3ops4read4Text4page17h*
 .text*._ZN5fsmcp3ops4read4Text5notes17h*
-.text*._ZN5fsmcp3ops4read4Text9mark_seen17h*
 .text*._ZN5fsmcp4logs12is_recording17h*
 .text*._ZN5fsmcp4logs5start17h*
 .text*._ZN5fsmcp4logs6record17h*
@@ -538,7 +533,6 @@ SECTIONS { .text.startup : { *(
 .text*._ZN5fsmcp4text7charset7Charset4note17h*
 .text*._ZN5fsmcp6advice1_76_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$fsmcp..advice..Term$GT$9serialize17h*
 .text*._ZN5fsmcp6change6commit8recovery7recover17h*
-.text*._ZN5fsmcp6change7history9retention19expire_now_and_then17h*
 .text*._ZN5fsmcp6change7history9retention61_$LT$impl$u20$fsmcp..change..history..state_dir..StateDir$GT$6expire17h*
 .text*._ZN5fsmcp6change7history9state_dir10numbers_in17h*
 .text*._ZN5fsmcp6change7history9state_dir8StateDir10has_active17h*
@@ -546,11 +540,15 @@ SECTIONS { .text.startup : { *(
 .text*._ZN5fsmcp6change7history9state_dir8StateDir4open17h*
 .text*._ZN5fsmcp6change7history9state_dir8StateDir7for_job17h*
 .text*._ZN5fsmcp7context7Context10check_size17h*
+.text*._ZN5fsmcp7context7Context3saw17h*
 .text*._ZN5fsmcp7sandbox2fs6folder5Entry20created_and_accessed17h*
+.text*._ZN5fsmcp7sandbox2fs6folder5Entry6rights17h*
 .text*._ZN5fsmcp7sandbox2fs6folder6Folder4open17h*
 .text*._ZN5fsmcp7sandbox2fs8platform6rights17h*
 .text*._ZN5fsmcp7sandbox2fs8platform7meta_at17h*
 .text*._ZN5fsmcp7sandbox2fs8platform9open_root17h*
+.text*._ZN5fsmcp7sandbox2fs9dir_cache8DirCache12open_at_once17h*
+.text*._ZN5fsmcp7sandbox2fs9dir_cache8DirCache4find17h*
 .text*._ZN5fsmcp7sandbox2fs9dir_cache8DirCache5entry17h*
 .text*._ZN5fsmcp7sandbox2fs9dir_cache8DirCache6folder17h*
 .text*._ZN5fsmcp7sandbox2fs9dir_cache8DirCache6locate17h*
@@ -558,13 +556,11 @@ SECTIONS { .text.startup : { *(
 .text*._ZN5fsmcp7sandbox4path6syntax11expand_home17h*
 .text*._ZN5fsmcp7sandbox4path6syntax4fold17h*
 .text*._ZN5fsmcp7sandbox4path6syntax5parse17h*
-.text*._ZN5fsmcp7sandbox4path6syntax5parts17h*
 .text*._ZN5fsmcp7sandbox4path7resolve5Place4open17h*
 .text*._ZN5fsmcp7sandbox4path7resolve5Place7require17h*
 .text*._ZN5fsmcp7sandbox4path7resolve8Resolver5place17h*
 .text*._ZN5fsmcp7sandbox4path7resolve8Resolver6follow17h*
 .text*._ZN5fsmcp7sandbox4path7resolve8Resolver7resolve17h*
-.text*._ZN5fsmcp7sandbox4path7resolve8Resolver7respell17h*
 .text*._ZN5fsmcp7sandbox4path7resolve8Resolver8existing17h*
 .text*._ZN5fsmcp7sandbox4path7resolve8Resolver9as_stored17h*
 .text*._ZN5fsmcp7sandbox6policy5roots4Root12is_available17h*
@@ -592,6 +588,7 @@ SECTIONS { .text.startup : { *(
 .text*._ZN5fsmcp8settings8Settings10check_dirs17h*
 .text*._ZN5fsmcp8settings8Settings13check_enabled17h*
 .text*._ZN5fsmcp8settings8Settings4load17h*
+.text*._ZN5fsmcp8settings8Settings4load28_$u7b$$u7b$closure$u7d$$u7d$17h*
 .text*._ZN5fsmcp8settings8absolute17h*
 .text*._ZN5fsmcp9interrupt9wind_down17h*
 .text*._ZN5serde7private2de19flat_map_take_entry17h*
@@ -605,6 +602,7 @@ SECTIONS { .text.startup : { *(
 .text*._ZN5tokio4sync4mpsc4list11Tx$LT$T$GT$10find_block17h*
 .text*._ZN5tokio4sync4mpsc7bounded15Sender$LT$T$GT$4send28_$u7b$$u7b$closure$u7d$$u7d$17h*
 .text*._ZN5tokio4sync4mpsc7bounded17Receiver$LT$T$GT$4recv28_$u7b$$u7b$closure$u7d$$u7d$17h*
+.text*._ZN5tokio4sync4mpsc7bounded7channel17h*
 .text*._ZN5tokio4sync4mpsc9unbounded24UnboundedSender$LT$T$GT$4send17h*
 .text*._ZN5tokio4sync4task12atomic_waker11AtomicWaker15register_by_ref17h*
 .text*._ZN5tokio4sync5watch10big_notify9BigNotify14notify_waiters17h*
@@ -658,7 +656,6 @@ SECTIONS { .text.startup : { *(
 .text*._ZN5tokio7runtime7builder7Builder18new_current_thread17h*
 .text*._ZN5tokio7runtime7builder7Builder39build_current_thread_runtime_components17h*
 .text*._ZN5tokio7runtime7context5defer17h*
-.text*._ZN5tokio7runtime7context6scoped15Scoped$LT$T$GT$3set17h*
 .text*._ZN5tokio7runtime7context7current50_$LT$impl$u20$tokio..runtime..context..Context$GT$11set_current17h*
 .text*._ZN5tokio7runtime7metrics6worker13WorkerMetrics13set_thread_id17h*
 .text*._ZN5tokio7runtime9scheduler14current_thread11clone_waker17h*
@@ -667,6 +664,7 @@ SECTIONS { .text.startup : { *(
 .text*._ZN5tokio7runtime9scheduler14current_thread134_$LT$impl$u20$tokio..runtime..task..Schedule$u20$for$u20$alloc..sync..Arc$LT$tokio..runtime..scheduler..current_thread..Handle$GT$$GT$8schedule17h*
 .text*._ZN5tokio7runtime9scheduler14current_thread4Core9next_task17h*
 .text*._ZN5tokio7runtime9scheduler14current_thread6Handle11wake_by_ref17h*
+.text*._ZN5tokio7runtime9scheduler14current_thread6Handle5spawn17h*
 .text*._ZN5tokio7runtime9scheduler14current_thread7Context13park_internal17h*
 .text*._ZN5tokio7runtime9scheduler14current_thread7Context4park17h*
 .text*._ZN5tokio7runtime9scheduler14current_thread7Context8run_task17h*
@@ -681,7 +679,6 @@ SECTIONS { .text.startup : { *(
 .text*._ZN67_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
 .text*._ZN67_$LT$std..ffi..os_str..OsStr$u20$as$u20$clap_lex..ext..OsStrExt$GT$10split_once17h*
 .text*._ZN68_$LT$alloc..sync..Arc$LT$T$GT$$u20$as$u20$core..default..Default$GT$7default17h*
-.text*._ZN68_$LT$indexmap..Bucket$LT$K$C$V$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
 .text*._ZN68_$LT$jiff..fmt..StdFmtWrite$LT$W$GT$$u20$as$u20$jiff..fmt..Write$GT$9write_str17h*
 .text*._ZN69_$LT$fsmcp..mcp..server..Waiting$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
 .text*._ZN6memchr4arch6x86_644avx26memchr3One13find_raw_avx217h*
@@ -704,8 +701,8 @@ SECTIONS { .text.startup : { *(
 .text*._ZN74_$LT$fsmcp..cli..definition..Cli$u20$as$u20$clap_builder..derive..Args$GT$12augment_args17h*
 .text*._ZN74_$LT$fsmcp..mcp..call..schema..PathArg$u20$as$u20$schemars..JsonSchema$GT$11json_schema17h*
 .text*._ZN74_$LT$tokio..time..sleep..Sleep$u20$as$u20$core..future..future..Future$GT$4poll17h*
-.text*._ZN75_$LT$$u5b$T$u5d$$u20$as$u20$alloc..slice..SpecCloneIntoVec$LT$T$C$A$GT$$GT$10clone_into17h*
 .text*._ZN75_$LT$F$u20$as$u20$clap_builder..builder..value_parser..TypedValueParser$GT$9parse_ref17h*
+.text*._ZN75_$LT$fsmcp..sandbox..path..resolve..Place$u20$as$u20$core..clone..Clone$GT$5clone17h*
 .text*._ZN75_$LT$rmcp..model..InitializeRequestParams$u20$as$u20$core..clone..Clone$GT$5clone17h*
 .text*._ZN75_$LT$rmcp..model..NumberOrString$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17h*
 .text*._ZN78_$LT$clap_builder..builder..command..Command$u20$as$u20$core..clone..Clone$GT$5clone17h*
@@ -775,6 +772,7 @@ SECTIONS { .text.startup : { *(
 .text*._ZN8schemars17json_schema_impls10primitives55_$LT$impl$u20$schemars..JsonSchema$u20$for$u20$bool$GT$11json_schema17h*
 .text*._ZN8schemars17json_schema_impls10primitives56_$LT$impl$u20$schemars..JsonSchema$u20$for$u20$usize$GT$11json_schema17h*
 .text*._ZN8schemars17json_schema_impls10primitives72_$LT$impl$u20$schemars..JsonSchema$u20$for$u20$alloc..string..String$GT$11json_schema17h*
+.text*._ZN8schemars17json_schema_impls4core80_$LT$impl$u20$schemars..JsonSchema$u20$for$u20$core..option..Option$LT$T$GT$$GT$9schema_id17h*
 .text*._ZN8schemars17json_schema_impls9sequences75_$LT$impl$u20$schemars..JsonSchema$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$11json_schema17h*
 .text*._ZN8schemars6schema6Schema13ensure_object17h*
 .text*._ZN8schemars6schema6Schema8validate17h*
@@ -784,8 +782,6 @@ SECTIONS { .text.startup : { *(
 .text*._ZN8schemars8generate15SchemaGenerator13subschema_for17h*
 .text*._ZN8schemars8generate15SchemaGenerator13subschema_for8find_ref17h*
 .text*._ZN8schemars8generate15SchemaGenerator15add_definitions17h*
-.text*._ZN8schemars8generate15SchemaGenerator20into_root_schema_for17h*
-.text*._ZN8schemars8generate15SchemaGenerator20json_schema_internal17h*
 .text*._ZN8simdutf814implementation3x864avx220validate_utf8_compat17h*
 .text*._ZN90_$LT$fsmcp..settings..options..Options$u20$as$u20$clap_builder..derive..FromArgMatches$GT$20from_arg_matches_mut17h*
 .text*._ZN91_$LT$fsmcp..cli..commands..serve..Serve$u20$as$u20$clap_builder..derive..FromArgMatches$GT$20from_arg_matches_mut17h*
