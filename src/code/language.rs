@@ -157,10 +157,11 @@ impl Grammar {
         parser.parse(text, earlier)
     }
 
-    /// Whether a word is a keyword, or names a kind of node as `True` and `None` do.
+    /// Whether a word is a keyword such as `macro_rules!`, or names a kind of node as `True` and `None` do.
     pub fn knows(&self, word: &str) -> bool {
         let language = tree_sitter::Language::from(self.language);
-        language.id_for_node_kind(word, false) != 0 || language.id_for_node_kind(&word.to_lowercase(), true) != 0
+        let spellings = [(word.to_owned(), false), (format!("{word}!"), false), (word.to_lowercase(), true)];
+        spellings.iter().any(|(kind, is_named)| language.id_for_node_kind(kind, *is_named) != 0)
     }
 
     pub fn query(&self) -> Option<&Query> {

@@ -15,14 +15,17 @@ pub fn only_renames(language: &Language, old: &str, new: &str, changes: &[Change
     let Parser::TreeSitter(grammar) = &language.parser else { return false };
     let mut swapped = HashSet::new();
     for (before, after) in changes {
-        let (old, new) = (pieces(&old[before.clone()]), pieces(&new[after.clone()]));
-        if old.len() != new.len() {
+        let (old, new) = (&old[before.clone()], &new[after.clone()]);
+        let has_special_literal = [r"\u{", "R\""].iter().any(|start| old.contains(start));
+        let (old, new) = (pieces(old), pieces(new));
+        if old.len() != new.len() || has_special_literal {
             return false;
         }
         for at in (0..old.len()).filter(|at| old[*at] != new[*at]) {
             let left = old[..at].last().and_then(|piece| piece.last());
             let right = old.get(at + 1).and_then(|piece| piece.first());
-            if left.into_iter().chain(right).any(|beside| CHANGES_MEANING.contains(beside)) {
+            let is_in_number = matches!(old[..at], [.., [b'0'..=b'9', ..], b"."]);
+            if is_in_number || left.into_iter().chain(right).any(|beside| CHANGES_MEANING.contains(beside)) {
                 return false;
             }
             swapped.extend([old[at], new[at]]);
@@ -38,7 +41,7 @@ fn pieces(text: &str) -> Vec<&[u8]> {
 }
 
 /// A grammar does not list the built-in types that it knows, such as `int` and `size_t`, so no word like those counts.
-/// Nor does one so short that it could be a flag or part of a number.
+/// Nor does one so short that it could be a flag.
 fn is_plain_name(grammar: &Grammar, word: &[u8]) -> bool {
     let Ok(word) = str::from_utf8(word) else { return false };
     word.len() > 3
@@ -65,6 +68,10 @@ mod tests {
             ("C", "old_name = 1;\n", "TRUE = 1;\n", false),
             ("C++", "co_return x;\n", "go_back x;\n", false),
             ("C++", "R\"END_A(x)END_A\";\n", "R\"END_B(x)END_A\";\n", false),
+            ("C++", "R\"a-END_A-x(\n", "R\"a-END_B-x(\n", false),
+            ("Rust", "macro_rules! m {}\n", "macro_rulez! m {}\n", false),
+            ("Rust", "'\\u{FFFD}'\n", "'\\u{REPLACEMENT}'\n", false),
+            ("Python", "x = 1.E100\n", "x = 1.Name\n", false),
             ("Python", "isOpen = 1\n", "None = 1\n", false),
             ("Ruby", "class Name; end\n", "class a_name; end\n", false),
             ("JSON", "[null_]\n", "[Null]\n", false),

@@ -85,7 +85,7 @@ impl Plan<'_> {
         let more = broken.len().checked_sub(MOST_NOTES).filter(|more| *more > 0);
         let more = more.map(|more| format!("it breaks the syntax of {} too", count(more, "other file")));
         let unchecked =
-            (unchecked > 0).then(|| format!("{} took too long to check for new errors", count(unchecked, "file")));
+            (unchecked > 0).then(|| format!("{} could not be checked for new errors", count(unchecked, "file")));
         self.notes.extend(notes.chain(more).chain(unchecked).map(Note::new));
         Ok(())
     }
