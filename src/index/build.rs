@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::io::Read;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Once};
 use std::time::Duration;
 
 use super::known::{FileVersion, KnownFile, SETTLED_AFTER, time_before};
@@ -37,6 +38,7 @@ enum Unfiltered {
 struct Pass<'a> {
     index: &'a Index,
     watch: Option<&'a Watch>,
+    top: &'a Path,
     job: Job,
     number: usize,
     /// A ctime before this was at least `SETTLED_AFTER` old when the pass began.
@@ -48,6 +50,7 @@ struct Pass<'a> {
     /// The entries of directories that were too recent to be recorded, and of those that can never be.
     too_recent: AtomicUsize,
     unwatchable: AtomicUsize,
+    has_dropped_recordings: Once,
 }
 
 /// Starts a pass on a new thread, and returns whether spawning succeeded. A later one lets recent changes settle first.
@@ -69,7 +72,7 @@ pub(super) fn start(index: &Arc<Index>, sandbox: &Arc<Sandbox>, tree: Tree, numb
         platform::release_freed_memory();
         let mut passes = lock(&index.passes);
         let what = if tree.has_text { "indexed" } else { "listed" };
-        tracing::debug!("{what} {} in {} bytes", tree.top.shown(), index.bytes.load(Relaxed));
+        tracing::debug!("{what} {} in {} bytes", tree.top.shown(), index.bytes());
         passes.left_out.insert(tree, left_out);
         passes.is_running = false;
     });
@@ -83,6 +86,7 @@ fn run(index: &Index, sandbox: &Arc<Sandbox>, tree: &Tree, number: usize) -> (Mi
     let pass = Pass {
         index,
         watch,
+        top: &tree.top,
         job: Job::default(),
         number,
         settled: time_before(SETTLED_AFTER),
@@ -91,6 +95,7 @@ fn run(index: &Index, sandbox: &Arc<Sandbox>, tree: &Tree, number: usize) -> (Mi
         drafts: Mutex::default(),
         too_recent: AtomicUsize::new(0),
         unwatchable: AtomicUsize::new(0),
+        has_dropped_recordings: Once::new(),
     };
     let (mut unfiltered, mut too_recent) = (0, 0);
     let visit = |buffer: &mut Vec<u8>, entry: &Visit, found: &mut Found<Unfiltered>| {
@@ -192,7 +197,11 @@ impl Pass<'_> {
         };
         self.check_at_rest(&before)?;
         let version = self.index.version_of(&before);
-        let kept = lock(&directory.files)[at].clone().filter(|known| known.version == version);
+        let kept = {
+            let known = &mut lock(&directory.files)[at];
+            known.take_if(|known| known.version != version);
+            known.clone()
+        };
         let is_new = kept.is_none();
         let known = kept.map_or_else(|| self.read(entry, version, buffer), Ok)?;
         if meta()?.stamp != before.stamp {
@@ -207,15 +216,28 @@ impl Pass<'_> {
             draft.set_text(listed.at, filter.clone(), before.size() as u32);
         }
         if is_new {
-            self.index.keep_file(&directory, at, known);
+            lock(&directory.files)[at] = Some(known);
         }
         Ok(())
+    }
+
+    /// Says whether there is room for more filters. The tree's earlier recordings go if need be, since they hold
+    /// outdated ones.
+    fn make_room(&self) -> bool {
+        if self.index.is_nearly_full() {
+            self.has_dropped_recordings.call_once(|| {
+                let is_elsewhere = |recording: &Recording| !recording.contents.path.starts_with(self.top);
+                lock(&self.index.recordings).by_identity.retain(|_, (recording, _)| is_elsewhere(recording));
+                platform::release_freed_memory();
+            });
+        }
+        !self.index.is_full()
     }
 
     /// Makes the filter of the text that a search would see.
     fn read(&self, entry: &Visit, version: FileVersion, buffer: &mut Vec<u8>) -> Result<KnownFile, Unfiltered> {
         let stamp = version.stamp;
-        if self.index.is_full() || stamp.size > LARGEST_FILE {
+        if stamp.size > LARGEST_FILE || !self.make_room() {
             return Err(Unfiltered::ForGood);
         }
         let (file, _) = entry.open().map_err(|_| Unfiltered::ForGood)?;

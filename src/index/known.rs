@@ -36,12 +36,6 @@ pub(super) struct KnownFile {
     pub filter: Option<Filter>,
 }
 
-impl KnownFile {
-    fn bytes(&self) -> usize {
-        self.filter.as_ref().map_or(0, Filter::bytes)
-    }
-}
-
 /// Files are stored by directory, in listing order, so that a search reads memory sequentially.
 pub(super) struct KnownDirectory {
     /// The stamp for which `listing` is valid. None if the directory had changed too recently to trust it.
@@ -54,10 +48,6 @@ pub(super) struct KnownDirectory {
 }
 
 impl KnownDirectory {
-    fn bytes(&self) -> usize {
-        lock(&self.files).iter().map(|file| ENTRY_BYTES + file.as_ref().map_or(0, KnownFile::bytes)).sum()
-    }
-
     /// The index in its own listing of the name at index `at` in `current`.
     pub fn position(&self, current: &Arc<Listing>, at: usize) -> Option<usize> {
         if Arc::ptr_eq(&self.listing, current) {
@@ -68,8 +58,16 @@ impl KnownDirectory {
 }
 
 impl Index {
+    pub(super) fn bytes(&self) -> usize {
+        self.entries.load(Relaxed) * ENTRY_BYTES + Filter::bytes_of_all()
+    }
+
+    pub(super) fn is_nearly_full(&self) -> bool {
+        self.bytes() > MOST_BYTES / 16 * 15
+    }
+
     pub(super) fn is_full(&self) -> bool {
-        self.bytes.load(Relaxed) > MOST_BYTES
+        self.bytes() > MOST_BYTES
     }
 
     pub(super) fn version_of(&self, file: &Meta) -> FileVersion {
@@ -107,22 +105,17 @@ impl Index {
             files: Mutex::new((0..listing.len()).map(carried).collect()),
             pass: AtomicUsize::new(0),
         });
-        self.bytes.fetch_add(known.bytes(), Relaxed);
-        self.bytes.fetch_sub(earlier.map_or(0, |earlier| earlier.bytes()), Relaxed);
+        self.entries.fetch_add(listing.len(), Relaxed);
+        self.entries.fetch_sub(earlier.map_or(0, |earlier| earlier.listing.len()), Relaxed);
         directories.insert(stamp.identity, known.clone());
         Some(known)
-    }
-
-    pub(super) fn keep_file(&self, directory: &KnownDirectory, at: usize, file: KnownFile) {
-        self.bytes.fetch_add(file.bytes(), Relaxed);
-        self.bytes.fetch_sub(lock(&directory.files)[at].replace(file).map_or(0, |old| old.bytes()), Relaxed);
     }
 
     /// Drops other trees, and directories that are gone. Says whether there were any.
     pub(super) fn drop_unseen(&self, pass: usize) -> bool {
         let unseen: Vec<_> = lock(&self.directories).extract_if(|_, known| known.pass.load(Relaxed) != pass).collect();
         for (identity, known) in &unseen {
-            self.bytes.fetch_sub(known.bytes(), Relaxed);
+            self.entries.fetch_sub(known.listing.len(), Relaxed);
             lock(&self.recordings).by_identity.remove(identity);
         }
         !unseen.is_empty()

@@ -63,7 +63,8 @@ struct Recordings {
 #[derive(Default)]
 pub struct Index {
     directories: Mutex<HashMap<Identity, Arc<KnownDirectory>>>,
-    bytes: AtomicUsize,
+    /// How many entries those directories have.
+    entries: AtomicUsize,
     passes: Mutex<Passes>,
     /// Started by the first pass.
     watch: OnceLock<Option<Arc<Watch>>>,
@@ -73,7 +74,7 @@ pub struct Index {
 
 impl Index {
     fn is_empty(&self) -> bool {
-        self.bytes.load(Relaxed) == 0
+        self.entries.load(Relaxed) == 0
     }
 
     fn watch(&self) -> Option<&Watch> {

@@ -4,8 +4,8 @@
 //! that are made one after another are tested one after another too.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, Weak};
 
 use crate::job::lock;
@@ -19,6 +19,21 @@ struct Row([AtomicU64; LANES as usize]);
 
 /// A `Weak` to the rows themselves would keep their memory.
 struct Block(Arc<[Row]>);
+
+static BYTES: AtomicUsize = AtomicUsize::new(0);
+
+impl Block {
+    fn new(rows: usize) -> Self {
+        BYTES.fetch_add(rows * size_of::<Row>(), Relaxed);
+        Self((0..rows).map(|_| Row::default()).collect())
+    }
+}
+
+impl Drop for Block {
+    fn drop(&mut self) {
+        BYTES.fetch_sub(size_of_val(&*self.0), Relaxed);
+    }
+}
 
 /// A lane that no filter has. A block goes when all its filters have.
 type Vacancy = (Weak<Block>, u8);
@@ -50,7 +65,7 @@ impl Filter {
         let vacant = vacancies.entry(words.len()).or_default();
         let reused = std::iter::from_fn(|| vacant.pop()).find_map(|(block, lane)| Some((block.upgrade()?, lane)));
         let (block, lane) = reused.unwrap_or_else(|| {
-            let block = Arc::new(Block(words.iter().map(|_| Row::default()).collect()));
+            let block = Arc::new(Block::new(words.len()));
             vacant.extend((1..LANES).rev().map(|lane| (Arc::downgrade(&block), lane)));
             (block, 0)
         });
@@ -61,8 +76,9 @@ impl Filter {
         Self { rows: block.0.clone(), lane, _lease: Arc::new(Lease(block, lane)) }
     }
 
-    pub fn bytes(&self) -> usize {
-        self.rows.len() * size_of::<u64>()
+    /// The memory that all filters take, with their blocks' vacant lanes.
+    pub fn bytes_of_all() -> usize {
+        BYTES.load(Relaxed)
     }
 
     pub(super) fn may_hold(&self, hash: usize) -> bool {
