@@ -126,11 +126,15 @@ impl CollectorSink<'_, '_> {
 impl Sink for CollectorSink<'_, '_> {
     type Error = io::Error;
 
-    fn matched(&mut self, _: &Searcher, found: &SinkMatch) -> io::Result<bool> {
+    fn matched(&mut self, searcher: &Searcher, found: &SinkMatch) -> io::Result<bool> {
         if self.collector.has_enough() {
             return Ok(false);
         }
         if !self.has_whole_match(found.bytes()) {
+            return Ok(true);
+        }
+        if self.collector.request.output == Output::Count && !searcher.multi_line() {
+            self.collector.count += 1;
             return Ok(true);
         }
         // A match may span lines, and each counts.
