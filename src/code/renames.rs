@@ -1,4 +1,4 @@
-//! Tells a change that only swaps names, which cannot break a file's syntax, and so need not be parsed.
+//! Tells a change that only swaps names, and so leaves a file's tokens of the same kinds and need not be parsed.
 
 use std::collections::HashSet;
 
@@ -11,7 +11,9 @@ const CHANGES_MEANING: &[u8] = b"\\#@\"'`";
 
 pub fn only_renames(language: &Language, old: &str, new: &str, changes: &[Change]) -> bool {
     // In these, a name may end a here-document.
-    let has_heredocs = matches!(language.name, "Ruby" | "PHP" | "shell");
+    if matches!(language.name, "Ruby" | "PHP" | "shell") {
+        return false;
+    }
     let Parser::TreeSitter(grammar) = &language.parser else { return false };
     let mut swapped = HashSet::new();
     for (before, after) in changes {
@@ -31,7 +33,7 @@ pub fn only_renames(language: &Language, old: &str, new: &str, changes: &[Change
             swapped.extend([old[at], new[at]]);
         }
     }
-    !has_heredocs && swapped.into_iter().all(|word| is_plain_name(grammar, word))
+    swapped.into_iter().all(|word| is_plain_name(grammar, word))
 }
 
 /// Words, and what lies between them.

@@ -135,8 +135,9 @@ pub fn worker() -> ExitCode {
     caps::give_up_access();
     // Nothing reads stderr until the end, so a panic on every page would fill the pipe.
     std::panic::set_hook(Box::new(|_| {}));
-    let ((to_parser, requests), (to_supervisor, begun), (done, finished)) =
-        (mpsc::channel(), mpsc::channel(), mpsc::channel());
+    let (to_parser, requests) = mpsc::channel();
+    let (to_supervisor, begun) = mpsc::channel();
+    let (done, finished) = mpsc::channel();
     let parser = thread::Builder::new()
         .stack_size(STACK_BYTES)
         .spawn(move || requests.into_iter().try_for_each(|(task, bytes)| done.send(serve(task, bytes))));

@@ -82,8 +82,8 @@ impl Filter {
     }
 
     pub(super) fn may_hold(&self, hash: usize) -> bool {
-        let row = self.rows.get((hash / 64) & self.rows.len().wrapping_sub(1));
-        row.is_none_or(|row| row.0[usize::from(self.lane % LANES)].load(Relaxed) & 1 << (hash % 64) != 0)
+        let row = &self.rows[(hash / 64) & (self.rows.len() - 1)];
+        row.0[usize::from(self.lane)].load(Relaxed) & 1 << (hash % 64) != 0
     }
 }
 

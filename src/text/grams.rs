@@ -162,7 +162,11 @@ impl Query {
 
     /// Whether it can rule any text out.
     pub fn is_selective(&self) -> bool {
-        !self.may_match(&Filter::new(&[0]))
+        match self {
+            Self::Gram(_) => true,
+            Self::All(parts) => parts.iter().any(Self::is_selective),
+            Self::Any(parts) => parts.iter().all(Self::is_selective),
+        }
     }
 }
 

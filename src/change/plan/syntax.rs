@@ -1,5 +1,6 @@
 //! Says where a change breaks a file's syntax, and refuses one that would break a notebook.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -29,13 +30,46 @@ struct Candidate<'a> {
     verdict: Option<Option<SyntaxError>>,
 }
 
-impl Candidate<'_> {
-    fn check(&mut self, job: &Job) {
-        let name = self.effect.path.file_name().unwrap_or_default();
-        self.verdict = match self.sides.each_ref().map(|side| decode(side, self.effect.encoding)) {
-            [Ok((old, _)), Ok((new, _))] => document::added_error(name, &old, &new, job).ok(),
-            _ => Some(None),
+/// One change's check of its files, and what that has found so far.
+struct Checker<'a> {
+    job: &'a Job,
+    deadline: Instant,
+    waiting: Vec<Candidate<'a>>,
+    waiting_bytes: usize,
+    broken: Vec<(&'a Path, SyntaxError)>,
+    unchecked: usize,
+}
+
+impl<'a> Checker<'a> {
+    fn new(job: &'a Job) -> Self {
+        let deadline = Instant::now() + MOST_TIME;
+        Self { job, deadline, waiting: Vec::new(), waiting_bytes: 0, broken: Vec::new(), unchecked: 0 }
+    }
+
+    fn add(&mut self, effect: &'a Effect, sides: [Arc<Vec<u8>>; 2]) -> Result<()> {
+        self.waiting_bytes += sides[0].len() + sides[1].len();
+        self.waiting.push(Candidate { effect, sides, verdict: None });
+        if self.waiting_bytes < BYTES_AT_ONCE { Ok(()) } else { self.check_waiting() }
+    }
+
+    fn check_waiting(&mut self) -> Result<()> {
+        let check = |(): &mut (), Candidate { effect, sides, verdict }: &mut Candidate| {
+            if Instant::now() >= self.deadline {
+                return;
+            }
+            let name = effect.path.file_name().unwrap_or_default();
+            *verdict = match sides.each_ref().map(|side| decode(side, effect.encoding)) {
+                [Ok((old, _)), Ok((new, _))] => document::added_error(name, &old, &new, self.job).ok(),
+                _ => Some(None),
+            };
         };
+        scheduler::for_each(self.waiting.iter_mut(), || (), check);
+        for Candidate { effect, verdict, .. } in self.waiting.drain(..) {
+            self.unchecked += usize::from(verdict.is_none());
+            self.broken.extend(verdict.flatten().map(|error| (&*effect.path, error)));
+        }
+        self.waiting_bytes = 0;
+        self.job.check()
     }
 }
 
@@ -45,40 +79,23 @@ impl Plan<'_> {
         if !self.undoes.is_empty() {
             return Ok(());
         }
-        let job = &self.context.job;
-        let deadline = Instant::now() + MOST_TIME;
-        let mut broken = Vec::new();
-        let mut unchecked = 0;
-        let mut drafts = self.drafts.iter().filter(|draft| draft.sides.is_some()).peekable();
-        while drafts.peek().is_some() {
-            let (mut candidates, mut bytes) = (Vec::new(), 0);
-            while bytes < BYTES_AT_ONCE
-                && let Some(draft @ Draft { effect, .. }) = drafts.next()
-            {
-                if Format::names_notebook(effect.path.file_name().unwrap_or_default()) {
-                    let Ok([old, new]) = draft.load(&mut self.resolver.dirs, u64::MAX) else { continue };
-                    check_notebook(&old, &new).map_err(|error| error.within(&effect.path))?;
-                } else if let Some(largest) = largest_checked(effect) {
-                    if Instant::now() > deadline {
-                        unchecked += 1;
-                    } else if let Ok(sides) = draft.load(&mut self.resolver.dirs, largest) {
-                        bytes += sides[0].len() + sides[1].len();
-                        candidates.push(Candidate { effect, sides, verdict: None });
-                    }
-                }
+        let mut checker = Checker::new(&self.context.job);
+        for draft in &self.drafts {
+            let Draft { effect, sides: Some(_) } = draft else { continue };
+            if Format::names_notebook(effect.path.file_name().unwrap_or_default()) {
+                let Ok([old, new]) = draft.load(&mut self.resolver.dirs, u64::MAX) else { continue };
+                check_notebook(&old, &new).map_err(|error| error.within(&effect.path))?;
+                continue;
             }
-            let check = |(): &mut (), candidate: &mut Candidate| {
-                if Instant::now() < deadline {
-                    candidate.check(job);
-                }
-            };
-            scheduler::for_each(candidates.iter_mut(), || (), check);
-            job.check()?;
-            for Candidate { effect, verdict, .. } in candidates {
-                unchecked += usize::from(verdict.is_none());
-                broken.extend(verdict.flatten().map(|error| (&effect.path, error)));
+            let Some(largest) = largest_checked(effect) else { continue };
+            if Instant::now() > checker.deadline {
+                checker.unchecked += 1;
+            } else if let Ok(sides) = draft.load(&mut self.resolver.dirs, largest) {
+                checker.add(effect, sides)?;
             }
         }
+        checker.check_waiting()?;
+        let Checker { broken, unchecked, .. } = checker;
         let notes = broken.iter().take(MOST_NOTES).map(|(path, error)| {
             format!("this leaves a syntax error in {}, near line {}: {}", path.shown(), error.line, error.cause.shown())
         });

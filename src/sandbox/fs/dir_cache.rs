@@ -37,15 +37,15 @@ impl<'a> DirCache<'a> {
 
     pub fn folder(&mut self, path: &Path) -> io::Result<Arc<Folder>> {
         let above = self.open.iter().enumerate().filter(|(_, (open, _))| is_within(path, open));
-        let (mut reached, mut folder) =
-            match above.max_by_key(|(_, (open, _))| open.as_os_str().len()).map(|(at, _)| at) {
-                Some(at) => self.open.remove(at),
-                None if let Some(folder) = self.open_at_once(path) => return Ok(folder),
-                None => {
-                    let top = self.top_of(path)?;
-                    (top.to_owned(), Arc::new(Folder::root(top)?))
-                }
-            };
+        let nearest = above.max_by_key(|(_, (open, _))| open.as_os_str().len()).map(|(at, _)| at);
+        let (mut reached, mut folder) = match nearest {
+            Some(at) => self.open.remove(at),
+            None if let Some(folder) = self.open_at_once(path) => return Ok(folder),
+            None => {
+                let top = self.top_of(path)?;
+                (top.to_owned(), Arc::new(Folder::root(top)?))
+            }
+        };
         self.remember(reached.clone(), &folder);
         if reached.as_os_str().len() == path.as_os_str().len() {
             return Ok(folder);

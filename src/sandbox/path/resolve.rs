@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -275,7 +275,7 @@ impl<'a> Resolver<'a> {
     /// A path's parent, if that is already the real path of a directory inside, and so need not be followed.
     fn plain_parent(&mut self, path: &Path, overlay: &dyn Overlay) -> Option<PathBuf> {
         // A change needs each name's on-disk letter case.
-        if self.stored_names.is_some() || path.components().any(|part| part == Component::ParentDir) {
+        if self.stored_names.is_some() {
             return None;
         }
         let parent: PathBuf = path.parent()?.components().collect();

@@ -186,7 +186,6 @@ impl<'a> Walk<'a> {
         let mut found = Found::default();
         let mut visited = 0;
         self.job.working_on(&contents.path);
-
         for (at, (name, kind)) in run.clone().zip(&contents.listing[run.clone()]) {
             if self.is_prompt && !found.items.is_empty() {
                 next.push(Task::Entries(directory.clone(), at..run.end));
